@@ -160,3 +160,8 @@ export function selectionPath(node: Expr): string[] | undefined {
   path?.push(inner.field.text);
   return path;
 }
+
+/** The `x` of `!!x` or `--x`. CEL drops such a pair of signs unread, whatever the type of `x`. */
+export function withoutDoubleSign({ operator, operand }: Unary): Expr | undefined {
+  return operand.kind === "unary" && operand.operator === operator ? operand.operand : undefined;
+}

@@ -79,3 +79,6 @@ export const UNKNOWN: Type = { kind: "unknown" };
 export const listOf = (element: Type): Type => ({ kind: "list", element });
 export const mapOf = (key: Type, value: Type): Type => ({ kind: "map", key, value });
 export const optionalOf = (value: Type): Type => ({ kind: "optional", value });
+
+/** The types whose values can be sorted. */
+export const ORDERED_TYPES: readonly Type[] = [INT, UINT, DOUBLE, BOOL, DURATION, TIMESTAMP, STRING, BYTES];

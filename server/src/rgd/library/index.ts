@@ -1,0 +1,59 @@
+import { createEnvironment, type Environment } from "../../cel/environment";
+import { bindings, encoders, lists, twoVariable } from "../../cel/libraries/extensions";
+import { cidr, ip, kubernetesLists, quantity, regex, semver, urls } from "../../cel/libraries/kubernetes";
+import { optionals } from "../../cel/libraries/optionals";
+import { standard } from "../../cel/libraries/standard";
+import { strings } from "../../cel/libraries/strings";
+import { VALIDATION_LIBRARIES } from "../../cel/libraries/validation";
+import { deepMerge, hash, json, listEdits, merge, omit, runtime, seededInt, seededString } from "./declarations";
+
+export { CONDITION, RUNTIME } from "./declarations";
+
+/** In the order in which kro loads them, which is the order in which overloads are tried. */
+const LIBRARIES = {
+  standard,
+  twoVariable,
+  lists,
+  strings,
+  bindings,
+  optionals,
+  encoders,
+  kubernetesLists,
+  urls,
+  regex,
+  quantity,
+  ip,
+  cidr,
+  semver,
+  seededString,
+  seededInt,
+  merge,
+  deepMerge,
+  json,
+  hash,
+  listEdits,
+  omit,
+  runtime,
+};
+
+export type LibraryName = keyof typeof LIBRARIES;
+
+const environments = new Map<string, Environment>();
+
+export function environmentOf(names: readonly LibraryName[]): Environment {
+  return remembered(names.join(), () => {
+    const wanted = new Set<string>(names);
+    return createEnvironment(Object.entries(LIBRARIES).flatMap(([name, library]) => (wanted.has(name) ? library : [])));
+  });
+}
+
+/** For the rule of a `validation` marker, which the API server compiles. The caller supplies `self` and `oldSelf`. */
+export function validationEnvironment(): Environment {
+  return remembered("validation", () => createEnvironment(VALIDATION_LIBRARIES));
+}
+
+function remembered(key: string, create: () => Environment): Environment {
+  const environment = environments.get(key) ?? create();
+  environments.set(key, environment);
+  return environment;
+}
