@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { type Gvk, gvkName } from "./gvk";
 import type { Schema } from "./schema";
 
@@ -18,6 +19,26 @@ export interface RawSchema {
 /** The `components.schemas` of an OpenAPI v3 document. */
 export type Definitions = Readonly<Record<string, RawSchema>>;
 
+const nested: v.GenericSchema = v.lazy(() => SchemaShape);
+const SchemaShape = v.partial(
+  v.object({
+    $ref: v.string(),
+    allOf: v.array(nested),
+    oneOf: v.array(nested),
+    anyOf: v.array(nested),
+    not: nested,
+    items: nested,
+    properties: v.record(v.string(), nested),
+    additionalProperties: v.union([v.boolean(), nested]),
+    required: v.array(v.string()),
+    enum: v.array(v.unknown()),
+    "x-kubernetes-group-version-kind": v.array(v.object({ kind: v.string() })),
+  }),
+);
+
+/** Whether data from a server or a file is safe to link. */
+export const isDefinitions = (value: unknown): value is Definitions => v.is(v.record(v.string(), nested), value);
+
 type Linked = { -readonly [Key in keyof Schema]: Schema[Key] };
 
 const REFERENCE_PREFIX = "#/components/schemas/";
@@ -28,7 +49,7 @@ export class OpenApi {
   private readonly linkedProperties = new Map<Definitions, Record<string, Schema>>();
   private readonly kinds = new Map<string, RawSchema>();
 
-  constructor(readonly definitions: Definitions) {
+  constructor(private readonly definitions: Definitions) {
     for (const definition of Object.values(definitions)) {
       for (const gvk of definition["x-kubernetes-group-version-kind"] ?? []) this.kinds.set(gvkName(gvk), definition);
     }
@@ -46,6 +67,29 @@ export class OpenApi {
   /** A name that the document lacks gives the schema that allows anything. */
   definition(name: string): Schema {
     return this.link(this.lookUp(name));
+  }
+
+  /** The definitions that `kinds` lead to, sorted by name. */
+  definitionsOf(kinds: readonly Gvk[]): Definitions {
+    const reached = new Set(kinds.map((kind) => this.kinds.get(gvkName(kind))));
+    for (const raw of reached) {
+      if (!raw) continue;
+      const { $ref, items, not, allOf = [], oneOf = [], anyOf = [], properties = {}, additionalProperties } = raw;
+      if ($ref) reached.add(this.lookUp($ref.slice(REFERENCE_PREFIX.length)));
+      for (const child of [
+        items,
+        not,
+        additionalProperties,
+        ...allOf,
+        ...oneOf,
+        ...anyOf,
+        ...Object.values(properties),
+      ]) {
+        if (typeof child === "object") reached.add(child);
+      }
+    }
+    const entries = Object.entries(this.definitions).filter(([, definition]) => reached.has(definition));
+    return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
   }
 
   /** Adds descriptions, by definition and then by property (`""` for its own), also to schemas already handed out. */

@@ -1,0 +1,134 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Discovery, viewOf } from "../kube/discovery";
+import { apiVersionOf } from "../kube/gvk";
+import type { OpenApi } from "../kube/openapi";
+import type { ClusterView, KroInstallation, Unknown } from "../kube/served";
+import { Api } from "./api";
+import { Discoverer } from "./discover";
+import { DiskCache } from "./disk-cache";
+import { classifyError } from "./failures";
+import { readKroInstallation } from "./kro-installation";
+import { Schemas } from "./schemas";
+import { ANSWER_LIFETIME, type Surroundings, UNKNOWN_LIFETIME } from "./surroundings";
+import type { Target } from "./target";
+
+/** All that a cluster has said. A snapshot stores the same. */
+export interface Knowledge {
+  readonly discovery: Discovery;
+  /** By `apiVersion`. */
+  readonly documents: ReadonlyMap<string, OpenApi>;
+  readonly kro?: KroInstallation;
+}
+
+export const viewOfKnowledge = (name: string, { discovery, documents, kro }: Knowledge): ClusterView =>
+  viewOf(discovery, { name, kro, schema: (gvk) => documents.get(apiVersionOf(gvk))?.kind(gvk) });
+
+/** What one user has learned from one cluster, and when to ask again. */
+export class ClusterCache {
+  readonly api: Api;
+  /** The last answer. While `failure` is set it says nothing about what is served. */
+  knowledge?: Knowledge;
+  answeredAt?: number;
+  failure?: Unknown;
+  private askedAt = -Infinity;
+  private served: ReadonlySet<string> = new Set();
+  private readonly needed = new Set<string>();
+  private running?: Promise<void>;
+  private step?: AbortController;
+  private readonly lifetime = new AbortController();
+  private readonly discoverer: Discoverer;
+  private readonly schemas: Schemas;
+
+  constructor(
+    target: Target,
+    private readonly surroundings: Surroundings,
+    private readonly onProgress: () => void,
+  ) {
+    this.api = new Api(target, surroundings, this.lifetime.signal);
+    this.discoverer = new Discoverer(this.api);
+    this.schemas = new Schemas(
+      this.api,
+      new DiskCache(surroundings.cacheDirectory, target.cluster),
+      surroundings.clock,
+    );
+  }
+
+  /** Why a schema in use could not be read, although discovery answered. */
+  get schemaProblem(): Unknown | undefined {
+    return this.schemas.problem;
+  }
+
+  /** Callers share one run, which goes on until none of them lacks anything that can be had now. */
+  async load(apiVersions: Iterable<string>): Promise<void> {
+    for (const apiVersion of apiVersions) this.needed.add(apiVersion);
+    // Started a tick later, so that `running` is set before the run can clear it.
+    this.running ??= Promise.resolve().then(() => this.run());
+    await this.running;
+  }
+
+  /** Makes the next load ask at once, without waiting for a request that is under way. */
+  expire(): void {
+    this.askedAt = -Infinity;
+    this.discoverer.forget();
+    this.step?.abort();
+  }
+
+  dispose(): void {
+    this.lifetime.abort();
+    this.step?.abort();
+  }
+
+  private async run(): Promise<void> {
+    // Fixed for the run, or slow steps could outlast each other's notes for ever.
+    const now = this.surroundings.clock.now();
+    try {
+      for (let next = this.nextStep(now); next; next = this.nextStep(now)) {
+        this.step = new AbortController();
+        await next(this.step.signal).catch((error) => this.fail(classifyError(error).problem));
+        this.onProgress();
+      }
+    } finally {
+      this.needed.clear();
+      this.running = undefined;
+    }
+  }
+
+  private nextStep(now: number): ((signal: AbortSignal) => Promise<void>) | undefined {
+    if (this.lifetime.signal.aborted) return undefined;
+    const { knowledge } = this;
+    const needed = [...this.needed];
+    const inDoubt = this.failure || needed.some((name) => Object.hasOwn(knowledge?.discovery.unanswered ?? {}, name));
+    if (now >= this.askedAt + (inDoubt ? UNKNOWN_LIFETIME : ANSWER_LIFETIME)) return (signal) => this.discover(signal);
+    if (this.failure || !knowledge) return undefined;
+    const due = this.schemas.due(
+      needed.filter((apiVersion) => this.served.has(apiVersion)),
+      now,
+    );
+    return due.length > 0 ? (signal) => this.loadSchemas(due, knowledge, signal) : undefined;
+  }
+
+  private async discover(signal: AbortSignal): Promise<void> {
+    const previous = this.knowledge;
+    const answer = await this.discoverer.discover(signal);
+    const kro = "state" in answer ? undefined : await readKroInstallation(this.api, previous?.kro, signal);
+    if (signal.aborted) return;
+    if ("state" in answer) return this.fail(answer);
+    this.failure = undefined;
+    this.askedAt = this.answeredAt = this.surroundings.clock.now();
+    this.served = new Set(answer.kinds.map(apiVersionOf));
+    this.schemas.expire(this.served);
+    const same = isDeepStrictEqual([answer, kro], [previous?.discovery, previous?.kro]);
+    if (!same) this.knowledge = { discovery: answer, kro, documents: this.schemas.documents };
+  }
+
+  private async loadSchemas(apiVersions: readonly string[], known: Knowledge, signal: AbortSignal): Promise<void> {
+    await this.schemas.load(apiVersions, known.discovery.kinds, signal);
+    const { documents } = this.schemas;
+    if (documents !== known.documents) this.knowledge = { ...known, documents };
+  }
+
+  private fail(problem: Unknown): void {
+    if (!isDeepStrictEqual(problem, this.failure)) this.failure = problem;
+    this.askedAt = this.surroundings.clock.now();
+  }
+}

@@ -1,0 +1,114 @@
+import { ClusterCache } from "./cache";
+import { type Connection, ContextConnection, type Route } from "./connection";
+import { digest } from "./disk-cache";
+import { classifyError } from "./failures";
+import { type Kubeconfig, kubeconfigPaths, kubeconfigReader } from "./kubeconfig";
+import { type Clock, DEADLINES, type Deadlines, MAX_CLUSTERS, type Surroundings, systemClock } from "./surroundings";
+import { type Target, targetOf } from "./target";
+
+export type { ClusterStatus, Connection } from "./connection";
+export type { GetResult, KubeObject, ListResult } from "./objects";
+
+export interface ClustersOptions {
+  readonly env: NodeJS.ProcessEnv;
+  readonly cacheDirectory: string;
+  /** Replaces `KUBECONFIG`. A kubeconfig runs programs, so this must never come from a workspace. */
+  readonly kubeconfig?: string;
+  /** Called when any connection's view or status has changed. */
+  readonly onChange?: () => void;
+  readonly clock?: Clock;
+  readonly deadlines?: Partial<Deadlines>;
+  /** Milliseconds between looks at the kubeconfig. */
+  readonly watchInterval?: number;
+}
+
+/** The clusters of the user's kubeconfig. Nothing is read until a connection or the contexts are asked for. */
+export class Clusters {
+  private readonly surroundings: Surroundings;
+  private readonly readKubeconfig: () => Kubeconfig;
+  private readonly connections = new Map<string | undefined, ContextConnection>();
+  /** By cluster and user, least recently used first. */
+  private readonly caches = new Map<string, ClusterCache>();
+  private watcher?: NodeJS.Timeout;
+  private disposed = false;
+
+  constructor(private readonly options: ClustersOptions) {
+    const { env, cacheDirectory, clock = systemClock, deadlines } = options;
+    this.surroundings = { env, cacheDirectory, clock, deadlines: { ...DEADLINES, ...deadlines } };
+    this.readKubeconfig = kubeconfigReader(kubeconfigPaths(env, options.kubeconfig));
+  }
+
+  /** Without a context, the connection follows `current-context`. */
+  connection(context?: string): Connection {
+    const pinned = context || undefined;
+    const connection = this.connections.get(pinned) ?? new ContextConnection(this.routeTo(pinned), () => this.reread());
+    this.connections.set(pinned, connection);
+    return connection;
+  }
+
+  /** A kubeconfig that cannot be read has no contexts; a connection's status says why. */
+  async contexts(): Promise<{ names: string[]; current?: string }> {
+    try {
+      const { contexts, current } = this.readKubeconfig();
+      return { names: [...contexts.keys()].sort(), current };
+    } catch {
+      return { names: [] };
+    }
+  }
+
+  /** Polls, which also sees files that are created later, replaced, linked, or only named by the kubeconfig. */
+  watch(): void {
+    if (!this.disposed) this.watcher ??= setInterval(() => this.reread(), this.options.watchInterval ?? 1000).unref();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearInterval(this.watcher);
+    for (const cache of this.caches.values()) cache.dispose();
+    this.caches.clear();
+    this.reread();
+  }
+
+  private reread(): void {
+    for (const [context, connection] of this.connections) connection.follow(this.routeTo(context));
+    this.publish();
+  }
+
+  private publish(): void {
+    const changed = [...this.connections.values()].filter((connection) => connection.update());
+    if (changed.length > 0 && !this.disposed) this.options.onChange?.();
+  }
+
+  private routeTo(pinned: string | undefined): Route {
+    if (this.disposed) return {};
+    let context = pinned;
+    try {
+      const kubeconfig = this.readKubeconfig();
+      context ??= kubeconfig.current;
+      if (context === undefined || kubeconfig.contexts.size === 0) return {};
+      const target = targetOf(kubeconfig, context);
+      return { context, namespace: target.namespace, cache: this.cacheOf(target) };
+    } catch (error) {
+      return { context, problem: classifyError(error).problem };
+    }
+  }
+
+  private cacheOf(target: Target): ClusterCache {
+    const key = digest([target.cluster, target.user]);
+    const cache = this.caches.get(key) ?? new ClusterCache(target, this.surroundings, () => this.publish());
+    this.caches.delete(key);
+    this.makeRoom();
+    this.caches.set(key, cache);
+    return cache;
+  }
+
+  private makeRoom(): void {
+    const inUse = new Set([...this.connections.values()].map(({ route }) => route.cache));
+    for (const [key, cache] of this.caches) {
+      if (this.caches.size < MAX_CLUSTERS) return;
+      if (inUse.has(cache)) continue;
+      cache.dispose();
+      this.caches.delete(key);
+    }
+  }
+}

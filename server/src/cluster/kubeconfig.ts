@@ -1,0 +1,96 @@
+import { readFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import * as v from "valibot";
+import { parseDocument } from "yaml";
+import { codeOf, Failure } from "./failures";
+
+/** A cluster, user or context. Its body is checked only when it is used, so a broken neighbour does no harm. */
+export interface Entry {
+  readonly name: string;
+  readonly body: unknown;
+  /** Of the file that holds it: relative paths start here. */
+  readonly directory: string;
+}
+
+export interface Kubeconfig {
+  readonly current?: string;
+  readonly clusters: ReadonlyMap<string, Entry>;
+  readonly users: ReadonlyMap<string, Entry>;
+  readonly contexts: ReadonlyMap<string, Entry>;
+}
+
+const Entries = v.nullish(v.array(v.looseObject({ name: v.nullish(v.string(), "") })), []);
+const File = v.nullish(
+  v.object({ "current-context": v.nullish(v.string()), clusters: Entries, users: Entries, contexts: Entries }),
+  {},
+);
+
+/** The files that kubectl would read. `setting` replaces `KUBECONFIG`, and starts from the home directory. */
+export function kubeconfigPaths(env: NodeJS.ProcessEnv, setting?: string): string[] {
+  const home = env.HOME || env.USERPROFILE;
+  const split = (list: string) => list.split(delimiter).filter(Boolean);
+  if (setting) return split(setting).map((path) => resolve(home ?? "", path.replace(/^~[/\\]/, "")));
+  if (env.KUBECONFIG) return split(env.KUBECONFIG).map((path) => resolve(path));
+  return home ? [join(home, ".kube", "config")] : [];
+}
+
+/** Like `v.parse`, but the error names only the key: the value may be a credential. */
+export function parseShape<Shape extends v.GenericSchema>(shape: Shape, value: unknown, subject: string) {
+  const parsed = v.safeParse(shape, value);
+  if (parsed.success) return parsed.output;
+  const key = v.getDotPath(parsed.issues[0]);
+  throw new Failure("other", key ? `${subject} has no valid \`${key}\`.` : `${subject} is not a mapping.`);
+}
+
+function readIfPresent(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return "";
+    throw new Failure("other", `The kubeconfig ${path} cannot be read (${codeOf(error)}).`);
+  }
+}
+
+function parseFile(path: string, text: string) {
+  const subject = `The kubeconfig ${path}`;
+  // Every scalar stays text, so that a name or a token made of digits is kept as written.
+  const options = { schema: "failsafe", merge: true, uniqueKeys: false, logLevel: "error" } as const;
+  const document = parseDocument(text, { ...options, customTags: ["null"] });
+  // The parser's own message quotes the lines around the error, tokens included.
+  const error = document.errors.find(({ code }) => code !== "MULTIPLE_DOCS");
+  if (error) throw new Failure("other", `${subject} is not valid YAML (line ${error.linePos?.[0].line}).`);
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch {
+    throw new Failure("other", `${subject} has a YAML alias that cannot be resolved.`);
+  }
+  return { ...parseShape(File, value, subject), directory: dirname(path) };
+}
+
+/** As in kubectl, the first file to set the current context, or to define a name, wins. */
+function merge(files: readonly ReturnType<typeof parseFile>[]): Kubeconfig {
+  const entries = (key: "cluster" | "user" | "context") => {
+    const merged = new Map<string, Entry>();
+    for (const { [`${key}s` as const]: list, directory } of files) {
+      for (const { name, [key]: body } of list) {
+        if (!merged.has(name)) merged.set(name, { name, body: body ?? {}, directory });
+      }
+    }
+    return merged;
+  };
+  const current = files.map((file) => file["current-context"]).find(Boolean) ?? undefined;
+  return { current, clusters: entries("cluster"), users: entries("user"), contexts: entries("context") };
+}
+
+/** Returns a function that reads the files as they are now, and parses them only when they have changed. */
+export function kubeconfigReader(paths: readonly string[]): () => Kubeconfig {
+  let last: { texts: string[]; kubeconfig: Kubeconfig } | undefined;
+  return () => {
+    const texts = paths.map(readIfPresent);
+    if (!last?.texts.every((text, index) => text === texts[index])) {
+      last = { texts, kubeconfig: merge(paths.map((path, index) => parseFile(path, texts[index] ?? ""))) };
+    }
+    return last.kubeconfig;
+  };
+}

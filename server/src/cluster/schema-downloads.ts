@@ -1,0 +1,96 @@
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { isMap, isSeq, parseAllDocuments } from "yaml";
+import { digest } from "./disk-cache";
+import { classifyError, codeOf, Failure } from "./failures";
+import { httpGet } from "./http";
+import { proxyFromEnvironment } from "./proxy";
+
+const MAX_REDIRECTS = 5;
+
+export interface PullOptions {
+  readonly env?: NodeJS.ProcessEnv;
+  /** Milliseconds for each request. */
+  readonly deadline?: number;
+  readonly maxBytes?: number;
+}
+
+export interface Pulled {
+  /** As `printableUrl` gives it. */
+  readonly url: string;
+  readonly error?: string;
+}
+
+/** Where the download of `url` is kept, whether or not it has been pulled. */
+export const pulledPath = (url: string, cacheDirectory: string): string =>
+  join(cacheDirectory, "crds", `${digest(url)}.yaml`);
+
+/** Without the user, password and query, where credentials go. It also takes text that is no valid URL. */
+export function printableUrl(url: string): string {
+  if (!URL.canParse(url) || !/^https?:/i.test(url)) return url.replace(/^(\w+:\/\/)?.*@/s, "$1").replace(/[?#].*/s, "");
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
+}
+
+function isOrListsCrd(node: unknown): boolean {
+  if (!isMap(node)) return false;
+  const items = node.get("items");
+  return node.get("kind") === "CustomResourceDefinition" || (isSeq(items) && items.items.some(isOrListsCrd));
+}
+
+function httpUrl(text: string, from?: URL): URL {
+  const url = URL.canParse(text, from?.href) ? new URL(text, from) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Failure("other", "Only http and https URLs can be pulled.");
+  if (from?.protocol === "https:" && url.protocol === "http:")
+    throw new Failure("other", "It redirects from https to http.");
+  return url;
+}
+
+async function download(address: string, options: PullOptions): Promise<string> {
+  const { env = process.env, deadline = 60_000, maxBytes = 32 * 2 ** 20 } = options;
+  let url = httpUrl(address);
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const { status, headers, body } = await httpGet(url, { deadline, maxBytes, proxy: proxyFromEnvironment(url, env) });
+    if (status === 200) return body;
+    if (status < 300 || status >= 400 || !headers.location)
+      throw new Failure("other", `The server answered HTTP ${status}.`);
+    url = httpUrl(headers.location, url);
+  }
+  throw new Failure("other", `It redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+async function pull(url: string, path: string, options: PullOptions): Promise<void> {
+  const text = await download(url, options);
+  const documents = parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false });
+  if (!documents.some(({ contents, errors }) => errors.length === 0 && isOrListsCrd(contents))) {
+    throw new Failure(
+      "other",
+      "The reply holds no CustomResourceDefinition. Use the address of the raw file, not of a page.",
+    );
+  }
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, text);
+  } catch (error) {
+    throw new Failure("other", `It cannot be saved in ${dirname(path)} (${codeOf(error)}).`);
+  }
+}
+
+/** Gives a result for each URL, in order. One that fails keeps its earlier download. */
+export async function pullSchemas(
+  urls: readonly string[],
+  cacheDirectory: string,
+  options: PullOptions = {},
+): Promise<Pulled[]> {
+  const results: Pulled[] = [];
+  for (const url of urls) {
+    try {
+      await pull(url, pulledPath(url, cacheDirectory), options);
+      results.push({ url: printableUrl(url) });
+    } catch (error) {
+      results.push({ url: printableUrl(url), error: classifyError(error).problem.detail });
+    }
+  }
+  return results;
+}
