@@ -296,7 +296,9 @@ class Parser {
       const items: T[] = [];
       if (tokens.peek(1).text === closer) tokens.take(",");
       while (tokens.peek().text !== closer) {
+        const first = tokens.peek();
         items.push(item());
+        if (tokens.peek() === first && first.text !== ",") break;
         if (!this.#comma()) break;
       }
       return items;
