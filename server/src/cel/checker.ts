@@ -3,11 +3,13 @@ import {
   type Conditional,
   type Expr,
   type Ident,
+  type Index,
   type ListLiteral,
   type MapLiteral,
   type MessageLiteral,
   type Select,
   selectionPath,
+  ungroup,
   withoutDoubleSign,
 } from "./ast";
 import { checkCall } from "./check-call";
@@ -60,9 +62,7 @@ function infer(node: Expr, context: CheckContext): Type {
     case "call":
       return checkCall(node, context);
     case "index":
-      context.check(node.operand);
-      context.check(node.index);
-      return context.apply(node, node.optional ? "[?]" : "[]", [node.operand, node.index]);
+      return checkIndex(node, context);
     case "unary": {
       const cancelled = withoutDoubleSign(node);
       const type = context.check(cancelled ?? node.operand);
@@ -120,6 +120,16 @@ function fieldType(on: Type, name: string): Type | undefined {
   if (on.kind === "map") return on.value;
   if (on.kind === "struct") return on.field(name) ?? (on.open ? DYN : undefined);
   return on.kind === "dyn" || on.kind === "parameter" ? DYN : undefined;
+}
+
+function checkIndex(node: Index, context: CheckContext): Type {
+  context.check(node.operand);
+  context.check(node.index);
+  const type = context.apply(node, node.optional ? "[?]" : "[]", [node.operand, node.index]);
+  const index = ungroup(node.index);
+  if (type.kind === "unknown" || index.kind !== "literal" || (index.type !== "null" && index.type !== "bytes"))
+    return type;
+  return context.invalid(index, "An index must be a string, a number or a bool.");
 }
 
 function checkBinary(node: Binary, context: CheckContext): Type {

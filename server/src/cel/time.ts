@@ -30,9 +30,10 @@ export function parseDuration(text: string): bigint | undefined {
   return read > 0 && read === body.length && BigInt.asIntN(64, total) === total ? total : undefined;
 }
 
+export const FIRST_TIMESTAMP = -62135596800n * SECOND;
+
 /** CEL's timestamps run from the year 1 to the year 9999. */
-export const isTimestamp = (nanos: bigint): boolean =>
-  nanos >= -62135596800n * SECOND && nanos < 253402300800n * SECOND;
+export const inTimestampRange = (nanos: bigint): boolean => nanos >= FIRST_TIMESTAMP && nanos < 253402300800n * SECOND;
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T(\d\d?)(:\d\d:\d\d)(?:[.,](\d+))?(?:Z|([-+])([01]\d|2[0-4]):([0-5]\d|60))$/;
 
@@ -46,5 +47,5 @@ export function parseTimestamp(text: string): { nanos: bigint; offset: number } 
   const offset = (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
   const nanos =
     BigInt(time.getTime()) * MILLISECOND + BigInt(fraction.slice(0, 9).padEnd(9, "0")) - BigInt(offset) * MINUTE;
-  return isTimestamp(nanos) ? { nanos, offset } : undefined;
+  return inTimestampRange(nanos) ? { nanos, offset } : undefined;
 }

@@ -22,6 +22,8 @@ export interface SimpleType {
 export interface ListType {
   readonly kind: "list";
   readonly element: Type;
+  /** Of a Kubernetes map list, its keys; of a set, none. It changes what `+` and `==` do, and never what fits. */
+  readonly uniqueBy?: readonly string[];
 }
 
 export interface MapType {
