@@ -18,20 +18,15 @@ export interface Parsed {
   readonly errors: readonly ParseError[];
 }
 
-export interface ParseOptions {
-  /** Allow a field name in backticks, as in a.`b-c`. cel-go 0.27 leaves this off. */
-  readonly backtickFields?: boolean;
-}
-
 /** Always gives a tree. Past a limit it is a single `missing` node. */
-export function parse(text: string, options: ParseOptions = {}): Parsed {
+export function parse(text: string): Parsed {
   const whole = { start: 0, end: text.length };
   const refuse = (message: string): Parsed => ({ root: missing(whole), errors: [{ range: whole, message }] });
   if (isTooLong(text))
     return refuse(`This expression is longer than CEL's limit of ${MAX_EXPRESSION_LENGTH} characters.`);
   const tokens = new TokenStream(text);
   if (tokens.atEnd) return refuse("The expression is empty.");
-  const parser = new Parser(tokens, options);
+  const parser = new Parser(tokens);
   const root = parser.expression();
   if (!tokens.atEnd) tokens.unexpected("an operator");
   if (parser.overflowed || (text.length > MAX_NESTING && isTooDeep(root))) {
@@ -51,10 +46,7 @@ class Parser {
   /** The depth of the conditional whose first branch is being read. */
   #awaitsColon = 0;
 
-  constructor(
-    private readonly tokens: TokenStream,
-    private readonly options: ParseOptions,
-  ) {}
+  constructor(private readonly tokens: TokenStream) {}
 
   expression(): Expr {
     return this.#nested(() => {
@@ -180,9 +172,8 @@ class Parser {
     const token = tokens.peek();
     if (token.kind === "name") return nameOf(tokens.next());
     if (token.kind === "backticks") {
-      if (!this.options.backtickFields) tokens.fail(token, ADVICE.backtickField);
-      else if (!/^`[\w./ -]+`$/.test(token.text)) tokens.failForGood(token, "This is not a field name in backticks.");
-      return { ...nameOf(tokens.next()), text: token.text.replaceAll("`", "") };
+      tokens.fail(token, ADVICE.backtickField);
+      return { ...nameOf(tokens.next()), text: "" };
     }
     if (token.kind === "keyword" && tokens.previous?.end === token.start) {
       tokens.note(

@@ -1,7 +1,7 @@
 import type { RE2JS } from "re2js";
 
 /** Go's engine has a limit of its own, far higher. This one keeps compiling quick. */
-export const MAX_PATTERN_LENGTH = 10_000;
+const MAX_PATTERN_LENGTH = 10_000;
 
 const MAX_CACHED = 500;
 const cache = new Map<string, RE2JS | string>();

@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
+import { parse as parseYaml } from "yaml";
 import { check } from "../../../server/src/cel/checker";
 import { parse } from "../../../server/src/cel/parser";
 import { BOOL, DOUBLE, INT, listOf, mapOf, STRING, TIMESTAMP } from "../../../server/src/cel/types";
 import { environmentOf, RUNTIME } from "../../../server/src/rgd/library";
+import { evaluateInKro } from "../../../server/src/rgd/library/evaluate";
+import { fromJson } from "../../../server/src/rgd/library/from-json";
+import { toJson } from "../../../server/src/rgd/library/to-json";
 import { struct } from "../../cel/support";
 
 /** What kro 0.9.3 loads. */
@@ -47,4 +52,20 @@ export function compile(text, libraries = LIBRARIES) {
   const environment = environmentOf(libraries);
   const checked = check(root, environment, (name) => VARIABLES.get(name));
   return { root, environment, checked, errors: [...errors, ...checked.errors] };
+}
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+const INSTANCE = parseYaml(fixture("instance.yaml"));
+
+/** Each row has an `expression`, kro 0.9.3's `verdict`, and for the instance its `value` or why it `fails`. */
+export const rows = (name) =>
+  fixture(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+/** The result as JSON, or the failure. */
+export function run(program, instance = INSTANCE) {
+  const outcome = evaluateInKro(program, () => fromJson(instance, SCHEMA));
+  return outcome.ok ? toJson(outcome.value) : outcome;
 }

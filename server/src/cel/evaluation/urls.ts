@@ -44,6 +44,7 @@ function split(text: string, request: boolean): Url | undefined {
   if (!rest.startsWith("/")) return scheme ? url("", "") : undefined;
   const hasAuthority = scheme !== "" || (!request && !rest.startsWith("///"));
   const [, user = "", host = "", path = rest] = (hasAuthority && /^\/\/(?:([^/]*)@)?([^/]*)(.*)$/s.exec(rest)) || [];
+  if (/^https?$/i.test(scheme) && /^[^[]*:.*:/.test(host)) return undefined;
   return USER.test(user) && isHost(host) && !hasBadEscape(user) && !hasBadEscape(path) ? url(host, path) : undefined;
 }
 

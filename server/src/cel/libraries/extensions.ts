@@ -99,6 +99,13 @@ export const encoders: Library = {
   ],
 };
 
+/** What cel-go 0.31 adds to the encoders. */
+export const jsonEncode: Library = {
+  declarations: [
+    declareFunction("json.encode", "The value as JSON text, by protobuf's rules.", takes({ value: DYN }, STRING)),
+  ],
+};
+
 const twoSets = takes({ list: LIST, other: LIST }, BOOL);
 
 export const sets: Library = {

@@ -15,7 +15,7 @@ import {
 import { evaluate, type Program } from "../../cel/evaluator";
 import { conditions, Runtime } from "./conditions";
 import { fromJson } from "./from-json";
-import { marshal, Omitted } from "./to-json";
+import { asProtobufWrites, marshal, Omitted } from "./to-json";
 
 /** Evaluates with kro's libraries, and supplies `runtime`. Values come from `fromJson` and go to `toJson`. */
 export function evaluateInKro(program: Program, variable: (name: string) => Value | undefined): Outcome<Value> {
@@ -85,6 +85,7 @@ const IMPLEMENTATIONS: Implementations = {
   "hash.sha256": [when([isString], (text) => digest("sha256", text))],
   "hash.md5": [when([isString], (text) => digest("md5", text))],
   "json.marshal": [when([isAny], marshal)],
+  "json.encode": [when([isAny], (value) => marshal(asProtobufWrites(value)))],
   "json.unmarshal": [when([isString], unmarshal)],
   merge: [when([isMap, isMap], (base, other) => new EntryMap([...base.entries(), ...other.entries()]))],
   deepMerge: [when([isMap, isMap], deepMerge)],

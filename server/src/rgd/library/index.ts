@@ -1,5 +1,5 @@
 import { createEnvironment, type Environment } from "../../cel/environment";
-import { bindings, encoders, lists, twoVariable } from "../../cel/libraries/extensions";
+import { bindings, encoders, jsonEncode, lists, twoVariable } from "../../cel/libraries/extensions";
 import { cidr, ip, kubernetesLists, quantity, regex, semver, urls } from "../../cel/libraries/kubernetes";
 import { optionals } from "../../cel/libraries/optionals";
 import { standard } from "../../cel/libraries/standard";
@@ -18,6 +18,7 @@ const LIBRARIES = {
   bindings,
   optionals,
   encoders,
+  jsonEncode,
   kubernetesLists,
   urls,
   regex,

@@ -1,8 +1,9 @@
 import { compareText, numeric } from "../../cel/evaluation/compare";
 import { attempt, fail, type Outcome, spend, spendOnText } from "../../cel/evaluation/failure";
-import { epochSeconds, fractionText, timestampText } from "../../cel/evaluation/times";
+import { epochSeconds, fractionText, secondsText, timestampText } from "../../cel/evaluation/times";
 import {
   Boxed,
+  EntryMap,
   isBool,
   isBytes,
   isDuration,
@@ -86,6 +87,17 @@ function durationText(nanos: bigint): string {
 export function marshal(value: Value): string {
   const unicodeEscape = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return jsonText(convert(value)).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
+}
+
+/** Protobuf's JSON differs from kro's in times, and in quoting an integer that a double cannot hold. */
+export function asProtobufWrites(value: Value): Value {
+  spend(1);
+  if (isList(value)) return value.map(asProtobufWrites);
+  if (isMap(value)) return new EntryMap(Array.from(value.entries(), ([key, item]) => [key, asProtobufWrites(item)]));
+  if (isDuration(value)) return secondsText(value);
+  if (isTimestamp(value)) return timestampText(value, value.offset);
+  const number = numeric(value);
+  return typeof number === "bigint" && !Number.isSafeInteger(Number(number)) ? String(number) : value;
 }
 
 function jsonText(result: Result): string {
