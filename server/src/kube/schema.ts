@@ -1,5 +1,7 @@
 /** An OpenAPI v3 schema with its references resolved. Schemas are shared between kinds, and may be cyclic. */
 export interface Schema {
+  /** Ours, not OpenAPI's: part of it could not be worked out, so nothing is said of what it seems to lack. */
+  readonly incomplete?: boolean;
   readonly type?: string;
   readonly format?: string;
   readonly description?: string;
@@ -29,6 +31,10 @@ export interface Schema {
   readonly "x-kubernetes-map-type"?: string;
   readonly "x-kubernetes-validations"?: readonly { readonly rule: string; readonly message?: string }[];
 }
+
+export const UNKNOWN_SCHEMA: Schema = { incomplete: true };
+
+export const preservesUnknown = (schema: Schema): boolean => schema["x-kubernetes-preserve-unknown-fields"] === true;
 
 /** A declared property. Names come from users, so `constructor` must not find `Object`'s. */
 export function propertyOf(schema: Schema, name: string): Schema | undefined {

@@ -1,0 +1,20 @@
+import * as vscode from "vscode";
+import { registerClusterCommands } from "./cluster-commands";
+import { Server } from "./server";
+import { registerStatusBar } from "./status-bar";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  server = new Server(context);
+  registerStatusBar(context, server);
+  registerClusterCommands(context, server);
+  context.subscriptions.push(
+    vscode.commands.registerCommand("kroAnalyzer.fixAll", () =>
+      vscode.commands.executeCommand("editor.action.codeAction", { kind: "source.fixAll.kro", apply: "first" }),
+    ),
+    vscode.commands.registerCommand("kroAnalyzer.restart", () => server?.restart()),
+  );
+}
+
+export const deactivate = (): Promise<void> | undefined => server?.stop();

@@ -1,0 +1,88 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
+
+const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
+const SELECTOR = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+const MENTIONS_KRO = /kro\.run\/|ResourceGraphDefinition|["']typekro["'/]/;
+
+/** The language server, which starts only when something in the workspace concerns kro. */
+export class Server {
+  private client: Promise<LanguageClient> | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Findings or the cluster's state may be different now. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const { workspace } = vscode;
+    context.subscriptions.push(
+      this.changed,
+      workspace.onDidOpenTextDocument((document) => this.consider(document)),
+      workspace.onDidChangeTextDocument(({ document }) => this.consider(document)),
+      workspace.onDidGrantWorkspaceTrust(() => this.client?.then((client) => client.sendNotification(TRUST_GRANTED))),
+    );
+    for (const document of workspace.textDocuments) this.consider(document);
+    void this.startInKroProject();
+  }
+
+  get started(): boolean {
+    return this.client !== undefined;
+  }
+
+  /** Starts the server if need be. */
+  async request<Result>(method: string, params: object = activeScope()): Promise<Result> {
+    return (await this.start()).sendRequest(method, params);
+  }
+
+  async restart(): Promise<void> {
+    await (this.client ? (await this.client).restart() : this.start());
+  }
+
+  async stop(): Promise<void> {
+    await (await this.client)?.stop();
+  }
+
+  private consider(document: vscode.TextDocument): void {
+    if (this.client || !vscode.languages.match(SELECTOR, document)) return;
+    if (MENTIONS_KRO.test(document.getText()) || document.fileName.endsWith("kro-analyzer.yaml")) void this.start();
+  }
+
+  /** An instance or a composition's helper need not mention kro, so the project itself is asked too. */
+  private async startInKroProject(): Promise<void> {
+    for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+      const read = (name: string) =>
+        vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, name)).then(
+          (bytes) => new TextDecoder().decode(bytes),
+          () => undefined,
+        );
+      if ((await read("kro-analyzer.yaml")) !== undefined || MENTIONS_KRO.test((await read("package.json")) ?? "")) {
+        await this.start();
+      }
+    }
+  }
+
+  private start(): Promise<LanguageClient> {
+    this.client ??= this.launch();
+    return this.client;
+  }
+
+  private async launch(): Promise<LanguageClient> {
+    const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
+    const run = { module: this.context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio };
+    const debug = { ...run, options: { execArgv: ["--inspect=127.0.0.1:6009"] } };
+    const client = new LanguageClient(
+      "kroAnalyzer",
+      "kro-analyzer",
+      { run, debug },
+      {
+        documentSelector: SELECTOR,
+        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
+      },
+    );
+    client.onNotification(STATUS_CHANGED, () => this.changed.fire());
+    await client.start();
+    return client;
+  }
+}
+
+export const activeScope = (): Scope => ({ uri: vscode.window.activeTextEditor?.document.uri.toString() });

@@ -1,0 +1,59 @@
+// Bundles the CLI, the server and the extension into dist/.
+import { readFileSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+// Each gets a file of its own, so that only a run that needs it pays for parsing it.
+const HEAVY = ["globby", "re2js", "typescript"];
+
+const sideFiles = {
+  name: "side-files",
+  setup({ onResolve }) {
+    onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$`) }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `./lib/${basename(path)}.js`, external: true },
+    );
+  },
+};
+
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  minify: !process.argv.includes("--debug"),
+  sourcemap: process.argv.includes("--debug"),
+  supported: { "dynamic-import": false },
+  // The UMD builds of some packages hide their imports from the bundler.
+  mainFields: ["module", "main"],
+  outdir: "dist",
+  logLevel: "warning",
+};
+
+const dataFiles = {
+  name: "data-files",
+  setup({ onLoad }) {
+    onLoad({ filter: /[\\/]kube[\\/]data[\\/].*\.json$/ }, ({ path }) => ({
+      contents: JSON.stringify(JSON.parse(readFileSync(path, "utf8"))),
+      loader: "copy",
+    }));
+  },
+};
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: {
+      cli: "server/src/cli/main.ts",
+      server: "server/src/lsp/main.ts",
+      extension: "client/src/extension.ts",
+    },
+    external: ["vscode"],
+    assetNames: "lib/[name]",
+    plugins: [sideFiles, dataFiles],
+  }),
+  build({ ...common, entryPoints: HEAVY.map((name) => ({ in: name, out: `lib/${basename(name)}` })) }),
+]);

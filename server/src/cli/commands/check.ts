@@ -1,0 +1,101 @@
+import { resolve } from "node:path";
+import { text as readStream } from "node:stream/consumers";
+import { type Command, Option } from "commander";
+import { INTERNAL_ERROR } from "../../rules/run";
+import { count } from "../../text/words";
+import type { FileAnalysis } from "../../workspace/analysis";
+import { entryType, FileError, readText, sourceFiles } from "../../workspace/files";
+import { fixAll } from "../../workspace/fix-all";
+import type { Workspace } from "../../workspace/workspace";
+import { github } from "../formats/github";
+import { json } from "../formats/json";
+import { pretty } from "../formats/pretty";
+import { sarif } from "../formats/sarif";
+import { Report } from "../report";
+import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
+import { COULD_NOT_RUN, FOUND_PROBLEMS, progress, warn } from "../terminal";
+import { rewriteText } from "../write";
+
+const FORMATS = { pretty, json, sarif, github };
+
+interface Flags extends WorkspaceFlags {
+  readonly format: keyof typeof FORMATS;
+  readonly failOn: "error" | "warning";
+  readonly fix?: boolean;
+  readonly requireSchemas?: boolean;
+}
+
+export function check(program: Command): void {
+  const command = program
+    .command("check")
+    .description("check RGDs, their instances and TypeKro compositions")
+    .argument("[paths...]", "files and folders, or - for standard input", ["."])
+    .addOption(new Option("--format <format>", "how to print findings").choices(Object.keys(FORMATS)).default("pretty"))
+    .addOption(
+      new Option("--fail-on <severity>", "the least severity that fails")
+        .choices(["error", "warning"])
+        .default("error"),
+    )
+    .option("--fix", "apply the safe fixes; for standard input, print the fixed text")
+    .option("--require-schemas", "fail when a resource has no schema");
+  addWorkspaceFlags(command).action(run);
+}
+
+const STDIN = resolve("<stdin>");
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const targets = paths.map((path) => (path === "-" ? STDIN : existing(path)));
+  const workspace = await openWorkspace(flags, targets);
+  const piped = targets.includes(STDIN);
+  if (piped) workspace.setText(STDIN, await readStream(process.stdin));
+  const listed = await Promise.all(
+    targets.map((target) => (entryType(target) === "directory" ? sourceFiles(target) : target)),
+  );
+  const files = [...new Set(listed.flat())];
+  for (const path of files) requireValid(workspace.configuration(path));
+
+  const report = new Report((path) => workspace.documents.text(path));
+  const meter = progress(files.length);
+  let incomplete = false;
+  for (const path of files) {
+    meter.step();
+    try {
+      const found = await workspace.check(path, path === STDIN ? undefined : readText(path));
+      const analysis = found && flags.fix ? await fix(workspace, found, report) : found;
+      if (analysis) report.add(analysis);
+    } catch (error) {
+      // One file that cannot be read or written does not hide the findings of the others.
+      if (!(error instanceof FileError)) throw error;
+      warn(error.message);
+      incomplete = true;
+    }
+  }
+  meter.end();
+
+  const output = FORMATS[flags.format](report);
+  if (piped && flags.fix) process.stdout.write(workspace.documents.text(STDIN) ?? "");
+  (piped && flags.fix ? process.stderr : process.stdout).write(output);
+  if (report.files === 0) warn(`Nothing to check: found no RGD, instance or composition in ${paths.join(", ")}.`);
+  process.exitCode = incomplete ? COULD_NOT_RUN : exitStatus(report, flags);
+}
+
+async function fix(workspace: Workspace, analysis: FileAnalysis, report: Report): Promise<FileAnalysis | undefined> {
+  const { path } = analysis;
+  const { text, fixed } = fixAll(workspace, analysis);
+  if (fixed === 0) return analysis;
+  if (path === STDIN) workspace.setText(path, text);
+  else {
+    rewriteText(path, text);
+    workspace.changedOnDisk(path);
+  }
+  report.fixed += fixed;
+  return workspace.check(path);
+}
+
+function exitStatus(report: Report, { failOn, requireSchemas }: Flags): number {
+  if (report.findings.some(({ rule }) => rule === INTERNAL_ERROR)) return COULD_NOT_RUN;
+  const untyped = requireSchemas ? report.resources - report.withSchema : 0;
+  if (untyped > 0) warn(`${count(untyped, "resource")} had no schema, which --require-schemas forbids.`);
+  const failures = report.count("error") + (failOn === "warning" ? report.count("warning") : 0);
+  return failures + untyped > 0 ? FOUND_PROBLEMS : 0;
+}

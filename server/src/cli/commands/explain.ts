@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { RULES } from "../../rules/all";
+import { advice, code, nearest } from "../../text/words";
+import { readText, UserError } from "../../workspace/files";
+import { rulePagePath } from "../../workspace/installation";
+
+export function explain(program: Command): void {
+  program
+    .command("explain")
+    .description("print a rule's page, or list the rules")
+    .argument("[rule]", "a rule id, such as reference/unknown-resource")
+    .action((id: string | undefined) => {
+      const ids = RULES.map((rule) => rule.id);
+      if (id !== undefined && !ids.includes(id)) {
+        throw new UserError(`There is no rule ${code(id)}.${advice(nearest(id, ids), [], "")}`);
+      }
+      const width = Math.max(...ids.map(({ length }) => length));
+      const list = RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.summary}\n`).sort();
+      process.stdout.write(id === undefined ? list.join("") : readText(rulePagePath(id)));
+    });
+}

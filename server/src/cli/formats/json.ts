@@ -1,0 +1,24 @@
+import { rulePage } from "../../workspace/installation";
+import type { Report } from "../report";
+
+export function json({ files, findings, judges, resources, withSchema, fixed }: Report): string {
+  const output = {
+    version: 1,
+    files,
+    findings: findings.map(({ path, rule, severity, message, line, column, endLine, endColumn, related, fixes }) => ({
+      path,
+      rule,
+      severity,
+      message,
+      line,
+      column,
+      endLine,
+      endColumn,
+      related,
+      fixes: fixes.map(({ title, safety }) => ({ title, safety })),
+      docs: rulePage(rule),
+    })),
+    summary: { judgedAs: [...judges], resources, withSchema, fixed },
+  };
+  return `${JSON.stringify(output, undefined, 2)}\n`;
+}

@@ -1,0 +1,60 @@
+import { createColors } from "picocolors";
+import { rulePageUrl } from "../../workspace/installation";
+import type { LocatedFinding, Location, Report } from "../report";
+import { printable } from "../terminal";
+
+const onTerminal = process.stdout.isTTY === true && process.env.TERM !== "dumb";
+const colors = createColors(
+  !process.env.NO_COLOR && (onTerminal || !["", "0"].includes(process.env.FORCE_COLOR ?? "")),
+);
+const PAINT = { error: colors.red, warning: colors.yellow, info: colors.blue };
+
+export function pretty(report: Report): string {
+  if (report.files === 0) return "";
+  const hint = report.findings.length > 0 ? `${colors.dim("`kro-analyzer explain RULE` describes a rule.")}\n` : "";
+  return `${report.findings.map(describe).join("")}${colors.bold(report.summary())}\n${hint}`;
+}
+
+const place = ({ path, line, column }: Location): string => printable(`${path}:${line}:${column}`);
+
+const link = (rule: string): string => (onTerminal ? `\x1b]8;;${rulePageUrl(rule)}\x07${rule}\x1b]8;;\x07` : rule);
+
+const MOST_RELATED = 6;
+
+function describe(finding: LocatedFinding): string {
+  const { severity, rule, message, related, fixes } = finding;
+  const more = related.length - MOST_RELATED;
+  const lines = [
+    `${colors.bold(place(finding))} ${PAINT[severity](severity)} ${colors.dim(link(rule))}`,
+    `  ${printable(message)}`,
+    ...frame(finding),
+    ...related.slice(0, MOST_RELATED).map((each) => `  ${colors.dim(place(each))} ${printable(each.message)}`),
+    ...(more > 0 ? [colors.dim(`  and ${more} more`)] : []),
+    ...fixes
+      .slice(0, 1)
+      .map(({ title, safety }) => `  ${colors.green(safety === "safe" ? "fix:" : "try:")} ${printable(title)}`),
+  ];
+  return `${lines.join("\n")}\n\n`;
+}
+
+const WIDTH = 110;
+
+/** The line with its token underlined. A long line is cut down to the part around the token. */
+function frame({ source, line, column, endLine, endColumn, severity }: LocatedFinding): string[] {
+  const from = source.length > WIDTH ? Math.max(0, column - 1 - WIDTH / 2) : 0;
+  const before = (from > 0 ? "…" : "") + source.slice(from, column - 1);
+  const rest = source.slice(column - 1, from + WIDTH);
+  const token = endLine === line ? rest.slice(0, endColumn - column) : rest;
+  const cut = from + WIDTH < source.length ? "…" : "";
+  const gutter = " ".repeat(String(line).length);
+  const blank = before.replace(/[^\t]/gu, (char) => " ".repeat(widthOf(char)));
+  return [
+    `  ${colors.dim(`${line} |`)} ${printable(before + rest)}${cut}`,
+    `  ${colors.dim(`${gutter} |`)} ${blank}${PAINT[severity]("^".repeat(Math.max(1, [...token].length)))}`,
+  ];
+}
+
+function widthOf(char: string): number {
+  if (/\p{M}/u.test(char)) return 0;
+  return /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u.test(char) ? 2 : 1;
+}

@@ -1,0 +1,89 @@
+import { kroText } from "../rgd/releases";
+import type { Finding, Place, Severity } from "../text/finding";
+import { LineIndex } from "../text/lines";
+import { count, series } from "../text/words";
+import { coverageOf, type FileAnalysis } from "../workspace/analysis";
+import { shownPath } from "../workspace/files";
+
+/** Lines and columns count from 1, and the path is relative to the working directory. */
+export interface Location {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export interface LocatedFinding extends Location, Pick<Finding, "rule" | "severity" | "message" | "fixes"> {
+  readonly related: readonly (Location & { readonly message: string })[];
+  /** The text of the line on which it starts. */
+  readonly source: string;
+}
+
+/** The result of a run, in the terms that every output format needs. It keeps no file's text or model. */
+export class Report {
+  readonly findings: LocatedFinding[] = [];
+  readonly judges = new Set<string>();
+  files = 0;
+  resources = 0;
+  withSchema = 0;
+  fixed = 0;
+
+  constructor(private readonly textOf: (path: string) => string | undefined) {}
+
+  add(analysis: FileAnalysis, findings = analysis.findings): void {
+    const { resources, withSchema } = coverageOf(analysis);
+    this.files++;
+    this.resources += resources;
+    this.withSchema += withSchema;
+    this.judges.add(kroText(analysis.kro));
+    const own = new LineIndex(findings.length > 0 ? analysis.text : "");
+    const locate = ({ path = analysis.path, range }: Place): Location => {
+      const lines = path === analysis.path ? own : new LineIndex(range.end > 0 ? (this.textOf(path) ?? "") : "");
+      const [start, end] = [lines.positionAt(range.start), lines.positionAt(range.end)];
+      return {
+        path: shownPath(path),
+        line: start.line + 1,
+        column: start.character + 1,
+        endLine: end.line + 1,
+        endColumn: end.character + 1,
+      };
+    };
+    for (const finding of findings) {
+      const { rule, severity, message, fixes } = finding;
+      const location = locate(finding);
+      const related = finding.related.map((each) => ({ ...locate(each), message: each.message }));
+      this.findings.push({
+        ...location,
+        rule,
+        severity,
+        message,
+        fixes,
+        related,
+        source: own.lineText(location.line - 1),
+      });
+    }
+  }
+
+  count(severity: Severity): number {
+    return this.findings.filter((finding) => finding.severity === severity).length;
+  }
+
+  summary(): string {
+    const [errors, warnings, notes] = [this.count("error"), this.count("warning"), this.count("info")];
+    const tally = [
+      errors && count(errors, "error"),
+      warnings && count(warnings, "warning"),
+      notes && count(notes, "note"),
+    ];
+    const fixable = this.findings.filter(({ fixes }) => fixes.some(({ safety }) => safety === "safe")).length;
+    return [
+      `${series(tally.filter((part) => typeof part === "string")) || "No findings"} in ${count(this.files, "file")}, judged as ${series([...this.judges])}.`,
+      this.resources > 0 && `${this.withSchema} of ${count(this.resources, "resource")} had a schema.`,
+      this.fixed > 0 && `Fixed ${count(this.fixed, "finding")}.`,
+      fixable > 0 && `--fix would mend ${fixable}.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+}

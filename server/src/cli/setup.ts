@@ -1,0 +1,146 @@
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Connection } from "../cluster/clusters";
+import { printableUrl, pulledPath } from "../cluster/schema-downloads";
+import { OMIT_GATE, VERSION_PATTERN } from "../rgd/releases";
+import { LineIndex } from "../text/lines";
+import { messageOf } from "../text/words";
+import { CONFIGURATION_FILE, type Configuration, isUrl } from "../workspace/configuration";
+import { isGateName } from "../workspace/configuration-schema";
+import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
+import type { ClusterSource } from "../workspace/options";
+import { Workspace } from "../workspace/workspace";
+import { warn } from "./terminal";
+
+/** The flags that say which schemas, which kro and which cluster. */
+export interface WorkspaceFlags {
+  readonly crds?: readonly string[];
+  readonly kroVersion?: string;
+  readonly featureGates?: readonly string[];
+  readonly cluster?: boolean;
+  readonly context?: string;
+  readonly snapshot?: string;
+}
+
+export function addWorkspaceFlags(command: Command): Command {
+  return command
+    .option("--crds <path>", "a file or folder of CRDs; may be repeated", (path, earlier: string[] = []) => [
+      ...earlier,
+      path,
+    ])
+    .option("--kro-version <version>", "the kro that judges, such as 0.9.3", parseVersion)
+    .option("--feature-gates <gates>", `kro's gates that are on, such as ${OMIT_GATE}`, parseGates)
+    .option("--cluster", "ask the cluster of the current kubeconfig context")
+    .option("--context <name>", "ask the cluster of this context")
+    .addOption(
+      new Option("--snapshot <file>", "use a snapshot in place of a cluster").conflicts(["cluster", "context"]),
+    );
+}
+
+function parseVersion(version: string): string {
+  if (!VERSION_PATTERN.test(version)) throw new InvalidArgumentError("Give a version such as 0.9.3.");
+  return version;
+}
+
+/** Also takes kro's own spelling, `A=true,B=false`. */
+function parseGates(list: string, earlier: string[] = []): string[] {
+  const gates = new Set(earlier);
+  for (const gate of list.split(",").filter(Boolean)) {
+    const [, name = "", value] = /^\s*(\w+)(?:=(true|false))?\s*$/.exec(gate) ?? [];
+    if (!isGateName(name)) throw new InvalidArgumentError(`Give gates such as ${OMIT_GATE}.`);
+    if (value === "false") gates.delete(name);
+    else gates.add(name);
+  }
+  return [...gates];
+}
+
+export function existing(path: string): string {
+  if (!entryType(path)) throw new UserError(`There is no file or folder ${path}.`);
+  return resolve(path);
+}
+
+/** A connection whose cluster has answered. */
+export async function connect(context: string | undefined): Promise<Connection> {
+  const { Clusters } = await import("../cluster/clusters");
+  const clusters = new Clusters({ env: process.env, cacheDirectory: cacheDirectory() });
+  // A credential plugin runs in a process group of its own, and would outlive us.
+  process.once("exit", () => clusters.dispose());
+  process.once("SIGINT", () => process.exit(130));
+  process.once("SIGTERM", () => process.exit(143));
+  const connection = clusters.connection(context);
+  await connection.load([]);
+  requireAnswer(connection);
+  return connection;
+}
+
+function requireAnswer(connection: Connection): void {
+  const { state, context, problem } = connection.status();
+  if (state === "offline")
+    throw new UserError("There is no kubeconfig with a current context, so no cluster can be asked.");
+  const cluster = context ? `The cluster of context "${context}"` : "The cluster";
+  if (problem) throw new UserError(`${cluster} cannot be asked (${problem.reason}). ${problem.detail}`);
+}
+
+async function clusterSource({ cluster, context, snapshot }: WorkspaceFlags): Promise<ClusterSource | undefined> {
+  if (cluster || context !== undefined) {
+    const connection = await connect(context);
+    return {
+      view: () => connection.view(),
+      load: (used) => connection.load(used).then(() => requireAnswer(connection)),
+    };
+  }
+  if (snapshot === undefined) return undefined;
+  const { readSnapshot } = await import("../cluster/snapshot");
+  const text = readText(snapshot);
+  try {
+    const view = readSnapshot(text);
+    return { view: () => view, load: async () => {} };
+  } catch (error) {
+    throw new UserError(`${snapshot}: ${messageOf(error)}`);
+  }
+}
+
+/** The repository or configured project around a folder, as an editor would have open; else the working directory. */
+function rootOf(directory: string): string {
+  const cwd = process.cwd();
+  // A home directory is far too much to search, even when it is a repository of dotfiles.
+  const projects = [...ancestors(directory)].filter((each) => !isWithin(each, homedir()));
+  const marked = (name: string) => projects.find((each) => entryType(join(each, name)));
+  return marked(".git") ?? marked(CONFIGURATION_FILE) ?? (projects.includes(cwd) ? cwd : directory);
+}
+
+/** `targets` are the absolute files and folders that the command was given. */
+export async function openWorkspace(flags: WorkspaceFlags, targets: readonly string[]): Promise<Workspace> {
+  const crds = flags.crds?.map(existing);
+  const cluster = await clusterSource(flags);
+  const directories = new Set(targets.map((target) => (entryType(target) === "directory" ? target : dirname(target))));
+  const roots = [...new Set([...directories].map(rootOf))].sort((a, b) => b.length - a.length);
+  const { kroVersion, featureGates } = flags;
+  return new Workspace((path) => {
+    const root = roots.find((each) => isWithin(each, path)) ?? dirname(path);
+    return { root, crds, kroVersion, featureGates, cluster };
+  });
+}
+
+const vetted = new WeakSet<Configuration>();
+
+/** A wrong configuration stops the run, since carrying on would check something other than what was asked. */
+export function requireValid(configuration: Configuration | undefined, { downloads = true } = {}): void {
+  if (!configuration || vetted.has(configuration)) return;
+  vetted.add(configuration);
+  const name = shownPath(configuration.path);
+  const lines = new LineIndex(configuration.text);
+  const problems = configuration.problems.map(({ range, message }) => {
+    const { line, character } = lines.positionAt(range.start);
+    return `${name}:${line + 1}:${character + 1}: ${message}`;
+  });
+  for (const location of configuration.crds) {
+    if (!isUrl(location) && !entryType(location))
+      problems.push(`${name}: \`crds\` lists ${shownPath(location)}, which does not exist.`);
+    if (isUrl(location) && downloads && !entryType(pulledPath(location, cacheDirectory()))) {
+      warn(`${printableUrl(location)} has not been downloaded. Run \`kro-analyzer schemas pull\`.`);
+    }
+  }
+  if (problems.length > 0) throw new UserError(problems.join("\n"));
+}

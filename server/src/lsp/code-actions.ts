@@ -1,0 +1,99 @@
+import { dirname, join } from "node:path";
+import { type CodeAction, CodeActionKind, type CodeActionParams, type WorkspaceEdit } from "vscode-languageserver/node";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { replace, type TextEdit } from "../text/edit";
+import type { Finding } from "../text/finding";
+import { LineIndex, lineStart, nextLineStart } from "../text/lines";
+import { touches } from "../text/range";
+import { safeEdits } from "../text/safe-edits";
+import { suppressionEdit } from "../text/suppression";
+import type { FileAnalysis } from "../workspace/analysis";
+import { CONFIGURATION_FILE } from "../workspace/configuration";
+import { type SettingOffer, withSetting } from "../workspace/configuration-edits";
+import { fixAll } from "../workspace/fix-all";
+import { fromRange, toDiagnostic, toEdits } from "./convert";
+import type { Session } from "./session";
+
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.kro`;
+
+export function registerCodeActions(session: Session): void {
+  session.connection.onCodeAction((params) => {
+    const document = session.documents.get(params.textDocument.uri);
+    const analysis = session.analysisOf(params.textDocument.uri);
+    return document && analysis ? codeActions(session, document, analysis, params) : [];
+  });
+}
+
+function codeActions(
+  session: Session,
+  document: TextDocument,
+  analysis: FileAnalysis,
+  params: CodeActionParams,
+): CodeAction[] {
+  const { only } = params.context;
+  const asksFor = (kind: string) => only?.some((wanted) => kind === wanted || kind.startsWith(`${wanted}.`));
+  const editOf = (edits: readonly TextEdit[]) => ({ changes: { [document.uri]: toEdits(document, edits) } });
+  const actions: CodeAction[] = [];
+  if (asksFor(FIX_ALL)) {
+    const { text, fixed } = fixAll(session.workspace, analysis);
+    const edit = editOf([difference(analysis.text, text)]);
+    if (fixed > 0) actions.push({ title: "Fix all kro findings that have a safe fix", kind: FIX_ALL, edit });
+  }
+  if (only && !asksFor(CodeActionKind.QuickFix)) return actions;
+
+  const selection = fromRange(document, params.range);
+  const findings = analysis.findings.filter(({ range }) => touches(range, selection));
+  const quickFix = (finding: Finding, title: string, rest: Partial<CodeAction>) => {
+    const diagnostics = [toDiagnostic(session, document.uri, finding)];
+    actions.push({ title, kind: CodeActionKind.QuickFix, diagnostics, ...rest });
+  };
+  for (const finding of findings) {
+    for (const [index, { title, edits }] of finding.fixes.entries())
+      quickFix(finding, title, { edit: editOf(edits), isPreferred: index === 0 });
+    for (const offer of finding.offers) {
+      const edit = offer.kind === "label-guard" ? undefined : settingEdit(session, analysis.path, offer);
+      if (edit && offer.kind !== "label-guard") quickFix(finding, settingTitle(offer), { edit });
+    }
+  }
+  const [safe] = findings.filter(({ fixes }) => fixes.some(({ safety }) => safety === "safe"));
+  const all = safe && safeEdits(analysis.findings);
+  if (all && all.fixed > 1)
+    quickFix(safe, `Apply all ${all.fixed} safe fixes in this file`, { edit: editOf(all.edits) });
+  const { comments, text } = analysis;
+  for (const finding of new Map(findings.map((each) => [each.rule, each])).values()) {
+    for (const scope of comments ? (["line", "file"] as const) : []) {
+      const edit = comments && editOf([suppressionEdit(finding, text, comments, scope)]);
+      quickFix(finding, `Ignore ${finding.rule} ${scope === "line" ? "on this line" : "in this file"}`, { edit });
+    }
+  }
+  return actions;
+}
+
+const settingTitle = (offer: SettingOffer): string =>
+  `${offer.kind === "kro-version" ? `Set kro's version to ${offer.version}` : `Turn on ${offer.gate}`} in ${CONFIGURATION_FILE}`;
+
+/** Nothing when an editor setting would outrank the configuration, or when that is broken. */
+function settingEdit(session: Session, path: string, offer: SettingOffer): WorkspaceEdit | undefined {
+  const configuration = session.workspace.configuration(path);
+  const options = session.workspace.optionsFor(path);
+  const outranked = offer.kind === "kro-version" ? options.kroVersion : options.featureGates;
+  if (outranked || configuration?.problems.length) return undefined;
+  const uri = session.uriOf(configuration?.path ?? join(session.folderOf(path) ?? dirname(path), CONFIGURATION_FILE));
+  const before = configuration?.text ?? "";
+  const edits = toEdits(new LineIndex(before), [difference(before, withSetting(configuration, path, offer))]);
+  const change = { textDocument: { uri, version: null }, edits };
+  return { documentChanges: configuration ? [change] : [{ kind: "create", uri }, change] };
+}
+
+/** One edit that leaves the common start and end alone, so that the cursor stays where it was. */
+function difference(before: string, after: string): TextEdit {
+  const shortest = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shortest && before[head] === after[head]) head++;
+  head = lineStart(before, head);
+  let tail = 0;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  // Whole lines, so that the edit splits neither a CRLF nor a surrogate pair.
+  const end = nextLineStart(before, before.length - tail);
+  return replace({ start: head, end }, after.slice(head, after.length - (before.length - end)));
+}

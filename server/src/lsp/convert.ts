@@ -1,0 +1,54 @@
+import * as lsp from "vscode-languageserver/node";
+import type { TextEdit } from "../text/edit";
+import type { Finding, Place } from "../text/finding";
+import { LineIndex } from "../text/lines";
+import type { Range } from "../text/range";
+import { rulePageUrl } from "../workspace/installation";
+import type { Session } from "./session";
+
+export const SOURCE = "kro-analyzer";
+
+/** An open document, or the lines of any other text. */
+export interface Positions {
+  positionAt(offset: number): lsp.Position;
+  offsetAt(position: lsp.Position): number;
+}
+
+export const toRange = (lines: Positions, { start, end }: Range): lsp.Range => ({
+  start: lines.positionAt(start),
+  end: lines.positionAt(end),
+});
+
+export const fromRange = (lines: Positions, { start, end }: lsp.Range): Range => ({
+  start: lines.offsetAt(start),
+  end: lines.offsetAt(end),
+});
+
+export const toEdits = (lines: Positions, edits: readonly TextEdit[]): lsp.TextEdit[] =>
+  edits.map(({ range, text }) => ({ range: toRange(lines, range), newText: text }));
+
+/** `from` is the document that a place without a path is in. */
+export function toLocation(session: Session, from: string, { path, range }: Place): lsp.Location {
+  const uri = path === undefined ? from : session.uriOf(path);
+  const text = () => (range.end > 0 ? (session.workspace.documents.text(session.pathOf(uri)) ?? "") : "");
+  return { uri, range: toRange(session.documents.get(uri) ?? new LineIndex(text()), range) };
+}
+
+const SEVERITIES = {
+  error: lsp.DiagnosticSeverity.Error,
+  warning: lsp.DiagnosticSeverity.Warning,
+  info: lsp.DiagnosticSeverity.Information,
+};
+
+export function toDiagnostic(session: Session, uri: string, finding: Finding): lsp.Diagnostic {
+  const { rule, severity, message, range, related } = finding;
+  return {
+    range: toLocation(session, uri, { range }).range,
+    severity: SEVERITIES[severity],
+    code: rule,
+    codeDescription: { href: rulePageUrl(rule) },
+    source: SOURCE,
+    message,
+    relatedInformation: related.map((each) => ({ location: toLocation(session, uri, each), message: each.message })),
+  };
+}

@@ -1,0 +1,85 @@
+import {
+  type ClientCapabilities,
+  CodeActionKind,
+  createConnection,
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  ProposedFeatures,
+  TextDocumentSyncKind,
+  WatchKind,
+} from "vscode-languageserver/node";
+import { version } from "../workspace/installation";
+import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
+import { FIX_ALL, registerCodeActions } from "./code-actions";
+import { registerDiagnostics } from "./diagnostics";
+import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
+import { Session } from "./session";
+import { SECTION } from "./settings";
+
+const WATCHERS = [
+  { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx}" },
+  // Deleting or moving a folder gives one event, for the folder.
+  { globPattern: "**/*", kind: WatchKind.Delete },
+];
+
+/** Runs the language server on standard input and output. */
+export function serve(): void {
+  const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
+  const session = new Session(connection);
+  let client: ClientCapabilities["workspace"];
+  const loadSettings = (pushed?: unknown) => session.loadSettings(client?.configuration ?? false, pushed);
+
+  connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
+    client = capabilities.workspace;
+    const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+    session.folders = uris.filter((uri) => uri.startsWith("file:")).map((uri) => session.pathOf(uri));
+    session.trusted = (initializationOptions as InitializationOptions | undefined)?.trusted ?? true;
+    return {
+      serverInfo: { name: "kro-analyzer", version },
+      capabilities: {
+        textDocumentSync: TextDocumentSyncKind.Incremental,
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+        executeCommandProvider: { commands: [REFRESH_COMMAND] },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
+  });
+
+  function watch(): void {
+    if (client?.didChangeConfiguration?.dynamicRegistration) {
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+    }
+    if (client?.didChangeWatchedFiles?.dynamicRegistration) {
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS });
+    }
+    if (!client?.workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      const [gained, lost] = [added, removed].map((folders) => folders.map(({ uri }) => session.pathOf(uri)));
+      session.folders = [...session.folders.filter((folder) => !lost?.includes(folder)), ...(gained ?? [])];
+      void loadSettings();
+    });
+  }
+
+  const ready = new Promise<void>((resolve) => {
+    connection.onInitialized(() => {
+      watch();
+      loadSettings().then(resolve, resolve);
+    });
+  });
+  connection.onDidChangeConfiguration(({ settings }) => loadSettings(settings?.[SECTION]));
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const { uri } of changes) session.workspace.changedOnDisk(session.pathOf(uri));
+    session.invalidate();
+  });
+  connection.onNotification(TRUST_GRANTED, () => {
+    session.trusted = true;
+    void loadSettings();
+  });
+  process.once("exit", () => session.dispose());
+
+  registerDiagnostics(session, ready);
+  registerCodeActions(session);
+  registerClusterRequests(session);
+  session.documents.listen(connection);
+  connection.listen();
+}

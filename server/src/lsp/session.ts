@@ -1,0 +1,141 @@
+import { dirname, join, resolve } from "node:path";
+import { type Connection, TextDocuments } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
+import { kindsOf } from "../graph/model";
+import type { FileAnalysis } from "../workspace/analysis";
+import { cacheDirectory, isWithin } from "../workspace/files";
+import type { Options } from "../workspace/options";
+import { Workspace } from "../workspace/workspace";
+import { readSettings, SECTION, type Settings } from "./settings";
+
+/** One editor's state, which every feature of the server shares. */
+export class Session {
+  readonly documents = new TextDocuments(TextDocument);
+  readonly workspace = new Workspace((path) => this.optionsFor(path));
+  trusted = true;
+  /** The workspace folders' paths. */
+  folders: string[] = [];
+  /** By folder, and under `""` the user's own. */
+  private settings = new Map<string, Settings>();
+  private clusterAccess: { readonly clusters: Clusters; readonly kubeconfig: string } | undefined;
+  private readonly analyses = new Map<string, FileAnalysis | undefined>();
+  private readonly listeners: (() => void)[] = [];
+  private readonly untitled = new Map<string, string>();
+
+  constructor(readonly connection: Connection) {}
+
+  /** A buffer that is no file gets a path in the first folder, so that it sees that folder's kinds and settings. */
+  pathOf(uri: string): string {
+    const parsed = URI.parse(uri);
+    if (parsed.scheme === "file") return parsed.fsPath;
+    const extension = this.documents.get(uri)?.languageId.startsWith("typescript") ? "ts" : "yaml";
+    const path =
+      this.untitled.get(uri) ?? join(this.folders[0] ?? cacheDirectory(), `<${encodeURIComponent(uri)}>.${extension}`);
+    this.untitled.set(uri, path);
+    return path;
+  }
+
+  uriOf(path: string): string {
+    const open = this.documents.keys().find((uri) => this.pathOf(uri) === path);
+    return open ?? URI.file(path).toString();
+  }
+
+  folderOf(path: string): string | undefined {
+    return this.folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
+  }
+
+  settingsFor(path: string): Settings {
+    return this.settings.get(this.folderOf(path) ?? "") ?? this.settings.get("") ?? readSettings(undefined);
+  }
+
+  /** `pushed` is for editors that send their settings and cannot be asked for them. */
+  async loadSettings(canAsk: boolean, pushed?: unknown): Promise<void> {
+    const scopes = ["", ...this.folders];
+    const items = scopes.map((scope) => ({
+      section: SECTION,
+      scopeUri: scope ? URI.file(scope).toString() : undefined,
+    }));
+    const sections: unknown[] = canAsk
+      ? await this.connection.workspace.getConfiguration(items)
+      : scopes.map(() => pushed);
+    this.settings = new Map(scopes.map((scope, index) => [scope, readSettings(sections[index])]));
+    this.invalidate();
+  }
+
+  /** Nothing in an untrusted workspace, or before the settings have said whether a cluster may be asked. */
+  get clusters(): Clusters | undefined {
+    // The user's own settings only: a kubeconfig runs programs, so a folder must never choose it.
+    const kubeconfig = this.settings.get("")?.cluster.kubeconfig;
+    if (!this.trusted || kubeconfig === undefined) return undefined;
+    if (this.clusterAccess?.kubeconfig !== kubeconfig) {
+      this.dispose();
+      const onChange = () => this.invalidate();
+      const clusters = new Clusters({
+        env: process.env,
+        cacheDirectory: cacheDirectory(),
+        kubeconfig: kubeconfig || undefined,
+        onChange,
+      });
+      clusters.watch();
+      this.clusterAccess = { clusters, kubeconfig };
+    }
+    return this.clusterAccess.clusters;
+  }
+
+  clusterFor(path: string): ClusterConnection | undefined {
+    const { enabled, context } = this.settingsFor(path).cluster;
+    return enabled ? this.clusters?.connection(context) : undefined;
+  }
+
+  private optionsFor(path: string): Options {
+    const folder = this.folderOf(path);
+    const { kroVersion, featureGates, crds } = this.settingsFor(path);
+    return {
+      // A file outside every folder sees only itself: its neighbours may be a whole home directory.
+      root: folder ?? path,
+      kroVersion: kroVersion || undefined,
+      featureGates: featureGates.length > 0 ? featureGates : undefined,
+      crds: crds.map((location) => resolve(folder ?? dirname(path), location)),
+      cluster: this.clusterFor(path),
+    };
+  }
+
+  /** The current analysis of an open document, made at most once for each change. It never waits. */
+  analysisOf(uri: string): FileAnalysis | undefined {
+    if (this.analyses.has(uri)) return this.analyses.get(uri);
+    const path = this.pathOf(uri);
+    if (!this.documents.get(uri) || !this.settingsFor(path).enable) return undefined;
+    const { result, pending } = this.workspace.analyze(path);
+    void pending?.then(() => this.invalidate());
+    // Until the workspace has been searched, a kind that seems to be missing may yet be found in it.
+    const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
+    const analysis = result && { ...result, findings };
+    this.analyses.set(uri, analysis);
+    if (result) void this.workspace.askCluster(path, result.graphs.flatMap(kindsOf));
+    return analysis;
+  }
+
+  /** A document's text changed, or it was closed. Any open document may have read it. */
+  documentChanged(uri: string, text: string | undefined): void {
+    this.workspace.setText(this.pathOf(uri), text);
+    this.analyses.clear();
+    if (text === undefined) this.untitled.delete(uri);
+  }
+
+  /** Something that every analysis may depend on has changed. */
+  invalidate(): void {
+    this.workspace.optionsChanged();
+    this.analyses.clear();
+    for (const listener of this.listeners) listener();
+  }
+
+  onInvalidated(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  dispose(): void {
+    this.clusterAccess?.clusters.dispose();
+  }
+}

@@ -1,0 +1,80 @@
+import { emptyAt, type Range } from "../text/range";
+import { parseYaml, type YamlFile } from "../yaml/parse";
+import { templateAction } from "../yaml/tokens";
+import { itemsOf, type Mapping, type Node, nodeAt, textAt } from "../yaml/tree";
+import { RGD_KIND, Rgd } from "./model";
+
+/** What a file's place in the workspace says of it. */
+export type FileRole = "helm-template" | "patch";
+
+/** Looks like an RGD, but is not one that kro would be given as it stands. */
+export interface Fragment {
+  readonly reason: FileRole | "assertion" | "graph-kind" | "encoding";
+  readonly range: Range;
+}
+
+/** The objects of a YAML or JSON file, sorted by what they are to us. */
+export interface ManifestFile {
+  readonly yaml: YamlFile;
+  readonly rgds: readonly Rgd[];
+  readonly fragments: readonly Fragment[];
+  /** Every other object. Those of a kind that an RGD defines are its instances. */
+  readonly others: readonly Mapping[];
+  /** Where the text declares an RGD, when a syntax error or a limit left none in the tree. */
+  readonly lostRgd?: Range;
+}
+
+// Anchored at the margin, so that an RGD merely named in a `target:` or quoted in a block does not count.
+const RGD_KIND_LINE = new RegExp(String.raw`(?:^kind|"kind"):[ \t]*["']?(${RGD_KIND})\b`, "md");
+
+/** Where a file that cannot be parsed still declares an RGD. */
+function declaredRgd(text: string): Range | undefined {
+  const [start, end] = RGD_KIND_LINE.exec(text)?.indices?.[1] ?? [];
+  return start === undefined || end === undefined ? undefined : { start, end };
+}
+
+/** UTF-16, as PowerShell's `>` saves it, read as UTF-8. */
+export const isWideRgd = (text: string): boolean => text.includes([...RGD_KIND].join("\0"));
+
+export function readManifests(text: string, role?: FileRole): ManifestFile {
+  const unparsed = () => ({ yaml: { ...parseYaml(""), text }, rgds: [], fragments: [], others: [] });
+  if (isWideRgd(text)) return { ...unparsed(), fragments: [{ reason: "encoding", range: emptyAt(0) }] };
+  const action = templateAction(text);
+  if (action || role === "helm-template") {
+    const declared = declaredRgd(text);
+    const fragments: Fragment[] = declared ? [{ reason: "helm-template", range: action ?? declared }] : [];
+    return { ...unparsed(), fragments };
+  }
+  const yaml = parseYaml(text);
+  const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[] };
+  for (const object of yaml.documents.flatMap(objectsOf)) {
+    const kind = textAt(object, "kind");
+    // Without an apiVersion it is an RGD being typed; with another group's it is someone else's kind.
+    const ours = /^kro\.run(\/|$)/.test(
+      textAt(object, "apiVersion")?.value ?? (kind?.value === RGD_KIND ? "kro.run" : ""),
+    );
+    if (ours && kind?.value === RGD_KIND) {
+      const reason = role ?? (isAssertion(object) ? "assertion" : undefined);
+      if (reason) file.fragments.push({ reason, range: kind });
+      else file.rgds.push(new Rgd(object, yaml));
+    } else if (ours && kind?.value === "Graph" && nodeAt(object, "spec", "nodes")) {
+      file.fragments.push({ reason: "graph-kind", range: kind });
+    } else file.others.push(object);
+  }
+  const unread = yaml.refusal !== undefined || yaml.problems.length > 0;
+  return unread && file.rgds.length + file.fragments.length === 0 ? { ...file, lostRgd: declaredRgd(text) } : file;
+}
+
+function objectsOf(node: Node): Mapping[] {
+  if (node.kind !== "map") return [];
+  const items = nodeAt(node, "items");
+  return items && textAt(node, "kind")?.value.endsWith("List") ? itemsOf(items).flatMap(objectsOf) : [node];
+}
+
+function isAssertion(object: Mapping): boolean {
+  const isWhole = (resource: Node) => nodeAt(resource, "template") || nodeAt(resource, "externalRef");
+  const complete =
+    ["kind", "apiVersion"].every((key) => nodeAt(object, "spec", "schema", key)) &&
+    itemsOf(nodeAt(object, "spec", "resources")).every(isWhole);
+  return object.entries.has("status") && !complete;
+}

@@ -1,0 +1,169 @@
+import type { Expr } from "../cel/ast";
+import type { Checked } from "../cel/checked";
+import { check } from "../cel/checker";
+import type { Environment } from "../cel/environment";
+import { parse } from "../cel/parser";
+import { listOf, STRING, type Type, UNKNOWN } from "../cel/types";
+import { objectMetaSchema } from "../kube/bundled";
+import type { Catalog, KindDefinition } from "../kube/catalog";
+import { celType } from "../kube/cel-types";
+import type { Schema } from "../kube/schema";
+import type { Expression, Field } from "./expression";
+import { type Expectation, expectationAt } from "./fit";
+import { environmentOf, RUNTIME } from "./library";
+import type { Rgd, RgdResource } from "./model";
+import { type Kro, OMIT_GATE, type Release } from "./releases";
+import { type Binding, bindingOf, inScope } from "./scope";
+import { SimpleSchema } from "./simpleschema/build";
+
+/** An RGD with its schemas and its kro version: the one model that rules and editor features read. All is lazy. */
+export class TypedRgd {
+  readonly release: Release;
+  readonly environment: Environment;
+  readonly simpleSchema: SimpleSchema;
+  readonly expressions: readonly Expression[];
+  private readonly checks = new Map<Expression, Checked>();
+  private readonly definitions = new Map<RgdResource, KindDefinition | undefined>();
+  private readonly others = new Map<Release, TypedRgd>();
+  private readonly objectTypes = new Map<RgdResource | undefined, Type>();
+
+  constructor(
+    readonly source: Rgd,
+    readonly kro: Kro,
+    readonly catalog: Catalog,
+  ) {
+    this.release = kro.release;
+    this.environment = environmentOf(this.release.libraries);
+    this.simpleSchema = new SimpleSchema(source.schema, this.release);
+    this.expressions = source.fields.flatMap((field) => field.expressions);
+  }
+
+  /** TypeKro's own bootstrap turns the gate on, and what it renders relies on that. */
+  get omitEnabled(): boolean {
+    return this.source.rendered || this.kro.gates.includes(OMIT_GATE);
+  }
+
+  /** The same RGD as another version of kro sees it. */
+  under(release: Release): TypedRgd {
+    if (release === this.release) return this;
+    const other = this.others.get(release) ?? new TypedRgd(this.source, { ...this.kro, release }, this.catalog);
+    this.others.set(release, other);
+    return other;
+  }
+
+  definitionOf(resource: RgdResource): KindDefinition | undefined {
+    if (!this.definitions.has(resource)) {
+      this.definitions.set(resource, resource.gvk && this.catalog.lookup(resource.gvk).definition);
+    }
+    return this.definitions.get(resource);
+  }
+
+  checked(expression: Expression): Checked {
+    let checked = this.checks.get(expression);
+    if (!checked) {
+      checked = this.checkIn(expression.field, expression.parsed.root);
+      this.checks.set(expression, checked);
+    }
+    return checked;
+  }
+
+  /** Checks any tree as if it stood in `field`. */
+  checkIn(field: Field, root: Expr): Checked {
+    return check(root, this.environment, (name) => this.variable(name, field));
+  }
+
+  /** Unknown when the expression has a mistake of its own, so that nothing follows from it. */
+  resultOf(expression: Expression): Type {
+    const { type, errors } = this.checked(expression);
+    return expression.wellFormed && errors.length === 0 ? type : UNKNOWN;
+  }
+
+  /** The type of a field's value. Nothing when kro cannot join its parts. */
+  valueOf(field: Field): Type | undefined {
+    if (field.whole) return this.resultOf(field.whole);
+    const parts = field.expressions.map((expression) => this.resultOf(expression));
+    const hasText = field.expressions.map(({ written }) => written).join("") !== field.scalar.value;
+    if (hasText || !this.release.joinsTemplates) return parts.every((part) => this.isText(part)) ? STRING : undefined;
+    // With no text between them, the parts are simply added, be they strings, numbers or lists.
+    const sum = parse(parts.map((_, index) => `p${index}`).join("+")).root;
+    const { type, errors } = check(sum, this.environment, (name) => parts[Number(name.slice(1))]);
+    return errors.length === 0 ? type : undefined;
+  }
+
+  /** Whether a result of this type can stand in a string template. */
+  isText(type: Type, release = this.release): boolean {
+    if (type.kind === "optional" && !release.joinsTemplates) return this.isText(type.value, release);
+    return type.kind === "string" || type.kind === "dyn" || type.kind === "unknown";
+  }
+
+  expectationOf({ resource, path }: Field): Expectation {
+    return expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
+  }
+
+  /** The type of a root name in a field. Nothing for a name that is unknown or out of scope there. */
+  variable(name: string, field: Field): Type | undefined {
+    const binding = bindingOf(name, field, this.source);
+    if (!binding) return this.mayBeLost(name) ? UNKNOWN : undefined;
+    return inScope(binding, field, this.release) ? this.typeOf(binding) : undefined;
+  }
+
+  /** One object of the resource's kind. Its fields are named for `name`. */
+  objectType(resource: RgdResource, name: string): Type {
+    const schema = this.definitionOf(resource)?.schema;
+    return (schema && celType(schema, name)) ?? UNKNOWN;
+  }
+
+  private typeOf(binding: Binding): Type {
+    switch (binding.kind) {
+      case "runtime":
+        return RUNTIME;
+      case "schema":
+        return this.remembered(undefined, () => celType(this.instanceSchema(), "schema") ?? UNKNOWN);
+      case "each":
+        return this.objectType(binding.resource, "each");
+      case "iterator": {
+        const list = binding.resource.iterators.find(({ name }) => name === binding.name)?.field?.whole;
+        const type = list && this.resultOf(list);
+        return type?.kind === "list" ? type.element : UNKNOWN;
+      }
+      case "resource": {
+        const { resource } = binding;
+        return this.remembered(resource, () => {
+          if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
+          return resource.collection
+            ? listOf(this.objectType(resource, `${resource.id}[]`))
+            : this.objectType(resource, resource.id);
+        });
+      }
+    }
+  }
+
+  private remembered(key: RgdResource | undefined, make: () => Type): Type {
+    const type = this.objectTypes.get(key) ?? make();
+    this.objectTypes.set(key, type);
+    return type;
+  }
+
+  /** What `schema` holds: the instance, without its status. */
+  private instanceSchema(): Schema {
+    const metadata = objectMetaSchema();
+    const { namespace: _, ...clusterScoped } = metadata.properties ?? {};
+    return {
+      type: "object",
+      properties: {
+        apiVersion: { type: "string" },
+        kind: { type: "string" },
+        metadata: this.source.namespaced ? metadata : { ...metadata, properties: clusterScoped },
+        spec: this.simpleSchema.spec,
+      },
+    };
+  }
+
+  /** A syntax error may have taken the name's declaration with it. */
+  private mayBeLost(name: string): boolean {
+    const { text, damage } = this.source.file;
+    if (damage.length === 0) return false;
+    const declared = text.includes(`id: ${name}`) || text.includes(`- ${name}:`);
+    return declared || damage.some(({ start, end }) => text.slice(start, end).includes(name));
+  }
+}

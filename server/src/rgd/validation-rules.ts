@@ -1,0 +1,44 @@
+import { check } from "../cel/checker";
+import { evaluate } from "../cel/evaluator";
+import { parse } from "../cel/parser";
+import { celType } from "../kube/cel-types";
+import { memberOf, type Schema } from "../kube/schema";
+import { UNKNOWN_VALUE } from "../kube/validate";
+import type { Path } from "../yaml/tree";
+import { validationEnvironment } from "./library";
+import { fromJson } from "./library/from-json";
+
+export interface BrokenRule {
+  readonly path: Path;
+  readonly rule: string;
+}
+
+/** The `validation` rules that the API server would find a new value to break. One that cannot be run passes. */
+export function brokenRules(value: unknown, schema: Schema, path: Path = []): BrokenRule[] {
+  if (value === undefined || value === null) return [];
+  const rules = schema["x-kubernetes-validations"] ?? [];
+  const own = rules
+    .filter(({ rule }) => isKnown(value) && breaks(value, schema, rule))
+    .map(({ rule }) => ({ path, rule }));
+  const inner = Object.entries(typeof value === "object" ? value : {}).flatMap(([key, member]) => {
+    const memberSchema = Array.isArray(value) ? schema.items : memberOf(schema, key);
+    return memberSchema ? brokenRules(member, memberSchema, [...path, Array.isArray(value) ? Number(key) : key]) : [];
+  });
+  return [...own, ...inner];
+}
+
+const isKnown = (value: unknown): boolean =>
+  value !== UNKNOWN_VALUE && (typeof value !== "object" || Object.values(value ?? {}).every(isKnown));
+
+function breaks(value: unknown, schema: Schema, rule: string): boolean {
+  const self = celType(schema, "self", "api-server");
+  const { root, errors } = parse(rule);
+  const environment = validationEnvironment();
+  // A rule that reads `oldSelf` does not check here, and rightly: it runs only on an update.
+  const checked = check(root, environment, (name) => (name === "self" ? self : undefined));
+  if (errors.length + checked.errors.length > 0 || checked.type.kind !== "bool") return false;
+  const outcome = evaluate({ root, checked, environment }, (name) =>
+    name === "self" ? fromJson(value, self) : undefined,
+  );
+  return outcome.ok ? outcome.value === false : outcome.failure.kind !== "limit";
+}

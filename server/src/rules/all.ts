@@ -1,0 +1,26 @@
+import { capabilityRules } from "./capability";
+import { celRules } from "./cel";
+import { graphRules } from "./graph";
+import { hoistedRules } from "./hoisted";
+import { ownershipRules } from "./ownership";
+import { referenceRules } from "./reference";
+import type { Rule } from "./rule";
+import { internalError } from "./run";
+import { schemaRules } from "./schema";
+import { structureRules } from "./structure";
+import { templateRules } from "./template";
+import { yamlRules } from "./yaml";
+
+export const RULES: readonly Rule[] = [
+  ...yamlRules,
+  ...graphRules,
+  ...schemaRules,
+  ...templateRules,
+  ...referenceRules,
+  ...celRules,
+  ...hoistedRules,
+  ...structureRules,
+  ...ownershipRules,
+  ...capabilityRules,
+  internalError,
+];

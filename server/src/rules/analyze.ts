@@ -1,0 +1,56 @@
+import type { Graph } from "../graph/model";
+import type { ManifestFile } from "../rgd/file";
+import { graphOf } from "../rgd/graph";
+import { wellFormedGvk } from "../rgd/model";
+import { TypedRgd } from "../rgd/typed";
+import type { Finding } from "../text/finding";
+import { emptyAt } from "../text/range";
+import { withoutSuppressed } from "../text/suppression";
+import { yamlComments } from "../yaml/comments";
+import { headOf } from "../yaml/tree";
+import { RULES } from "./all";
+import type { Inputs, Subjects } from "./rule";
+import { type Reported, runRules, severityOf, toFindings } from "./run";
+import { withVersions } from "./versions";
+
+export interface ManifestAnalysis {
+  readonly file: ManifestFile;
+  readonly rgds: readonly TypedRgd[];
+  readonly instances: readonly Subjects["instance"][];
+  readonly graphs: readonly Graph[];
+  readonly findings: readonly Finding[];
+  /** False for YAML that has nothing to do with kro, which gets nothing from us. */
+  readonly relevant: boolean;
+}
+
+/** Checks a YAML or JSON file. It is a pure function of the text and the inputs. */
+export function analyzeManifests(file: ManifestFile, inputs: Inputs): ManifestAnalysis {
+  const rgds = file.rgds.map((rgd) => new TypedRgd(rgd, inputs.kro, inputs.catalog));
+  const instances = file.others.flatMap((node) => {
+    const gvk = wellFormedGvk(node);
+    const definition = gvk && inputs.catalog.instanceKind(gvk);
+    return definition ? { node, definition } : [];
+  });
+  const relevant = rgds.length + instances.length + file.fragments.length > 0 || file.lostRgd !== undefined;
+  const reported = [
+    ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
+    ...rgds.flatMap((rgd) => withVersions(rgd, [...checkRgd(rgd, inputs)], (other) => hasErrors(other, inputs))),
+    ...instances.flatMap((instance) => [...runRules(RULES, "instance", instance, inputs, headOf(instance.node))]),
+  ];
+  const { text } = file.yaml;
+  const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
+  return { file, rgds, instances, graphs: rgds.map(graphOf), findings, relevant };
+}
+
+function* checkRgd(rgd: TypedRgd, given: Inputs, rules = RULES): Generator<Reported> {
+  const inputs = { ...given, kro: rgd.kro };
+  const head = headOf(rgd.source.node);
+  yield* runRules(rules, "rgd", rgd, inputs, head);
+  yield* runRules(rules, "graph", graphOf(rgd), inputs, head);
+}
+
+function hasErrors(rgd: TypedRgd, inputs: Inputs): boolean {
+  const rules = RULES.filter(({ severity }) => severity === "error");
+  for (const reported of checkRgd(rgd, inputs, rules)) if (severityOf(reported) === "error") return true;
+  return false;
+}

@@ -1,0 +1,30 @@
+import { gvkName } from "../../kube/gvk";
+import { emptyAt } from "../../text/range";
+import { code } from "../../text/words";
+import type { Rule } from "../rule";
+import { standings } from "./standing";
+
+export const notInstalled: Rule = {
+  id: "capability/not-installed",
+  severity: "warning",
+  summary: "The workspace defines a kind that the cluster does not have yet.",
+  check: {
+    *graph(graph, { catalog }) {
+      for (const standing of standings(graph, catalog)) {
+        if (standing.state !== "not-installed") continue;
+        const { kind, view, lookup } = standing;
+        const origin = lookup.definition?.origin;
+        const defined = origin && "path" in origin ? origin : undefined;
+        yield {
+          ...kind.kind.place,
+          message:
+            `The workspace defines ${code(gvkName(kind.gvk))}, but the cluster of context ${code(view.name)} does not serve it yet. ` +
+            `Apply its ${defined?.source === "rgd" ? "RGD" : "definition"} first.`,
+          related: defined
+            ? [{ path: defined.path, range: defined.range ?? emptyAt(0), message: "It is defined here." }]
+            : [],
+        };
+      }
+    },
+  },
+};

@@ -1,0 +1,34 @@
+import type { Graph, ResourceKind } from "../../graph/model";
+import type { Catalog, KindLookup } from "../../kube/catalog";
+import type { ClusterView, Unknown } from "../../kube/served";
+
+/** Where a kind stands. Exactly one `capability` rule speaks for each standing but `fine`. */
+export type Standing = { readonly kind: ResourceKind; readonly lookup: KindLookup; readonly unanswered?: Unknown } & (
+  | { readonly state: "fine" | "no-schema" }
+  | { readonly state: "not-installed"; readonly view: ClusterView }
+  /** `view` is the cluster if it said so itself. Otherwise this rests on the bundled Kubernetes or on local files. */
+  | { readonly state: "unserved"; readonly view: ClusterView; readonly certain: boolean }
+);
+
+export function standings({ resources }: Graph, catalog: Catalog): Standing[] {
+  return resources.flatMap(({ kind }) => (kind ? standingOf(kind, catalog) : []));
+}
+
+function standingOf(kind: ResourceKind, catalog: Catalog): Standing {
+  const { gvk } = kind;
+  const { cluster, bundled } = catalog;
+  const lookup = catalog.lookup(gvk);
+  const answer = cluster?.ask(gvk.group, gvk.kind, [gvk.version]);
+  const base = { kind, lookup, unanswered: answer?.state === "unknown" ? answer : undefined };
+  const local = lookup.localVersions.includes(gvk.version);
+  if (cluster && answer?.state === "unserved") {
+    return local
+      ? { ...base, state: "not-installed", view: cluster }
+      : { ...base, state: "unserved", view: cluster, certain: true };
+  }
+  if (lookup.definition) return { ...base, state: "fine" };
+  // A CRD's group has a dot, so a group without one is Kubernetes' own, be it removed or misspelt.
+  const builtIn = !gvk.group.includes(".") || bundled.kinds.some(({ group }) => group === gvk.group);
+  const missing = answer?.state !== "served" && !local && (builtIn || lookup.localVersions.length > 0);
+  return missing ? { ...base, state: "unserved", view: bundled, certain: false } : { ...base, state: "no-schema" };
+}

@@ -1,0 +1,19 @@
+import { isCrd } from "../../rgd/literals";
+import type { Rule } from "../rule";
+
+export const expressionInCrd: Rule = {
+  id: "cel/expression-in-crd",
+  severity: "error",
+  summary: "A CustomResourceDefinition template has an expression outside `metadata`.",
+  check: {
+    rgd: ({ source }) =>
+      source.resources
+        .filter((resource) => isCrd(resource) && !resource.external)
+        .flatMap(({ bodyFields }) => bodyFields.filter(({ path }) => path[0] !== "metadata"))
+        .flatMap(({ expressions }) => expressions.slice(0, 1))
+        .map(({ range }) => ({
+          range,
+          message: "In a CustomResourceDefinition, kro allows expressions only under `metadata`.",
+        })),
+  },
+};

@@ -1,0 +1,42 @@
+import { check } from "../../cel/checker";
+import type { RgdResource } from "../../rgd/model";
+import { resultMisfit } from "../../rgd/result";
+import { code } from "../../text/words";
+import { soundExpressions } from "../expressions";
+import type { Rule } from "../rule";
+
+export const sharedEachType: Rule = {
+  id: "cel/shared-each-type",
+  severity: "error",
+  summary: "kro 0.9 checks the `readyWhen` of every collection against one collection's kind.",
+  check: {
+    *rgd(rgd) {
+      const collections = rgd.source.resources.filter(
+        ({ iterators, readyWhen }) => iterators.length > 0 && readyWhen.length > 0,
+      );
+      if (!rgd.release.sharesEachType || collections.length < 2) return;
+      const tests = soundExpressions(rgd).filter(
+        ({ field }) => field.position === "readyWhen" && field.resource?.iterators.length && field.whole,
+      );
+      const failing = (other: RgdResource) =>
+        tests.filter((test) => {
+          const { errors, type } = check(test.parsed.root, rgd.environment, () => rgd.objectType(other, "each"));
+          const fitsOwn = !resultMisfit(rgd, test.field, rgd.resultOf(test));
+          return fitsOwn && (errors.length > 0 || resultMisfit(rgd, test.field, type));
+        });
+      // Which collection comes first changes from one attempt to the next.
+      const outcomes = collections.map((other) => ({ other, failures: failing(other) }));
+      const always = outcomes.every(({ failures }) => failures.length > 0);
+      const { other, failures: [test] = [] } = outcomes.find(({ failures }) => failures.length > 0) ?? {};
+      if (!other || !test) return;
+      yield {
+        range: test.range,
+        severity: always ? "error" : "warning",
+        message:
+          `kro ${rgd.release.version} gives \`each\` one collection's type in all collections, and this does not fit ${code(other.id)}. ` +
+          `It refuses the RGD ${always ? "every time" : "on some attempts"}. Write \`dyn(each)\` and compare the result.`,
+        acceptedBy: (release) => !release.sharesEachType,
+      };
+    },
+  },
+};

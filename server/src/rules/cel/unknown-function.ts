@@ -1,0 +1,64 @@
+import { NEWEST } from "../../rgd/releases";
+import { replace } from "../../text/edit";
+import { advice, code, nearest } from "../../text/words";
+import { verified } from "../cel-fixes";
+import { soundExpressions, typeErrors } from "../expressions";
+import type { Rule } from "../rule";
+import { respell } from "../spelling";
+
+/** What other languages call CEL's functions. */
+const FOREIGN = new Map(
+  Object.entries({
+    upperAscii: ["toUpper", "toUpperCase", "upper"],
+    lowerAscii: ["toLower", "toLowerCase", "lower"],
+    contains: ["includes"],
+    size: ["len", "length", "count"],
+    string: ["str", "toString"],
+    exists: ["some", "any"],
+    all: ["every"],
+    orValue: ["default", "orElse"],
+    replace: ["replaceAll"],
+    "json.marshal": ["toJson", "toJSON"],
+  }).flatMap(([cel, names]) => names.map((name) => [name, cel])),
+);
+
+export const unknownFunction: Rule = {
+  id: "cel/unknown-function",
+  severity: "error",
+  summary: "An expression calls a function that kro does not have.",
+  check: {
+    *rgd(rgd) {
+      const { environment, release } = rgd;
+      for (const { expression, error, acceptedBy } of typeErrors(rgd, "unknown-function")) {
+        const { node, name, receiver } = error;
+        const written = node.name.text;
+        const namespace = name.slice(0, Math.max(0, name.lastIndexOf(".")));
+        const candidates = receiver ? environment.methodsOf(receiver) : environment.inNamespace(namespace);
+        const later = rgd.under(NEWEST).environment.has(name);
+        const suggestion = later
+          ? undefined
+          : (FOREIGN.get(written) ??
+            nearest(
+              written,
+              candidates.map((each) => each.name.slice(each.name.lastIndexOf(".") + 1)),
+            ));
+        yield {
+          range: expression.rangeOf(namespace ? { start: node.start, end: node.name.end } : node.name),
+          message: `kro${later ? ` ${release.version}` : ""} has no function ${code(name)}.${advice(suggestion, [], "")}`,
+          fixes: respell(written, suggestion, (text) => verified(rgd, expression, [replace(node.name, text)])),
+          acceptedBy,
+        };
+      }
+      for (const expression of release.hiddenFunctions.length > 0 ? soundExpressions(rgd) : []) {
+        for (const [call, name] of rgd.checked(expression).calls) {
+          if (!release.hiddenFunctions.includes(name)) continue;
+          yield {
+            range: expression.rangeOf(call.name),
+            message: `kro ${release.version} cannot use ${code(name)}.`,
+            acceptedBy: (other) => !other.hiddenFunctions.includes(name),
+          };
+        }
+      }
+    },
+  },
+};

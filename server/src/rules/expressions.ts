@@ -1,0 +1,55 @@
+import type { CheckError } from "../cel/checked";
+import type { Expression } from "../rgd/expression";
+import { NEWEST, type Release } from "../rgd/releases";
+import { isUnspellable, usesOf } from "../rgd/rename";
+import type { TypedRgd } from "../rgd/typed";
+import { memo } from "../text/memo";
+import { isShellVariable } from "./reference/shell";
+import { isResidue } from "./structure/residue";
+
+/**
+ * The expressions that are meant as CEL. The others have one cause that a rule of its own explains: a shell
+ * variable, what TypeKro left behind, or an id that CEL cannot spell.
+ */
+export const celExpressions = memo((rgd: TypedRgd): Expression[] => {
+  const names = rgd.source.resources.flatMap(({ id, iterators }) => [id, ...iterators.map(({ name }) => name)]);
+  const unspellable = names.filter(isUnspellable);
+  return rgd.expressions.filter(
+    (expression) =>
+      (expression.wellFormed && rgd.checked(expression).errors.length === 0) ||
+      !(
+        unspellable.some((name) => usesOf(rgd, expression, name).length > 0) ||
+        isResidue(rgd, expression) ||
+        isShellVariable(rgd, expression)
+      ),
+  );
+});
+
+export interface ExpressionError<Code extends CheckError["code"]> {
+  readonly expression: Expression;
+  readonly error: Extract<CheckError, { code: Code }>;
+  readonly acceptedBy: (release: Release) => boolean;
+}
+
+const allErrors = memo((rgd: TypedRgd) =>
+  celExpressions(rgd).flatMap((expression) => {
+    if (!expression.wellFormed) return [];
+    const { errors } = rgd.checked(expression);
+    const acceptedBy = (release: Release) => rgd.under(release).checked(expression).errors.length === 0;
+    // A macro that this version lacks also leaves its variables unbound, which is no second mistake.
+    const own =
+      errors.length > 1 && acceptedBy(NEWEST)
+        ? [errors.find(({ code }) => code === "unknown-function") ?? errors[0]]
+        : errors;
+    return own.map((error) => ({ expression, error, acceptedBy }));
+  }),
+);
+
+export function typeErrors<Code extends CheckError["code"]>(rgd: TypedRgd, code: Code): ExpressionError<Code>[] {
+  return allErrors(rgd).filter((each): each is ExpressionError<Code> => each.error?.code === code);
+}
+
+/** The expressions with no mistake inside them, whose results can be judged. */
+export const soundExpressions = memo((rgd: TypedRgd): Expression[] =>
+  rgd.expressions.filter((expression) => expression.wellFormed && rgd.checked(expression).errors.length === 0),
+);

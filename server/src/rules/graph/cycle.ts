@@ -1,0 +1,36 @@
+import { cycles } from "../../graph/order";
+import { graphOf } from "../../rgd/graph";
+import { code } from "../../text/words";
+import type { Rule } from "../rule";
+
+export const cycle: Rule = {
+  id: "graph/cycle",
+  severity: "error",
+  summary: "Resources wait for each other, or one waits for itself.",
+  check: {
+    *rgd(rgd) {
+      const graph = graphOf(rgd);
+      for (const { id, references } of graph.resources) {
+        for (const { place } of references.filter(({ target }) => target === id)) {
+          yield {
+            ...place,
+            message: `${code(id)} cannot read itself: it does not exist until its own expressions have values. Only \`readyWhen\` can name it.`,
+          };
+        }
+      }
+      for (const edges of cycles(graph)) {
+        const last = edges.at(-1);
+        if (!last) continue;
+        const ids = [...edges.map(({ from }) => from.id), last.reference.target];
+        yield {
+          ...last.reference.place,
+          message: `These resources wait for each other, so none can be created first: ${ids.map(code).join(" → ")}. Build one of the values from \`schema\` instead.`,
+          related: edges.map(({ from, reference }) => ({
+            ...reference.place,
+            message: `${code(from.id)} reads ${code(reference.target)} here.`,
+          })),
+        };
+      }
+    },
+  },
+};

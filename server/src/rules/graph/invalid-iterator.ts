@@ -1,0 +1,44 @@
+import { code } from "../../text/words";
+import { entryAt, headOf, itemsOf } from "../../yaml/tree";
+import type { Rule } from "../rule";
+import { badName } from "./naming";
+
+export const invalidIterator: Rule = {
+  id: "graph/invalid-iterator",
+  severity: "error",
+  summary: "A `forEach` entry is malformed, or its name is reserved or taken.",
+  check: {
+    *rgd(rgd) {
+      for (const { node, iterators, bodyFields } of rgd.source.resources) {
+        const forEach = entryAt(node, "forEach");
+        const dimensions = itemsOf(forEach?.value);
+        if (forEach && dimensions.length > rgd.release.mostDimensions) {
+          yield {
+            range: forEach.key,
+            message: `By default kro allows at most ${rgd.release.mostDimensions} iterators, and this has ${dimensions.length}.`,
+            acceptedBy: (release) => dimensions.length <= release.mostDimensions,
+          };
+        }
+        for (const dimension of dimensions) {
+          if (dimension.kind !== "map" || dimension.entries.size === 1 || dimension.damaged) continue;
+          const range = [...dimension.entries.values()][1]?.key ?? headOf(dimension);
+          yield { range, message: "Each `forEach` entry holds exactly one iterator. Give each its own `- `." };
+        }
+        for (const iterator of iterators) {
+          const { name, entry } = iterator;
+          const first = iterators.find((other) => other.name === name);
+          const clash = first === iterator ? rgd.source.resource(name)?.idNode : first?.entry.key;
+          const bad = badName(rgd, entry.key, bodyFields, "an iterator");
+          if (bad) yield bad;
+          else if (clash) {
+            yield {
+              range: entry.key,
+              message: `${code(name)} is already the name of ${first === iterator ? "a resource" : "another iterator"}.`,
+              related: [{ range: clash, message: "It is declared here." }],
+            };
+          }
+        }
+      }
+    },
+  },
+};

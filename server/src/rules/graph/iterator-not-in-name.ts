@@ -1,0 +1,46 @@
+import { nameProblem } from "../../rgd/names";
+import { namesSeenByKro } from "../../rgd/references";
+import { insert } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import { editValue } from "../../yaml/edits";
+import { asMapping, nodeAt, textAt } from "../../yaml/tree";
+import type { Rule } from "../rule";
+
+export const iteratorNotInName: Rule = {
+  id: "graph/iterator-not-in-name",
+  severity: "error",
+  summary: "A collection's members would share one name, because an iterator is not part of it.",
+  check: {
+    *rgd(rgd) {
+      for (const resource of rgd.source.resources) {
+        const metadata = asMapping(nodeAt(resource.body, "metadata"));
+        if (resource.iterators.length === 0 || resource.external || !metadata || metadata.damaged) continue;
+        const keys = rgd.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];
+        const identity = resource.bodyFields
+          .filter(({ scalar }) => keys.some((key) => nodeAt(metadata, key) === scalar))
+          .flatMap((field) => field.expressions);
+        // A misspelt iterator there is reported as that.
+        const unsure = identity.some(
+          (each) => !each.wellFormed || rgd.checked(each).errors.some((error) => error.code === "unknown-name"),
+        );
+        const used = new Set(identity.flatMap((each) => namesSeenByKro(rgd, each)).map(({ name }) => name));
+        const name = textAt(metadata, "name");
+        for (const { name: iterator, entry, field } of resource.iterators) {
+          if (unsure || used.has(iterator) || nameProblem(iterator) || rgd.source.resource(iterator)) continue;
+          const list = field?.whole && rgd.resultOf(field.whole);
+          const element = list?.kind === "list" ? list.element.kind : undefined;
+          const part = element === "string" ? iterator : element === "int" && `string(${iterator})`;
+          const edits =
+            name && part ? editValue(name, [insert(name.value.trimEnd().length, `-\${${part}}`)]) : undefined;
+          yield {
+            range: entry.key,
+            message: `${code(iterator)} must be part of \`metadata.name\`${keys.length > 1 ? " or `metadata.namespace`" : ""}, or the members of this collection would be one object.`,
+            related: name ? [{ range: name, message: "The name does not use it." }] : [],
+            fixes: unsafeFix(`Add ${code(iterator)} to the name`, edits),
+          };
+        }
+      }
+    },
+  },
+};

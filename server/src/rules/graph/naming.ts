@@ -1,0 +1,33 @@
+import type { Field } from "../../rgd/expression";
+import { lowerCamelCase, nameProblem } from "../../rgd/names";
+import { renameUses } from "../../rgd/rename";
+import type { TypedRgd } from "../../rgd/typed";
+import { safeFix, unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import { setValue } from "../../yaml/edits";
+import { headOf, type Scalar } from "../../yaml/tree";
+import type { Report } from "../rule";
+
+/** Reports an id or an iterator that kro refuses, with a fix that renames it in `fields` too. */
+export function badName(rgd: TypedRgd, declared: Scalar, fields: readonly Field[], noun: string): Report | undefined {
+  const name = String(declared.value);
+  const problem = nameProblem(name);
+  if (!problem) return undefined;
+  const camel = lowerCamelCase(name);
+  const better = nameProblem(camel) ? lowerCamelCase(`my-${name}`) : camel;
+  const taken = rgd.source.resources.some(
+    ({ id, iterators }) => id === better || iterators.some((each) => each.name === better),
+  );
+  // Uses of these names may mean kro's own variable, and not this declaration.
+  const ambiguous = ["schema", "each", "runtime", "true", "false", "null", "in"].includes(name);
+  const edits =
+    taken || ambiguous ? undefined : [...setValue(declared, better), ...renameUses(rgd, fields, name, better)];
+  return {
+    range: headOf(declared),
+    message:
+      problem === "reserved"
+        ? `${code(name)} is a reserved word, so it cannot be ${noun}.`
+        : `${code(name)} cannot be ${noun}: expressions use it as a name, so it must be lowerCamelCase, of letters and digits only.`,
+    fixes: (better === camel ? safeFix : unsafeFix)(`Rename to ${code(better)}`, edits),
+  };
+}

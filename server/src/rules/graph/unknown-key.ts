@@ -1,0 +1,33 @@
+import { shapeFaults } from "../../rgd/shape-faults";
+import { code } from "../../text/words";
+import { pathText } from "../../yaml/tree";
+import type { Rule } from "../rule";
+import { keyAdvice } from "../spelling";
+
+const HINTS = new Map([
+  ["dependsOn", " kro works out the order from expressions: read a field of the other resource."],
+]);
+
+export const unknownKey: Rule = {
+  id: "graph/unknown-key",
+  severity: "error",
+  summary: "The RGD has a key that kro's API lacks.",
+  check: {
+    *rgd(rgd) {
+      for (const fault of shapeFaults(rgd)) {
+        if (fault.fault !== "unknown-key") continue;
+        const { entry, mapping, path, schema } = fault;
+        const { hint, fixes } = keyAdvice(mapping, entry, Object.keys(schema.properties ?? {}));
+        const later = rgd.release.absentKeys.includes(entry.name);
+        const where = path.length > 0 ? code(pathText(path)) : "An RGD";
+        yield {
+          range: entry.key,
+          message: `${where} has no key ${code(entry.name)}${later ? ` in kro ${rgd.release.version}.` : `.${HINTS.get(entry.name) ?? hint}`}`,
+          fixes,
+          acceptedBy: (release) =>
+            later && !shapeFaults(rgd.under(release)).some((other) => "entry" in other && other.entry === entry),
+        };
+      }
+    },
+  },
+};

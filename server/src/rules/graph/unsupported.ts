@@ -1,0 +1,23 @@
+import { NEWEST, RELEASES } from "../../rgd/releases";
+import { headOf, nodeAt } from "../../yaml/tree";
+import type { Rule } from "../rule";
+
+export const unsupported: Rule = {
+  id: "graph/unsupported",
+  severity: "info",
+  summary: "The kro version or the kind is one that kro-analyzer does not know.",
+  check: {
+    *file({ fragments, rgds: [first] }, { kro }) {
+      const graph = fragments.find(({ reason }) => reason === "graph-kind");
+      if (graph)
+        yield { range: graph.range, message: "The `Graph` kind is not checked; only ResourceGraphDefinitions are." };
+      if (!first || kro.known) return;
+      yield {
+        range: headOf(nodeAt(first.node, "kind") ?? first.node),
+        message:
+          `kro ${kro.version} is outside the known versions, ${RELEASES[0]?.version} to ${NEWEST.version}. ` +
+          `This file was judged as ${kro.release.version}, and what depends on the version is only a warning.`,
+      };
+    },
+  },
+};

@@ -1,0 +1,3 @@
+import { danglingReference } from "./dangling-reference";
+
+export const hoistedRules = [danglingReference];

@@ -1,0 +1,20 @@
+import { OWNERSHIP_LABELS } from "../../kube/labels";
+import { code } from "../../text/words";
+import type { Rule } from "../rule";
+import { labelKeys, refusedPrefix, removal } from "./keys";
+
+export const handSetLabel: Rule = {
+  id: "ownership/hand-set-label",
+  severity: "warning",
+  summary: "One of kro's ownership labels is set by hand.",
+  check: {
+    *graph(graph, { kro }) {
+      for (const placed of labelKeys(graph)) {
+        const { key, use } = placed;
+        const consequence = (use === "object" || use === "template") && OWNERSHIP_LABELS.get(key.name)?.[use];
+        if (!consequence || refusedPrefix(placed, kro.release)) continue;
+        yield { ...key.place, message: `${code(key.name)} is kro's to set. ${consequence}`, fixes: removal(key) };
+      }
+    },
+  },
+};

@@ -1,0 +1,7 @@
+import { copiedLabels } from "./copied-labels";
+import { handSetLabel } from "./hand-set-label";
+import { labelCopyingOperator } from "./label-copying-operator";
+import { reservedPrefix } from "./reserved-prefix";
+import { selectedLabel } from "./selected-label";
+
+export const ownershipRules = [copiedLabels, handSetLabel, labelCopyingOperator, reservedPrefix, selectedLabel];

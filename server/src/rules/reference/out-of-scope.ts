@@ -1,0 +1,67 @@
+import type { Field } from "../../rgd/expression";
+import { type Binding, bindingOf, inScope, namesInScope } from "../../rgd/scope";
+import type { TypedRgd } from "../../rgd/typed";
+import { replace } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import { verified } from "../cel-fixes";
+import { typeErrors } from "../expressions";
+import type { Rule } from "../rule";
+
+export const outOfScope: Rule = {
+  id: "reference/out-of-scope",
+  severity: "error",
+  summary: "An expression uses a name that exists, but not in that place.",
+  check: {
+    *rgd(rgd) {
+      for (const { expression, error } of typeErrors(rgd, "unknown-name")) {
+        const { field } = expression;
+        const binding = bindingOf(error.node.name, field, rgd.source);
+        if (!binding) continue;
+        const intended = intendedName(rgd, binding, field);
+        yield {
+          range: expression.rangeOf(error.node),
+          message: explain(rgd, binding, field, code(error.node.name)),
+          fixes: intended
+            ? unsafeFix(`Change to ${code(intended)}`, verified(rgd, expression, [replace(error.node, intended)]))
+            : [],
+          acceptedBy: (release) => inScope(binding, field, release),
+        };
+      }
+    },
+  },
+};
+
+/** `each`, a collection's id and its iterator are easily taken for one another. */
+function intendedName(rgd: TypedRgd, binding: Binding, field: Field): string | undefined {
+  if (!("resource" in binding) || binding.resource !== field.resource) return undefined;
+  if (field.position === "readyWhen")
+    return binding.kind === "iterator" ? undefined : namesInScope(field, rgd.source, rgd.release)[0];
+  const [only, second] = binding.resource.iterators;
+  return binding.kind === "each" && !second ? only?.name : undefined;
+}
+
+function explain(rgd: TypedRgd, binding: Binding, field: Field, name: string): string {
+  const { version } = rgd.release;
+  if (field.position === "readyWhen") {
+    const [own = ""] = namesInScope(field, rgd.source, rgd.release);
+    const what = own === "each" ? "`each`, which is one member of the collection" : `its own resource, ${code(own)}`;
+    return `\`readyWhen\` can read only ${what}, and not ${name}.`;
+  }
+  switch (binding.kind) {
+    case "each":
+      return "`each` exists only in the `readyWhen` of a collection. Elsewhere, use the iterator's name.";
+    case "iterator":
+      return field.position === "forEach"
+        ? `Iterators are independent, so a \`forEach\` list cannot read ${name}.`
+        : `\`includeWhen\` decides for the whole collection, so it cannot read ${name}. Filter the \`forEach\` list instead.`;
+    case "runtime":
+      return rgd.release.customConditions
+        ? "`runtime` exists only in `status.conditions`."
+        : `kro ${version} has no \`runtime\`.`;
+    case "schema":
+      return `In kro ${version}, status cannot read \`schema\`.`;
+    case "resource":
+      return `In kro ${version}, \`includeWhen\` can read only \`schema\`, and not ${name}.`;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Select } from "../../cel/ast";
+import type { Type } from "../../cel/types";
+import { SchemaStruct } from "../../kube/cel-types";
+import type { Expression } from "../../rgd/expression";
+import { describeType } from "../../rgd/type-words";
+import { replace } from "../../text/edit";
+import { advice, code, nearest } from "../../text/words";
+import { verified } from "../cel-fixes";
+import { typeErrors } from "../expressions";
+import type { Rule } from "../rule";
+import { respell } from "../spelling";
+import { cureNote } from "../structure/residue";
+
+export const unknownField: Rule = {
+  id: "reference/unknown-field",
+  severity: "error",
+  summary: "An expression reads a field that its object lacks.",
+  check: {
+    *rgd(rgd) {
+      for (const { expression, error } of typeErrors(rgd, "unknown-field")) {
+        const { node, on } = error;
+        const fields = on.kind === "struct" ? on.fieldNames() : [];
+        const special = explain(expression, node, on);
+        const suggestion = special ? undefined : nearest(node.field.text, fields);
+        const plain = `${code(expression.textOf(node.operand))} has no field ${code(node.field.text)}.`;
+        yield {
+          range: expression.rangeOf(node.field),
+          message: (special ?? plain + advice(suggestion, fields, "fields")) + cureNote(rgd),
+          fixes: respell(node.field.text, suggestion, (text) => verified(rgd, expression, [replace(node.field, text)])),
+        };
+      }
+    },
+  },
+};
+
+function explain(expression: Expression, node: Select, on: Type): string | undefined {
+  const operand = code(expression.textOf(node.operand));
+  const name = node.field.text;
+  if (on.kind !== "struct") {
+    const list = name === "length" ? " Use `size(…)`." : " Pick an item with `[0]`, or read them all with `.map(…)`.";
+    return `${operand} is ${describeType(on)}, which has no fields.${on.kind === "list" || name === "length" ? list : ""}`;
+  }
+  if (on.name === "schema" && name === "status")
+    return "`schema` has no `status`. Read the resource that the status comes from.";
+  if (on.name === "schema.metadata" && name === "namespace")
+    return "An instance with `scope: Cluster` has no namespace.";
+  if (!(on instanceof SchemaStruct && on.property(name))) return undefined;
+  return `kro cannot read ${code(name)}, because its schema gives it no single type, as with a quantity. Read it through \`dyn(…)\` of its parent.`;
+}

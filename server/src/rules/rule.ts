@@ -1,0 +1,48 @@
+import type { Graph } from "../graph/model";
+import type { Catalog, KindDefinition } from "../kube/catalog";
+import type { LabelCopier } from "../kube/labels";
+import type { ManifestFile } from "../rgd/file";
+import type { Kro, Release } from "../rgd/releases";
+import type { TypedRgd } from "../rgd/typed";
+import type { Finding, Severity } from "../text/finding";
+import type { Mapping } from "../yaml/tree";
+
+/** All that analysis knows beside the text. */
+export interface Inputs {
+  readonly catalog: Catalog;
+  readonly kro: Kro;
+  /** By rule id or family. */
+  readonly severities: Readonly<Record<string, Severity | "off">>;
+  readonly labelCopiers: readonly LabelCopier[];
+}
+
+/** What a rule can look at. */
+export interface Subjects {
+  readonly file: ManifestFile;
+  readonly rgd: TypedRgd;
+  /** The resources of an RGD or of a composition. */
+  readonly graph: Graph;
+  /** An object whose kind an RGD of the workspace defines. */
+  readonly instance: { readonly node: Mapping; readonly definition: KindDefinition };
+}
+
+export type Report = Pick<Finding, "range" | "message"> &
+  Partial<Pick<Finding, "path" | "severity" | "related" | "fixes" | "offers">> & {
+    /** For a fault that depends on the version: whether another version of kro has no objection to this token. */
+    readonly acceptedBy?: (release: Release) => boolean;
+  };
+
+export type Checks = {
+  readonly [Kind in keyof Subjects]?: (subject: Subjects[Kind], inputs: Inputs) => Iterable<Report>;
+};
+
+export interface Rule {
+  /** `family/name`. Its page is `docs/rules/family/name.md`. */
+  readonly id: string;
+  /** A report may set another. */
+  readonly severity: Severity;
+  readonly summary: string;
+  /** It runs only when the configuration names it. */
+  readonly optIn?: boolean;
+  readonly check: Checks;
+}

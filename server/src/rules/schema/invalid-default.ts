@@ -1,0 +1,41 @@
+import { violations } from "../../kube/validate";
+import { type Declaration, usedDeclarations } from "../../rgd/simpleschema/build";
+import { defaultJson } from "../../rgd/simpleschema/markers";
+import { brokenRules } from "../../rgd/validation-rules";
+import { code } from "../../text/words";
+import { pathText } from "../../yaml/tree";
+import type { Rule } from "../rule";
+import { partOf } from "./strings";
+
+export const invalidDefault: Rule = {
+  id: "schema/invalid-default",
+  severity: "error",
+  summary: "A default breaks its own field's type or constraints, so the API server refuses the CRD.",
+  check: {
+    *rgd({ simpleSchema }) {
+      for (const declaration of usedDeclarations(simpleSchema).keys()) {
+        const written = declaration.markers.findLast(({ marker }) => marker.key.text === "default");
+        const problem = written && declaration.schema.type && problemOf(declaration, written.marker.value.text);
+        if (problem)
+          yield {
+            range: partOf(written.scalar, written.marker),
+            message: `The API server refuses this default: ${problem}.`,
+          };
+      }
+    },
+  },
+};
+
+function problemOf({ schema }: Declaration, text: string): string | undefined {
+  try {
+    JSON.parse(defaultJson(text, schema));
+  } catch {
+    return schema.type === "string"
+      ? "kro puts it between quotes as it is, so a quote or a backslash in it must be escaped twice"
+      : 'it must be JSON, such as `true`, `["a"]` or `{"key": 1}`';
+  }
+  const [violation] = violations(schema.default, schema);
+  if (violation) return `${violation.path.length > 0 ? code(pathText(violation.path)) : "it"} ${violation.message}`;
+  const broken = brokenRules(schema.default, schema)[0];
+  return broken && `${broken.path.length > 0 ? code(pathText(broken.path)) : "it"} fails the rule ${code(broken.rule)}`;
+}

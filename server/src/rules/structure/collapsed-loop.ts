@@ -1,0 +1,18 @@
+import type { Rule } from "../rule";
+import { IN_COMPOSITION, LOOP_ITEM, residues } from "./residue";
+
+export const collapsedLoop: Rule = {
+  id: "structure/collapsed-loop",
+  severity: "error",
+  summary: "TypeKro did not turn a loop over a spec list into `forEach`.",
+  check: {
+    rgd: (rgd) =>
+      residues(rgd, LOOP_ITEM).map(({ range, refused }) => ({
+        range,
+        severity: refused ? "error" : "warning",
+        message:
+          "`$item` is TypeKro's stand-in for an item of a spec list, left by a loop that it only half lowered. " +
+          `${IN_COMPOSITION}: write the factory call in the loop itself, with the whole chain of list methods on one line.`,
+      })),
+  },
+};

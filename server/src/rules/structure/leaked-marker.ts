@@ -1,0 +1,18 @@
+import type { Rule } from "../rule";
+import { IN_COMPOSITION, MARKER, residues } from "./residue";
+
+export const leakedMarker: Rule = {
+  id: "structure/leaked-marker",
+  severity: "warning",
+  summary: "TypeKro's stand-in for a spec value is left in the RGD as text.",
+  check: {
+    rgd: (rgd) =>
+      residues(rgd, MARKER).map(({ range, refused }) => ({
+        range,
+        severity: refused ? "error" : "warning",
+        message:
+          "This is TypeKro's stand-in for a spec value. The composition used it as a key, or changed it as a string, " +
+          `so no instance's value takes its place. ${IN_COMPOSITION}: do that work in \`Cel.expr\`.`,
+      })),
+  },
+};

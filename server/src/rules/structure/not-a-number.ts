@@ -1,0 +1,22 @@
+import type { Rule } from "../rule";
+import { IN_COMPOSITION, residues } from "./residue";
+
+// `NaN` may run straight into a unit or a suffix, as in `NaNMi`, but no word runs into it.
+const NAN = /(?<![A-Za-z"'])NaN/;
+
+export const notANumber: Rule = {
+  id: "structure/not-a-number",
+  severity: "warning",
+  summary: "JavaScript did arithmetic or `+` on a spec value, and rendered `NaN`.",
+  check: {
+    rgd: (rgd) =>
+      residues(rgd, NAN)
+        .filter(({ text, refused }) => !refused && !text.value.trim().includes("\n"))
+        .map(({ range }) => ({
+          range,
+          message:
+            "Every instance gets the text `NaN` here: the composition did arithmetic or `+` on a spec value, which has " +
+            `no value while it renders. ${IN_COMPOSITION}: use a template literal for text, and \`Cel.expr\` for sums.`,
+        })),
+  },
+};

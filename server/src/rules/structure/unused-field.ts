@@ -1,0 +1,34 @@
+import { selectionPath, walk } from "../../cel/ast";
+import { propertyName } from "../../cel/property-names";
+import { code } from "../../text/words";
+import { entriesOf, nodeAt } from "../../yaml/tree";
+import type { Rule } from "../rule";
+
+export const unusedField: Rule = {
+  id: "structure/unused-field",
+  severity: "warning",
+  summary: "Nothing reads a spec field, which in a rendered RGD hints at a frozen branch.",
+  // Compositions that also run in direct mode declare many fields that their RGD has no use for.
+  optIn: true,
+  check: {
+    *rgd({ source, expressions }) {
+      const read = new Set(["typekroArtifactBindings"]);
+      let readsAll = expressions.some(({ wellFormed }) => !wellFormed);
+      for (const { parsed } of expressions) {
+        walk(parsed.root, (node, parent) => {
+          const [root, section = "spec", field] = parent?.kind === "select" ? [] : (selectionPath(node) ?? []);
+          if (root !== "schema" || section !== "spec") return;
+          if (field) read.add(propertyName(field));
+          else readsAll = true;
+        });
+      }
+      const hint = source.rendered
+        ? " If the composition tests it, that branch was frozen when TypeKro rendered it."
+        : "";
+      for (const { name, key } of readsAll ? [] : entriesOf(nodeAt(source.schema, "spec"))) {
+        if (!read.has(name))
+          yield { range: key, message: `Nothing reads ${code(name)}, so setting it has no effect.${hint}` };
+      }
+    },
+  },
+};

@@ -1,0 +1,39 @@
+import { propertyOf } from "../../kube/schema";
+import { literalFaults } from "../../rgd/literals";
+import { code } from "../../text/words";
+import { pathText } from "../../yaml/tree";
+import type { Rule } from "../rule";
+import { keyAdvice } from "../spelling";
+import { isMisplacedTernary } from "../structure/misplaced-ternary";
+import { cureNote } from "../structure/residue";
+
+const RESOURCE_KEYS = ["readyWhen", "includeWhen", "forEach"];
+
+export const unknownField: Rule = {
+  id: "template/unknown-field",
+  severity: "error",
+  summary: "A template has a field that its kind lacks.",
+  check: {
+    *rgd(rgd) {
+      for (const fault of literalFaults(rgd)) {
+        if (fault.fault !== "unknown-field" || isMisplacedTernary(fault, rgd.source)) continue;
+        const { resource, path, entry, mapping, schema } = fault;
+        const fields = Object.keys(schema.properties ?? {});
+        const { hint, fixes } = keyAdvice(mapping, entry, fields);
+        const holder = fields.find(
+          (field) => propertyOf(propertyOf(schema, field) ?? {}, entry.name) && field !== "status",
+        );
+        const misindented =
+          path.length === 0 && RESOURCE_KEYS.includes(entry.name)
+            ? " It belongs beside `template`, not inside it."
+            : holder && fixes.length === 0 && ` Does it belong under ${code(holder)}?`;
+        const where = path.length > 0 ? ` in ${code(pathText(path))}` : "";
+        yield {
+          range: entry.key,
+          message: `${resource.gvk?.kind} has no field ${code(entry.name)}${where}.${misindented || hint}${cureNote(rgd)}`,
+          fixes,
+        };
+      }
+    },
+  },
+};

@@ -1,0 +1,42 @@
+import { safeFix } from "../../text/finding";
+import { removeEntry } from "../../yaml/edits";
+import { asMapping, headOf, isNull, isText, nodeAt } from "../../yaml/tree";
+import type { Rule } from "../rule";
+
+export const wrongScope: Rule = {
+  id: "template/wrong-scope",
+  severity: "error",
+  summary: "A cluster-scoped kind has a namespace, or a namespaced one has none to inherit.",
+  check: {
+    *rgd(rgd) {
+      for (const resource of rgd.source.resources) {
+        const definition = rgd.definitionOf(resource);
+        const metadata = asMapping(nodeAt(resource.body, "metadata"));
+        if (!definition || !metadata) continue;
+        const { kind } = definition.gvk;
+        const namespace = metadata.entries.get("namespace");
+        const blank =
+          !namespace || isNull(namespace.value) || (isText(namespace.value) && !namespace.value.value.trim());
+        // An external reference is a Go struct, from which an empty namespace vanishes.
+        if (!definition.namespaced && namespace && !(blank && resource.external)) {
+          yield {
+            range: namespace.key,
+            message: `${kind} is cluster-scoped, so it cannot have a namespace.`,
+            fixes: safeFix("Remove the namespace", removeEntry(metadata, namespace)),
+          };
+        } else if (
+          definition.namespaced &&
+          !rgd.source.namespaced &&
+          blank &&
+          !resource.bySelector &&
+          !metadata.damaged
+        ) {
+          yield {
+            range: namespace?.key ?? headOf(metadata),
+            message: `${kind} needs \`metadata.namespace\`: with \`scope: Cluster\`, the instance has none to pass on.`,
+          };
+        }
+      }
+    },
+  },
+};

@@ -1,0 +1,21 @@
+import type { Fragment } from "../../rgd/file";
+import type { Rule } from "../rule";
+
+const MESSAGES: Partial<Record<Fragment["reason"], string>> = {
+  "helm-template": "This is a Helm template, so it was not checked. Try `helm template . | kro-analyzer check -`.",
+  patch:
+    "A kustomization lists this file as a patch, so it was not checked. Try `kustomize build | kro-analyzer check -`.",
+  assertion: "This has a `status` and lacks required keys, so it was taken for a test assertion and not checked.",
+};
+
+export const fragment: Rule = {
+  id: "yaml/fragment",
+  severity: "info",
+  summary: "A Helm template, a patch or a test assertion is no whole RGD, so it was not checked.",
+  check: {
+    file: ({ fragments }) =>
+      fragments
+        .flatMap(({ reason, range }) => (MESSAGES[reason] ? { range, message: MESSAGES[reason] } : []))
+        .slice(0, 1),
+  },
+};

@@ -1,0 +1,43 @@
+import type { TextEdit } from "./edit";
+import type { Range } from "./range";
+
+export type Severity = "error" | "warning" | "info";
+
+/** A range in the file being checked, or in the one that `path` names. */
+export interface Place {
+  readonly range: Range;
+  readonly path?: string;
+}
+
+export interface Related extends Place {
+  readonly message: string;
+}
+
+/** Edits to the finding's own file. A safe fix keeps the author's meaning, so it may run in bulk. */
+export interface Fix {
+  readonly title: string;
+  readonly safety: "safe" | "unsafe";
+  readonly edits: readonly TextEdit[];
+}
+
+/** A cure that lies outside the file, which an editor may offer to carry out. */
+export type Offer =
+  | { readonly kind: "kro-version"; readonly version: string }
+  | { readonly kind: "feature-gate"; readonly gate: string }
+  | { readonly kind: "label-guard" };
+
+export interface Finding extends Place {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related: readonly Related[];
+  readonly fixes: readonly Fix[];
+  readonly offers: readonly Offer[];
+}
+
+/** A list of one fix, or of none when the edits could not be worked out. */
+export const safeFix = (title: string, edits: readonly TextEdit[] | undefined): Fix[] =>
+  edits ? [{ title, safety: "safe", edits }] : [];
+
+export const unsafeFix = (title: string, edits: readonly TextEdit[] | undefined): Fix[] =>
+  edits ? [{ title, safety: "unsafe", edits }] : [];

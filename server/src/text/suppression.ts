@@ -1,0 +1,58 @@
+import { insert, type TextEdit } from "./edit";
+import type { Finding } from "./finding";
+import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart } from "./lines";
+import type { Range } from "./range";
+
+export const IGNORE = "kro-analyzer-ignore";
+
+/** What suppression needs to know of a language. */
+export interface CommentSyntax {
+  readonly marker: "#" | "//";
+  /** The real comments of the file, and not look-alikes inside strings. */
+  comments(): readonly Range[];
+  /** Where the value that holds `offset` begins, if it spans lines: a comment cannot go inside it. */
+  anchor(offset: number): number;
+}
+
+interface Suppression {
+  readonly names: readonly string[];
+  /** The start of the line that it covers, or nothing for the whole file. */
+  readonly line?: number;
+}
+
+const DIRECTIVE = new RegExp(String.raw`${IGNORE}(-file)?\s+([\w/-]+(?:[ \t]*,[ \t]*[\w/-]+)*)`);
+
+export const namesRule = (name: string, rule: string): boolean => rule === name || rule.startsWith(`${name}/`);
+
+export function withoutSuppressed(findings: readonly Finding[], text: string, syntax: CommentSyntax): Finding[] {
+  if (!text.includes(IGNORE)) return [...findings];
+  const suppressions = syntax.comments().flatMap((comment) => readSuppression(text, comment, syntax.marker) ?? []);
+  return findings.filter(({ rule, range }) => {
+    const lines = [undefined, lineStart(text, range.start), lineStart(text, syntax.anchor(range.start))];
+    return !suppressions.some(({ names, line }) => lines.includes(line) && names.some((name) => namesRule(name, rule)));
+  });
+}
+
+function readSuppression(text: string, comment: Range, marker: string): Suppression | undefined {
+  const [, wholeFile, list] = DIRECTIVE.exec(text.slice(comment.start, comment.end)) ?? [];
+  if (!list) return undefined;
+  const names = list.split(",").map((name) => name.trim());
+  if (wholeFile) return { names };
+  let line = lineStart(text, comment.start);
+  if (text.slice(line, comment.start).trim()) return { names, line };
+  line = nextLineStart(text, comment.end);
+  while (text.slice(line, lineEnd(text, line)).trimStart().startsWith(marker)) line = nextLineStart(text, line);
+  return { names, line };
+}
+
+export function suppressionEdit(
+  finding: Finding,
+  text: string,
+  syntax: CommentSyntax,
+  scope: "line" | "file",
+): TextEdit {
+  const offset = scope === "file" ? 0 : lineStart(text, syntax.anchor(finding.range.start));
+  const directive = scope === "file" ? `${IGNORE}-file` : IGNORE;
+  const comment = `${syntax.marker} ${directive} ${finding.rule}: intended`;
+  return insert(offset, indentAt(text, offset) + comment + lineBreakOf(text));
+}

@@ -1,0 +1,41 @@
+import type { Graph } from "../graph/model";
+import type { Kro } from "../rgd/releases";
+import type { ManifestAnalysis } from "../rules/analyze";
+import type { Inputs } from "../rules/rule";
+import { failureText, internalError, toFindings } from "../rules/run";
+import type { Finding } from "../text/finding";
+import { emptyAt } from "../text/range";
+import type { CommentSyntax } from "../text/suppression";
+
+/** What is known of one file that concerns kro. */
+export interface FileAnalysis {
+  readonly path: string;
+  readonly text: string;
+  readonly kro: Kro;
+  /** All of them are in this file. */
+  readonly findings: readonly Finding[];
+  readonly graphs: readonly Graph[];
+  /** Absent for JSON, which has no comments. */
+  readonly comments: CommentSyntax | undefined;
+  /** The model of a YAML or JSON file. */
+  readonly manifests?: ManifestAnalysis;
+}
+
+export interface Coverage {
+  readonly resources: number;
+  readonly withSchema: number;
+}
+
+export function coverageOf({ manifests }: FileAnalysis): Coverage {
+  const typed = (manifests?.rgds ?? []).flatMap((rgd) =>
+    rgd.source.resources.map((resource) => rgd.definitionOf(resource)),
+  );
+  return { resources: typed.length, withSchema: typed.filter(Boolean).length };
+}
+
+/** For a failure outside any rule, which must neither end the run nor pass for a clean file. */
+export function failedAnalysis(path: string, text: string, inputs: Inputs, error: unknown): FileAnalysis {
+  const report = { range: emptyAt(0), message: failureText("reading this file", error) };
+  const findings = toFindings([{ rule: internalError, report }], inputs);
+  return { path, text, kro: inputs.kro, findings, graphs: [], comments: undefined };
+}

@@ -1,0 +1,116 @@
+import { dirname, join, resolve } from "node:path";
+import picomatch from "picomatch";
+import * as v from "valibot";
+import type { Range } from "../text/range";
+import { advice, code, nearest } from "../text/words";
+import { parseYaml } from "../yaml/parse";
+import { entryAt, headOf, isNull, itemsOf, type Node, nodeAt, type Path, pathText, toPlain } from "../yaml/tree";
+import { ConfigurationFile, type ConfigurationValues, validKeys } from "./configuration-schema";
+import { ancestors, shownPath } from "./files";
+
+export const CONFIGURATION_FILE = "kro-analyzer.yaml";
+
+export interface ConfigurationProblem {
+  readonly range: Range;
+  readonly message: string;
+}
+
+export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location);
+
+/** One `kro-analyzer.yaml`. With any problem it counts as empty. */
+export class Configuration {
+  readonly values: ConfigurationValues = {};
+  readonly problems: readonly ConfigurationProblem[];
+  readonly directory: string;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {
+    this.directory = dirname(path);
+    const { documents, problems, refusal } = parseYaml(text);
+    const [root, extra] = documents.filter((document) => !isNull(document));
+    const result = v.safeParse(ConfigurationFile, toPlain(root) ?? {});
+    if (refusal) this.problems = [{ range: { start: 0, end: 0 }, message: `This file cannot be read: ${refusal}.` }];
+    else if (problems.length > 0) this.problems = problems;
+    else if (extra) this.problems = [{ range: headOf(extra), message: "The configuration is one YAML document." }];
+    else this.problems = (root && result.issues?.map((issue) => locate(root, issue))) ?? [];
+    if (result.success && this.problems.length === 0) this.values = result.output;
+  }
+
+  /** Absolute paths, and URLs as written. */
+  get crds(): string[] {
+    return (this.values.crds ?? []).map((location) => (isUrl(location) ? location : resolve(this.directory, location)));
+  }
+
+  excludes(path: string): boolean {
+    return this.matches(this.values.exclude ?? [], path);
+  }
+
+  /** The values with the overrides for this file applied. */
+  valuesFor(path: string): ConfigurationValues {
+    let { values } = this;
+    for (const { files, rules = {}, ...rest } of this.values.overrides ?? []) {
+      if (!this.matches(files, path)) continue;
+      // An override that names a family outranks what was said earlier of that family's rules.
+      const earlier = Object.entries(values.rules ?? {}).filter(([name]) => !(name.replace(/\/.*/, "") in rules));
+      values = { ...values, ...rest, rules: { ...Object.fromEntries(earlier), ...rules } };
+    }
+    return values;
+  }
+
+  /** A glob that names a folder matches all that is in it. */
+  matches(globs: readonly string[], path: string): boolean {
+    const patterns = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
+    return patterns.length > 0 && picomatch.isMatch(shownPath(path, this.directory), patterns, { dot: true });
+  }
+}
+
+function locate(root: Node, issue: v.BaseIssue<unknown>): ConfigurationProblem {
+  const path: Path = issue.path?.map(({ key }) => (typeof key === "number" ? key : String(key))) ?? [];
+  const descend = (steps: Path) =>
+    steps.reduce<Node | undefined>(
+      (node, step) => (typeof step === "number" ? itemsOf(node)[step] : nodeAt(node, step)),
+      root,
+    );
+  const owner = descend(path.slice(0, -1));
+  const name = String(path.at(-1));
+  if (issue.path?.at(-1)?.origin !== "key") {
+    const problem = issue.message.startsWith("must")
+      ? issue.message
+      : `must be ${issue.expected}, not ${issue.received}`;
+    return {
+      range: headOf(descend(path) ?? root),
+      message: `${code(pathText(path) || CONFIGURATION_FILE)} ${problem}.`,
+    };
+  }
+  const key = entryAt(owner, name)?.key;
+  if (!key) return { range: headOf(owner ?? root), message: `${code(pathText(path))} is missing.` };
+  const valid = validKeys(path.slice(0, -1));
+  const noun = path.at(-2) === "rules" ? "rule or family" : "key";
+  return { range: key, message: `There is no ${noun} ${code(name)}.${advice(nearest(name, valid), valid, "keys")}` };
+}
+
+/** Finds the configuration nearest above a folder, so that the editor and the CLI agree wherever they start. */
+export class Configurations {
+  private readonly byDirectory = new Map<string, Configuration | undefined>();
+
+  constructor(private readonly read: (path: string) => string | undefined) {}
+
+  nearest(start: string): Configuration | undefined {
+    for (const directory of ancestors(start)) {
+      if (!this.byDirectory.has(directory)) {
+        const path = join(directory, CONFIGURATION_FILE);
+        const text = this.read(path);
+        this.byDirectory.set(directory, text === undefined ? undefined : new Configuration(path, text));
+      }
+      const configuration = this.byDirectory.get(directory);
+      if (configuration) return configuration;
+    }
+    return undefined;
+  }
+
+  clear(): void {
+    this.byDirectory.clear();
+  }
+}

@@ -1,0 +1,51 @@
+import type { Range } from "../text/range";
+import { LimitError, MOST_DEPTH, type Notes, TreeBuilder } from "./build";
+import { parseStrictly, parseWithRecovery } from "./recovery";
+import { defuseTraps, type Trap } from "./traps";
+import type { Node } from "./tree";
+
+/** In UTF-16 units. The API server takes no object over 3 MB, but one file may hold many. */
+export const MOST_TEXT = 16 * 1024 * 1024;
+
+export interface YamlFile extends Readonly<Notes> {
+  readonly text: string;
+  readonly documents: readonly Node[];
+  readonly traps: readonly Trap[];
+  /** What syntax errors kept out of the tree. */
+  readonly damage: readonly Range[];
+  /** Why the file was not read at all, when it is past a limit. */
+  readonly refusal?: string;
+}
+
+/** Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. */
+export function parseYaml(text: string): YamlFile {
+  try {
+    return read(text);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return { ...noNotes(), text, documents: [], traps: [], damage: [], refusal: error.message };
+  }
+}
+
+const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [] });
+
+// Two traps give no syntax error: a `${` still open at a comment, and one whose `: ` makes a map of a list item.
+const CUT_BY_COMMENT = /^(?=.*\$\{)(?=.*[ \t]#)/m;
+const READ_AS_KEY = /^[ -]*(?=[^\s'"#:]*\$\{).*:\s/m;
+
+function read(text: string): YamlFile {
+  if (text.length > MOST_TEXT) throw new LimitError(`it is larger than ${MOST_TEXT / 1024 / 1024} MB`);
+  const first = parseStrictly(text);
+  if (first.documents.some(({ errors }) => errors.some(({ code }) => code === "RESOURCE_EXHAUSTION"))) {
+    throw new LimitError(`it is nested more than ${MOST_DEPTH} levels deep`);
+  }
+  const suspect = first.error || CUT_BY_COMMENT.test(text) || READ_AS_KEY.test(text);
+  const { text: defused, traps } = suspect ? defuseTraps(text) : { text, traps: [] };
+  const { documents, problems, damage } = parseWithRecovery(defused, traps.length > 0 ? undefined : first);
+  const notes = noNotes();
+  notes.problems.push(...problems);
+  const trees = documents.flatMap(({ contents }) =>
+    contents ? new TreeBuilder(text, damage, traps.length > 0, notes).build(contents) : [],
+  );
+  return { ...notes, text, documents: trees, traps, damage };
+}

@@ -1,0 +1,30 @@
+import { CST, Lexer } from "yaml";
+import type { Range } from "../text/range";
+
+export interface Token extends Range {
+  readonly type: CST.TokenType | "text";
+}
+
+/** The file's tokens, which exist even when it does not parse. A plain or block scalar's body is `text`. */
+export function* tokensOf(source: string): Generator<Token> {
+  let start = 0;
+  let inScalar = false;
+  for (const text of new Lexer().lex(source)) {
+    const type: Token["type"] = inScalar ? "text" : (CST.tokenType(text) ?? "text");
+    inScalar = type === "scalar";
+    // These three are the lexer's own marks, and take no room in the source.
+    if (inScalar || type === "doc-mode" || type === "flow-error-end") continue;
+    yield { type, start, end: start + text.length };
+    start += text.length;
+  }
+}
+
+/** The first `{{` that stands where YAML structure belongs, and not inside a string. */
+export function templateAction(source: string): Range | undefined {
+  if (!source.includes("{{")) return undefined;
+  for (const { type, start } of tokensOf(source)) {
+    const opens = type === "flow-map-start" && source[start + 1] === "{" && source[start - 1] !== "$";
+    if (opens) return { start, end: start + 2 };
+  }
+  return undefined;
+}

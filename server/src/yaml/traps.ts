@@ -1,0 +1,98 @@
+import { lineEnd, lineStart } from "../text/lines";
+import type { Range } from "../text/range";
+import { tokensOf } from "./tokens";
+
+/** An unquoted value whose `${}` holds something that YAML takes for its own syntax. */
+export interface Trap {
+  /** The value as the author meant it. */
+  readonly range: Range;
+  readonly cause: "colon" | "flow" | "comment";
+}
+
+// A stand-in for each character that YAML would act on. Being one unit long, it leaves every offset as it was.
+const MASKED = ":#,[]{}";
+const FIRST_MASK = 0xf8f0;
+const MASKS = /[\uf8f0-\uf8f6]/g;
+
+const mask = (text: string): string =>
+  text.replace(/[:#,[\]{}]/g, (char) => String.fromCharCode(FIRST_MASK + MASKED.indexOf(char)));
+
+export const unmask = (text: string): string =>
+  text.replace(MASKS, (char) => MASKED.charAt(char.charCodeAt(0) - FIRST_MASK));
+
+/** Finds the traps, and gives a text in which YAML reads each such value whole. */
+export function defuseTraps(source: string): { text: string; traps: Trap[] } {
+  const traps: Trap[] = [];
+  let text = "";
+  let depth = 0;
+  // What follows a trap may be lexed wrongly, as the start of a quoted string for one, so lexing starts again.
+  for (let again = true; again && traps.length < MOST_TRAPS; ) {
+    again = false;
+    depth = 0;
+    const current = text + source.slice(text.length);
+    let inBlock = false;
+    for (const token of tokensOf(current)) {
+      if (token.type === "flow-map-start" || token.type === "flow-seq-start") depth++;
+      else if (token.type === "flow-map-end" || token.type === "flow-seq-end") depth--;
+      else if (token.type === "block-scalar-header") inBlock = true;
+      if (token.type !== "text") continue;
+      const trap = inBlock || token.start < text.length ? undefined : trapAt(source, token, depth > 0);
+      inBlock = false;
+      if (!trap) continue;
+      traps.push(trap);
+      text = current.slice(0, trap.range.start) + mask(source.slice(trap.range.start, trap.range.end));
+      again = true;
+      break;
+    }
+  }
+  return { text: text + source.slice(text.length), traps };
+}
+
+const MOST_TRAPS = 50;
+
+/** A plain scalar is a trap when YAML ends it inside a `${}` that closes further on. */
+function trapAt(source: string, token: Range, inFlow: boolean): Trap | undefined {
+  if (!source.slice(token.start, token.end + 1).includes("${")) return undefined;
+  const limit = inFlow ? lineEnd(source, token.end) : continuationEnd(source, token);
+  let end = token.start;
+  while (end < limit) {
+    if (source.startsWith("${", end)) {
+      const close = closingBrace(source, end + 1, limit);
+      if (close === undefined) return undefined;
+      end = close + 1;
+    } else if (end < token.end || !endsPlain(source, end, inFlow)) end++;
+    else break;
+    if (end === token.end) return undefined;
+  }
+  end = token.start + source.slice(token.start, end).trimEnd().length;
+  if (end <= token.end) return undefined;
+  const stop = source.slice(token.end, end).trimStart()[0];
+  return { range: { start: token.start, end }, cause: stop === "#" ? "comment" : stop === ":" ? "colon" : "flow" };
+}
+
+function endsPlain(source: string, at: number, inFlow: boolean): boolean {
+  const next = source.slice(at, at + 2);
+  return /^(\s#|:(\s|$)|[\r\n])/.test(next) || (inFlow && /^[,[\]{}]/.test(next));
+}
+
+/** The end of the token's last line, or of the more deeply indented lines that continue it. */
+function continuationEnd(source: string, token: Range): number {
+  const first = source.slice(lineStart(source, token.start), token.start);
+  const margin = first.trim()
+    ? (/^[ -]*/.exec(first)?.[0].length ?? 0) + (/^[ -]*$/.test(first) ? -1 : 1)
+    : first.length;
+  const continuation = new RegExp(String.raw`(?:\r?\n {${margin},}[^\r\n]*)*`, "y");
+  continuation.lastIndex = lineEnd(source, token.end);
+  continuation.exec(source);
+  return continuation.lastIndex;
+}
+
+function closingBrace(source: string, open: number, limit: number): number | undefined {
+  const part = /"(?:[^"\\\n]|\\.)*"|[{}]/g;
+  let depth = 0;
+  for (const match of source.slice(open, limit).matchAll(part)) {
+    if (match[0] === "{") depth++;
+    else if (match[0] === "}" && --depth === 0) return open + match.index;
+  }
+  return undefined;
+}

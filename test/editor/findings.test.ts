@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/files";
+import { rgd } from "../support/findings";
+import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
+
+test("squiggles, fixes, suppression and settings work in the editor", async () => {
+  const text = rgd(`
+    resources:
+      - id: cache
+        template: { apiVersion: v1, kind: Service, metadata: { name: cache } }
+      - id: settings
+        template:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: settings }
+          data:
+            app.ini: |
+              host = \${cahce.spec.clusterIP}
+  `);
+  expect(await runSuite("findings", { files: { "rgd.yaml": text, "plain.yaml": "a: ${b.c}\na: [" } })).toBe(0);
+});
+
+test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees it clear", async () => {
+  const files = { "web-app.yaml": readFileSync(join(ROOT, "examples/web-app.yaml"), "utf8") };
+  const settings = { "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
+  const { page } = await openEditor("web-app.yaml", { files, settings });
+  const status = page.locator('[id$="kroAnalyzer.status"]');
+  await status.getByText("kro 0.9.3 (assumed)").waitFor();
+  expect(await status.innerText()).toContain("offline");
+
+  await page.locator(".view-lines").click();
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("F8");
+  await page.locator(".marker-widget").getByText("There is no resource or variable `servcie`").waitFor();
+  // The grammar gives an expression's parts colours of their own.
+  const colours = () =>
+    page
+      .locator(".view-line", { hasText: "servcie" })
+      .first()
+      .evaluate((line) => {
+        const tokens = [...line.querySelectorAll("span > span")];
+        return ["servcie", "http://"].map(
+          (text) => getComputedStyle(tokens.find((token) => token.textContent.includes(text))).color,
+        );
+      });
+  await expect.poll(async () => new Set(await colours()).size, { timeout: 20_000 }).toBe(2);
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget").getByText("Change to").waitFor();
+  await screenshot(page, "quick-fix");
+  await page.keyboard.press("Enter");
+  await page.locator(".view-line", { hasText: "http://${service.spec.clusterIP}" }).waitFor();
+  await page
+    .locator("#status\\.problems")
+    .getByText(/^\s*2\s/)
+    .waitFor();
+});
