@@ -1,5 +1,6 @@
 // Bundles the CLI, the server and the extension into dist/.
-import { readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -7,7 +8,12 @@ import { build } from "esbuild";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Each gets a file of its own, so that only a run that needs it pays for parsing it.
-const HEAVY = ["globby", "re2js", "typescript"];
+const HEAVY = ["globby", "re2js", "typescript", "web-tree-sitter"];
+const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
+
+const { resolve } = createRequire(new URL("../server/", import.meta.url));
+// Its ES module needs `import.meta`, which a CommonJS bundle lacks.
+const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 
 const sideFiles = {
   name: "side-files",
@@ -55,5 +61,6 @@ await Promise.all([
     assetNames: "lib/[name]",
     plugins: [sideFiles, dataFiles],
   }),
-  build({ ...common, entryPoints: HEAVY.map((name) => ({ in: name, out: `lib/${basename(name)}` })) }),
+  build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: `lib/${basename(name)}` })) }),
 ]);
+for (const file of WASM) copyFileSync(resolve(file), `dist/lib/${basename(file)}`);
