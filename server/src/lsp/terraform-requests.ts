@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import { Refusal } from "../terraform/refusal";
+import { readText, UserError } from "../workspace/files";
+import type { Session } from "./session";
+import {
+  type Answer,
+  IMPORT_TERRAFORM,
+  type ImportDone,
+  type ImportRequest,
+  SURVEY_TERRAFORM,
+  type Survey,
+} from "./terraform-protocol";
+
+export function registerTerraformRequests(session: Session): void {
+  session.connection.onRequest(SURVEY_TERRAFORM, ({ state }: { state: string }) =>
+    answer(survey(session.pathOf(state))),
+  );
+  session.connection.onRequest(IMPORT_TERRAFORM, (request: ImportRequest) => answer(runImport(session, request)));
+}
+
+const answer = <Result>(work: Promise<Result>): Promise<Answer<Result>> =>
+  work.catch((error) => {
+    if (error instanceof Refusal || error instanceof UserError) return { refusal: error.message };
+    throw error;
+  });
+
+async function survey(state: string): Promise<Survey> {
+  const { surveyTerraform } = await import("../workspace/terraform-import");
+  return surveyTerraform(state);
+}
+
+async function runImport(session: Session, { kind, except, ...uris }: ImportRequest): Promise<ImportDone> {
+  const { importTerraform } = await import("../workspace/terraform-import");
+  const [state, out] = [session.pathOf(uris.state), session.pathOf(uris.out)];
+  const options = { out, kind, except, config: uris.config && session.pathOf(uris.config) };
+  const from = session.folderOf(out) ?? dirname(state);
+  const result = await importTerraform(session.workspace, readText(state), options, from);
+  session.invalidate();
+  return { ...result, rgd: session.uriOf(result.rgd) };
+}

@@ -1,0 +1,143 @@
+import { applyEdits, replace, type TextEdit } from "../text/edit";
+import { lineBreakOf } from "../text/lines";
+import { contains, type Range, span } from "../text/range";
+import { code } from "../text/words";
+import { MANIFEST } from "./address";
+import { DATA_SOURCE, dataBlock, localsBlock, removedBlock } from "./blocks";
+import type { Block, Step, Traversal } from "./hcl";
+import { blocksOf, type Module, type ModuleFile, placeOf, ROOT } from "./modules";
+import { unused } from "./names";
+import { Refusal } from "./refusal";
+import type { Instance } from "./state";
+
+/** A `resource` block that leaves Terraform. */
+export interface Leaving {
+  readonly file: ModuleFile;
+  readonly block: Block;
+  readonly instances: readonly Instance[];
+}
+
+/** A new block, and the name by which expressions reach it. */
+interface StandIn {
+  readonly reference: string;
+  text: string;
+}
+
+// These hold addresses, not values.
+const ADDRESS_BLOCKS = new Set(["moved", "removed"]);
+
+/** The edits to one module. A block gets a data source only if something that stays refers to it. */
+export class ModulePatch {
+  readonly notes = new Set<string>();
+  private readonly dataSources = new Map<Leaving, StandIn>();
+  private readonly locals = new Map<Leaving, StandIn>();
+  private readonly dataNames: Set<string>;
+  private readonly localNames: Set<string>;
+
+  /** `leaving` is by name. `dropped` are the other blocks to delete. */
+  constructor(
+    private readonly module: Module,
+    private readonly leaving: ReadonlyMap<string, Leaving>,
+    private readonly dropped: ReadonlySet<Block>,
+  ) {
+    this.dataNames = new Set(blocksOf(module, "data", DATA_SOURCE).map(({ block }) => block.labels[1] ?? ""));
+    this.localNames = new Set(blocksOf(module, "locals").flatMap(({ block }) => [...block.attributes.keys()]));
+  }
+
+  edits(): Map<ModuleFile, TextEdit[]> {
+    const deleted = new Set([...this.dropped, ...[...this.leaving.values()].map(({ block }) => block)]);
+    const stays = (block: Block) => !deleted.has(block) && !ADDRESS_BLOCKS.has(block.type);
+    const edits = new Map(
+      this.module.files.map((file) => [
+        file,
+        file.blocks.flatMap((block) => {
+          if (this.dropped.has(block)) return replace(withBlankLines(file.text, block), "");
+          return stays(block) ? this.redirectAll(file, block) : [];
+        }),
+      ]),
+    );
+    for (const [name, leaving] of this.leaving) {
+      const { file, block } = leaving;
+      const standIns = [this.dataSources, this.locals].flatMap((each) => each.get(leaving)?.text ?? []);
+      const text = [removedBlock(`${MANIFEST}.${name}`), ...standIns].join("\n\n");
+      edits.get(file)?.push(replace(block, text.replace(/\r?\n/g, lineBreakOf(file.text))));
+    }
+    return edits;
+  }
+
+  private redirectAll(file: ModuleFile, range: Range): TextEdit[] {
+    return file.traversals
+      .filter(({ steps: [first] }) => first && contains(range, first))
+      .flatMap((traversal) => this.redirect(file, traversal));
+  }
+
+  private redirect(file: ModuleFile, { steps, block, attribute }: Traversal): TextEdit[] {
+    const [first] = steps;
+    const [type, name, ...rest] = steps.slice(first?.name === "resource" ? 1 : 0);
+    const leaving = type?.name === MANIFEST ? this.leaving.get(name?.name ?? "") : undefined;
+    if (!first || !name || !leaving) return [];
+    const head = span(first, name);
+    const place = () => placeOf(file, head.start);
+    const argument = block.type === "locals" ? undefined : attribute;
+    if (argument === "replace_triggered_by")
+      throw new Refusal(`${place()}: \`replace_triggered_by\` cannot name a data source. Remove this entry first.`);
+    if (argument === "depends_on") return [replace(head, this.dataSource(leaving))];
+
+    const [field, ...inside] = afterKey(rest, leaving.block);
+    if (field?.kind !== "name") return [replace(head, this.local(leaving))];
+    if (field.name !== "manifest" && field.name !== "object")
+      throw new Refusal(`${place()}: a data source has no ${code(field.name ?? "")}. Remove this reference first.`);
+    const surprise = surpriseIn(inside, field.name);
+    if (surprise) this.notes.add(`${place()} ${surprise}`);
+    return [replace(head, this.dataSource(leaving)), replace(field, ".object")];
+  }
+
+  private dataSource(leaving: Leaving): string {
+    const known = this.dataSources.get(leaving);
+    if (known) return known.reference;
+    const { file, block, instances } = leaving;
+    const name = claim(block.labels[1] ?? "", this.dataNames);
+    const standIn = { reference: `data.${DATA_SOURCE}.${name}`, text: "" };
+    this.dataSources.set(leaving, standIn);
+    const copy = (range: Range) =>
+      applyEdits(file.text.slice(0, range.end), this.redirectAll(file, range)).slice(range.start);
+    standIn.text = dataBlock(name, { block, instances, inModule: this.module.directory !== ROOT, copy });
+    return standIn.reference;
+  }
+
+  private local(leaving: Leaving): string {
+    const known = this.locals.get(leaving);
+    if (known) return known.reference;
+    const name = claim(`${MANIFEST}_${leaving.block.labels[1]}`, this.localNames);
+    const standIn = { reference: `local.${name}`, text: localsBlock(name, this.dataSource(leaving), leaving.block) };
+    this.locals.set(leaving, standIn);
+    return standIn.reference;
+  }
+}
+
+function claim(wanted: string, taken: Set<string>): string {
+  const name = unused(wanted, taken, "_");
+  taken.add(name);
+  return name;
+}
+
+/** The steps that apply to one instance. */
+function afterKey(steps: readonly Step[], { attributes }: Block): readonly Step[] {
+  const repeated = attributes.has("count") || attributes.has("for_each");
+  // With `for_each`, `.key` picks an instance too.
+  return repeated || steps[0]?.kind === "splat" ? steps.slice(1) : steps;
+}
+
+/** How the live object will differ from what the expression read until now. */
+function surpriseIn(steps: readonly Step[], field: string): string | undefined {
+  const path = steps.map(({ name }) => name).join(".");
+  if (/^(metadata(\.labels)?)?$/.test(path))
+    return "reads all labels, which will include kro's. kro may prune an object that copies them.";
+  if (field === "manifest" && steps[0]?.name === "stringData")
+    return "reads `stringData`; a live Secret has only `data`.";
+  return undefined;
+}
+
+function withBlankLines(text: string, { start, end }: Range): Range {
+  return { start, end: end + (/^([ \t]*\r?\n)*/.exec(text.slice(end))?.[0].length ?? 0) };
+}

@@ -1,0 +1,111 @@
+import { objectMetaSchema } from "../kube/bundled";
+import type { KindDefinition } from "../kube/catalog";
+import { OWNERSHIP_LABELS } from "../kube/labels";
+import { memberOf, type Schema } from "../kube/schema";
+import { escapeInterpolation } from "../rgd/interpolation";
+import { NEWEST } from "../rgd/releases";
+import { code } from "../text/words";
+import { type Path, pathText } from "../yaml/tree";
+import { isObject, type JsonObject, startsWith, valueAt } from "./json";
+import { converted, typesOf } from "./loose-types";
+import { secretFields } from "./secrets";
+import type { Instance } from "./state";
+
+/** A field of the instance's spec, which stands in for a sensitive value. */
+export interface Input {
+  readonly name: string;
+  /** In SimpleSchema. */
+  readonly type: string;
+  readonly path: Path;
+}
+
+const METADATA_ONLY: Schema = {
+  get properties() {
+    return { metadata: objectMetaSchema() };
+  },
+};
+
+// The state sorts keys. These come first where people write them.
+const FIRST_KEYS = ["apiVersion", "kind", "metadata", "name", "namespace"];
+const rank = (key: string): number => (FIRST_KEYS.includes(key) ? FIRST_KEYS.indexOf(key) : FIRST_KEYS.length);
+
+/** The template that makes kro apply what Terraform applied. */
+export class Template {
+  readonly inputs: Input[] = [];
+  /** Where it departs from the manifest, or may. */
+  readonly notes: string[] = [];
+  readonly body: unknown;
+
+  constructor(
+    private readonly instance: Instance,
+    private readonly definition: KindDefinition | undefined,
+    private readonly nameInput: (path: Path) => string,
+  ) {
+    this.body = this.convert(instance.manifest, definition?.schema ?? METADATA_ONLY, []);
+  }
+
+  private convert(value: unknown, schema: Schema | undefined, path: Path): unknown {
+    if (value === null) return value;
+    if (this.instance.sensitive.some((marked) => startsWith(path, marked))) return this.input(value, schema, path);
+    if (Array.isArray(value)) return value.map((item, index) => this.convert(item, schema?.items, [...path, index]));
+    if (isObject(value)) return this.convertMap(value, schema, path);
+    const scalar = this.typed(value, schema, path);
+    // A plain `${NAME}` is escaped whole, since that reads better.
+    return typeof scalar === "string" ? scalar.replace(/\$\{(?:[\w.:-]*\})?/g, escapeInterpolation) : scalar;
+  }
+
+  private convertMap(map: JsonObject, schema: Schema | undefined, path: Path): JsonObject {
+    // To Terraform a null is a field that is not set.
+    const entries = Object.entries(map).filter(([key, value]) => value !== null && this.keeps([...path, key]));
+    return Object.fromEntries(
+      entries
+        .sort(([a], [b]) => rank(a) - rank(b))
+        .map(([key, value]) => [key, this.convert(value, schema && memberOf(schema, key), [...path, key])]),
+    );
+  }
+
+  private keeps(path: Path): boolean {
+    const reason = this.reasonToDrop(path);
+    if (reason) this.notes.push(`${code(pathText(path))} is left out: ${reason}.`);
+    return !reason;
+  }
+
+  private reasonToDrop(path: Path): string | undefined {
+    if (secretFields(this.instance).some((field) => startsWith(path, field)))
+      return "the live Secret keeps its values, but kro cannot restore them";
+    const [first, section, key] = path;
+    if (first !== "metadata") return undefined;
+    if (section === "namespace" && this.definition?.namespaced === false) return "the kind is cluster-scoped";
+    if (typeof key !== "string") return undefined;
+    const under = (prefixes: readonly string[]) => prefixes.some((prefix) => key.startsWith(prefix));
+    const reserved =
+      (section === "labels" && (OWNERSHIP_LABELS.has(key) || under(NEWEST.reservedLabelPrefixes))) ||
+      (section === "annotations" && under(NEWEST.reservedAnnotationPrefixes));
+    return reserved ? "it is kro's to set" : undefined;
+  }
+
+  private typed(value: unknown, schema: Schema | undefined, path: Path): unknown {
+    const types = typesOf(schema);
+    if (types.length > 0 || this.definition) return converted(value, types);
+    // The provider had the schema, so its copy shows the type. But it holds an int-or-string as a string.
+    const held = typeof valueAt(this.instance.object, ...path);
+    if (held !== "string" || typeof value !== "number") return converted(value, [held]);
+    this.notes.push(`${code(pathText(path))} stays a number. With no schema for the kind, check that it takes one.`);
+    return value;
+  }
+
+  private input(value: unknown, schema: Schema | undefined, path: Path): string {
+    const name = this.nameInput(path);
+    const type = simpleType(typeof value === "object" ? value : this.typed(value, schema, path));
+    this.inputs.push({ name, type, path });
+    // SimpleSchema's types match neither a struct nor a string with a format, such as base64.
+    const loose = typeof value === "object" || (type === "string" && schema?.format);
+    return loose ? `\${dyn(schema.spec.${name})}` : `\${schema.spec.${name}}`;
+  }
+}
+
+function simpleType(value: unknown): string {
+  if (Array.isArray(value)) return `[]${simpleType(value[0] ?? "")}`;
+  if (typeof value === "number") return Number.isInteger(value) ? "integer" : "float";
+  return typeof value;
+}
