@@ -1,0 +1,44 @@
+import { sourceOf } from "../../yaml/edits";
+import { entriesOf, type Node, type Scalar } from "../../yaml/tree";
+
+/** A JSON object in which an integer beyond 2^53 is a `bigint`. */
+export type Data = Readonly<Record<string, unknown>>;
+
+export const isData = (value: unknown): value is Data =>
+  typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+export const asData = (value: unknown): Data => (isData(value) ? value : {});
+
+export const metadataOf = (object: object): Data => asData(asData(object).metadata);
+
+export const mapValues = <T>(data: Data, map: (value: unknown, key: string) => T): Record<string, T> =>
+  Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
+
+/** A copy with each value that is neither a map nor a list replaced. */
+export function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map));
+  return isData(value) ? mapValues(value, (member) => mapLeaves(member, map)) : map(value);
+}
+
+/** Like `toPlain`, but a 64-bit integer keeps every digit. `read` may give the value of each scalar. */
+export function exactValue(node: Node | undefined, read = exactScalar): unknown {
+  if (node?.kind === "list") return node.items.map((item) => exactValue(item, read));
+  if (node?.kind !== "map") return node?.kind === "scalar" ? read(node) : undefined;
+  return Object.fromEntries(entriesOf(node).map(({ name, value }) => [name, exactValue(value, read)]));
+}
+
+export function exactScalar(scalar: Scalar): unknown {
+  const { value } = scalar;
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  const written = sourceOf(scalar).replaceAll("_", "");
+  const [, sign, digits] = /^([-+]?)([1-9]\d*|0x[\da-f]+|0o?[0-7]+|0b[01]+)$/i.exec(written) ?? [];
+  if (!digits) return value;
+  const exact = BigInt(digits.replace(/^0(?=\d)/, "0o")) * (sign === "-" ? -1n : 1n);
+  return BigInt.asIntN(64, exact) === exact ? exact : value;
+}
+
+/** `Deployment shop/web`. */
+export function objectName(object: object): string {
+  const { name, namespace } = metadataOf(object);
+  return `${asData(object).kind} ${namespace ? `${namespace}/` : ""}${name}`;
+}
