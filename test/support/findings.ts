@@ -17,7 +17,7 @@ const HEAD = "apiVersion: kro.run/v1alpha1\nkind: ResourceGraphDefinition\nmetad
 /** A whole RGD from what stands under its `spec`. The schema gets a version and the kind `App` if it has neither. */
 export function rgd(spec) {
   const body = dedent(spec);
-  const schema = /^schema:\n(?: .*\n)*/m.exec(body)?.[0];
+  const schema = /^«?schema»?:\n(?: .*\n)*/m.exec(body)?.[0];
   const identity = "schema:\n  apiVersion: v1alpha1\n  kind: App\n";
   if (schema && /^ {2}«?(apiVersion|kind)/m.test(schema)) return HEAD + indent(body, 2);
   return HEAD + indent(schema ? body.replace(/^schema:\n/m, identity) : identity + body, 2);

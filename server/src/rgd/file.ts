@@ -1,7 +1,7 @@
 import { emptyAt, type Range } from "../text/range";
 import { parseYaml, type YamlFile } from "../yaml/parse";
 import { templateAction } from "../yaml/tokens";
-import { itemsOf, type Mapping, type Node, nodeAt, textAt } from "../yaml/tree";
+import { entriesOf, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../yaml/tree";
 import { RGD_KIND, Rgd } from "./model";
 
 /** What a file's place in the workspace says of it. */
@@ -76,5 +76,6 @@ function isAssertion(object: Mapping): boolean {
   const complete =
     ["kind", "apiVersion"].every((key) => nodeAt(object, "spec", "schema", key)) &&
     itemsOf(nodeAt(object, "spec", "resources")).every(isWhole);
-  return object.entries.has("status") && !complete;
+  // An empty status is only what an export leaves behind.
+  return entriesOf(nodeAt(object, "status")).length > 0 && !complete;
 }

@@ -1,7 +1,10 @@
+import { DYN } from "../cel/types";
+import { celType } from "../kube/cel-types";
 import { memberOf, preservesUnknown, type Schema } from "../kube/schema";
 import { admits, jsonType } from "../kube/validate";
 import { memo } from "../text/memo";
 import type { Entry, Mapping, Node, Path } from "../yaml/tree";
+import { misfit } from "./fit";
 import type { RgdResource } from "./model";
 import type { TypedRgd } from "./typed";
 
@@ -23,7 +26,15 @@ export const literalFaults = memo((rgd: TypedRgd): LiteralFault[] =>
   }),
 );
 
-function compare(resource: RgdResource, body: Mapping, root: Schema): LiteralFault[] {
+/** Whether a value of the template would be right under a key that has this schema. */
+export function wouldFit(rgd: TypedRgd, resource: RgdResource, value: Node, schema: Schema): boolean {
+  const field = resource.bodyFields.find(({ scalar }) => scalar === value);
+  const result = field && rgd.valueOf(field);
+  const expected = celType(schema, "") ?? DYN;
+  return compare(resource, value, schema).length === 0 && !(result && misfit(result, expected, !resource.collection));
+}
+
+function compare(resource: RgdResource, start: Node, root: Schema): LiteralFault[] {
   const faults: LiteralFault[] = [];
   const expressions = new Set<Node>(resource.bodyFields.filter(({ whole }) => whole).map(({ scalar }) => scalar));
   const descend = (node: Node, schema: Schema, path: Path): void => {
@@ -44,7 +55,7 @@ function compare(resource: RgdResource, body: Mapping, root: Schema): LiteralFau
       }
     }
   };
-  descend(body, root, []);
+  descend(start, root, []);
   return faults;
 }
 

@@ -6,6 +6,8 @@ export interface Release {
   readonly libraries: readonly LibraryName[];
   /** Functions that CEL has, but which kro's search for unknown names trips over. */
   readonly hiddenFunctions: readonly string[];
+  /** A macro within another, with a variable of the same name, makes kro forget the outer variable. */
+  readonly forgetsReusedVariables: boolean;
   /** Keys of the RGD itself that this version lacks. */
   readonly absentKeys: readonly string[];
   readonly absentMarkers: readonly string[];
@@ -33,6 +35,7 @@ const OLDEST: Release = {
     ...["of", "ofNonZeroValue", "none", "unwrap"].map((name) => `optional.${name}`),
     ...["strings.quote", "optMap", "optFlatMap", "sortBy"],
   ],
+  forgetsReusedVariables: true,
   absentKeys: ["scope", "selector", "shortNames", "categories"],
   absentMarkers: ["listType", "listMapKey"],
   reservedLabelPrefixes: ["kro.run/"],
@@ -63,6 +66,7 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
       "omit",
     ],
     hiddenFunctions: [],
+    forgetsReusedVariables: false,
     absentKeys: ["shortNames", "categories"],
     mostDimensions: 10,
     joinsTemplates: true,

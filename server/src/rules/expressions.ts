@@ -2,6 +2,7 @@ import type { CheckError } from "../cel/checked";
 import type { Expression } from "../rgd/expression";
 import { NEWEST, type Release } from "../rgd/releases";
 import { isUnspellable, usesOf } from "../rgd/rename";
+import { bindingOf } from "../rgd/scope";
 import type { TypedRgd } from "../rgd/typed";
 import { memo } from "../text/memo";
 import { isShellVariable } from "./reference/shell";
@@ -34,7 +35,7 @@ export interface ExpressionError<Code extends CheckError["code"]> {
 const allErrors = memo((rgd: TypedRgd) =>
   celExpressions(rgd).flatMap((expression) => {
     if (!expression.wellFormed) return [];
-    const { errors } = rgd.checked(expression);
+    const errors = rgd.checked(expression).errors.map((error) => blameRoot(rgd, expression, error));
     const acceptedBy = (release: Release) => rgd.under(release).checked(expression).errors.length === 0;
     // A macro that this version lacks also leaves its variables unbound, which is no second mistake.
     const own =
@@ -44,6 +45,12 @@ const allErrors = memo((rgd: TypedRgd) =>
     return own.map((error) => ({ expression, error, acceptedBy }));
   }),
 );
+
+/** Where `runtime` is out of scope, the checker takes it for a namespace that lacks the function. */
+function blameRoot({ source }: TypedRgd, { field }: Expression, error: CheckError): CheckError {
+  const root = error.code === "unknown-function" && !error.receiver ? error.node.target : undefined;
+  return root?.kind === "ident" && bindingOf(root.name, field, source) ? { code: "unknown-name", node: root } : error;
+}
 
 export function typeErrors<Code extends CheckError["code"]>(rgd: TypedRgd, code: Code): ExpressionError<Code>[] {
   return allErrors(rgd).filter((each): each is ExpressionError<Code> => each.error?.code === code);

@@ -12,7 +12,7 @@ export interface Inputs {
   readonly catalog: Catalog;
   readonly kro: Kro;
   /** By rule id or family. */
-  readonly severities: Readonly<Record<string, Severity | "off">>;
+  readonly severities: Readonly<Record<string, Severity | "off" | undefined>>;
   readonly labelCopiers: readonly LabelCopier[];
 }
 

@@ -16,13 +16,13 @@ export function respell(
 }
 
 /** Advice and a fix for a key that is not among `valid`. A key that the map already has is not suggested. */
-export function keyAdvice(mapping: Mapping, entry: Entry, valid: readonly string[]): { hint: string; fixes: Fix[] } {
+export function keyAdvice(mapping: Mapping, entry: Entry, valid: readonly string[], suits = (_key: string) => true): { hint: string; fixes: Fix[] } {
   const suggestion = nearest(
     entry.name,
     valid.filter((key) => !mapping.entries.has(key)),
   );
   return {
     hint: advice(suggestion, valid, "keys"),
-    fixes: respell(entry.name, suggestion, (text) => setValue(entry.key, text)),
+    fixes: respell(entry.name, suggestion, (text) => (suits(text) ? setValue(entry.key, text) : undefined)),
   };
 }

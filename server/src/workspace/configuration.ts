@@ -30,7 +30,7 @@ export class Configuration {
     this.directory = dirname(path);
     const { documents, problems, refusal } = parseYaml(text);
     const [root, extra] = documents.filter((document) => !isNull(document));
-    const result = v.safeParse(ConfigurationFile, toPlain(root) ?? {});
+    const result = v.safeParse(ConfigurationFile, root ? valuesOf(root) : {});
     if (refusal) this.problems = [{ range: { start: 0, end: 0 }, message: `This file cannot be read: ${refusal}.` }];
     else if (problems.length > 0) this.problems = problems;
     else if (extra) this.problems = [{ range: headOf(extra), message: "The configuration is one YAML document." }];
@@ -64,6 +64,11 @@ export class Configuration {
     const patterns = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
     return patterns.length > 0 && picomatch.isMatch(shownPath(path, this.directory), patterns, { dot: true });
   }
+}
+
+/** YAML 1.1 reads the severity `off` as false, and a key with nothing under it as null. */
+function valuesOf(root: Node): unknown {
+  return JSON.parse(JSON.stringify(toPlain(root) ?? {}), (_, value) => (value === false ? "off" : (value ?? undefined)));
 }
 
 function locate(root: Node, issue: v.BaseIssue<unknown>): ConfigurationProblem {

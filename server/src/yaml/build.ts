@@ -81,7 +81,11 @@ export class TreeBuilder {
   private scalar(parsed: YAML.Scalar.Parsed, parent: Parent): Node {
     const { source } = this;
     const [start, end] = parsed.range;
-    const text = this.masked ? unmask(parsed.source) : parsed.source;
+    let text = this.masked ? unmask(parsed.source) : parsed.source;
+    if (parsed.type?.startsWith("QUOTE") && source.slice(start, end).includes("\n")) {
+      // Its lines may have been joined so that the file would parse. Alone, it needs no indentation.
+      text = String(YAML.parseDocument(source.slice(start, end), { schema: "failsafe" }).contents ?? text);
+    }
     if (this.damage.length > 0 && text.includes(LOST)) return { kind: "unreadable", start, end, source, parent };
     const style = STYLES[parsed.type ?? "PLAIN"];
     const resolves = parsed.tag ? /:(int|float|bool|null)$/.test(parsed.tag) : style === "plain";

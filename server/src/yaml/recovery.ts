@@ -1,6 +1,7 @@
 import { type Document, parseAllDocuments, type YAMLError } from "yaml";
-import { lineEnd, lineStart, nextLineStart } from "../text/lines";
+import { indentAt, lineEnd, lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
+import { joinLines, openedBefore } from "./leniency";
 
 /** Stands in for a key or a value that could not be read. */
 export const LOST = "\uf8ff";
@@ -19,6 +20,7 @@ export interface Recovered {
 
 // Each repair parses the file again, so their number is bounded.
 const MOST_REPAIRS = 8;
+const MOST_JOINS = 100;
 
 export function parseStrictly(text: string): { documents: Document.Parsed[]; error?: YAMLError } {
   // Scalars, merges and repeated keys are resolved by our own code, in kubectl's way.
@@ -44,10 +46,18 @@ export function parseWithRecovery(source: string, first = parseStrictly(source))
   const damage: Range[] = [];
   let text = source;
   let parsed = first;
+  let joins = 0;
   while (parsed.error && problems.length <= MOST_REPAIRS) {
     const { error } = parsed;
-    const repair = problems.length < MOST_REPAIRS ? repairLine(text, error) : undefined;
-    const range = repair?.range ?? restOfDocument(text, error.pos[0]);
+    const opened = openedBefore(text, error.pos[0]);
+    const lenient = opened !== undefined && joins++ < MOST_JOINS ? joinLines(text, opened) : undefined;
+    const relaxed = lenient && parseStrictly(lenient.text);
+    if (relaxed && (relaxed.error?.pos[0] ?? Number.POSITIVE_INFINITY) > lenient.range.end) {
+      [text, parsed] = [lenient.text, relaxed];
+      continue;
+    }
+    const repair = problems.length < MOST_REPAIRS ? repairLine(text, opened ?? error.pos[0]) : undefined;
+    const range = repair?.range ?? restOfDocument(text, opened ?? error.pos[0]);
     problems.push(describe(source, error, range));
     damage.push(range);
     text = repair?.text ?? overwrite(text, range, "");
@@ -56,11 +66,15 @@ export function parseWithRecovery(source: string, first = parseStrictly(source))
   return { documents: parsed.documents.filter(({ errors }) => errors.every(kubectlAccepts)), problems, damage };
 }
 
-function repairLine(text: string, error: YAMLError) {
-  const at = lineStart(text, Math.min(error.pos[0], text.trimEnd().length));
+function repairLine(text: string, offset: number) {
+  const at = lineStart(text, Math.min(offset, text.trimEnd().length));
   let best: { range: Range; text: string; parsed: ReturnType<typeof parseStrictly>; reach: number } | undefined;
   // A missing colon or bracket is only noticed on the line after it, and an over-indented line on the one before.
-  for (const line of new Set([at, previousLine(text, at), nextLineStart(text, at)])) {
+  const next = nextLineStart(text, at);
+  const own = text.slice(at, lineEnd(text, at));
+  const overIndented =
+    /: +\S/.test(own) && !parseStrictly(own).error && indentAt(text, next).length > own.search(/[^ -]/);
+  for (const line of new Set([overIndented ? next : at, at, previousLine(text, at), next])) {
     for (const [range, filler] of replacements(text, line)) {
       const repaired = overwrite(text, range, filler);
       const parsed = parseStrictly(repaired);
@@ -79,6 +93,8 @@ function* replacements(text: string, line: number): Generator<[Range, string]> {
   const [, dashes = "", key = ""] = /^( *(?:- +)*)((?:[\w./-]+|"[^"]*"): +)?/.exec(text.slice(line, end)) ?? [];
   const content = line + dashes.length;
   if (content >= end) return;
+  // With a tab in its indentation, the line's depth is anyone's guess.
+  if (text[content] === "\t") yield [{ start: line, end }, ""];
   if (key && content + key.length < end) yield [{ start: content + key.length, end }, LOST];
   if (end - content >= 2) yield [{ start: content, end }, `${LOST}:`];
   const nested = new RegExp(String.raw`(?:\s*\n {${dashes.search(/[^ ]|$/) + 1},}[^\r\n]*)*`, "y");

@@ -1,4 +1,10 @@
-import { typeErrors } from "../expressions";
+import { type Expr, type Ident, walk } from "../../cel/ast";
+import type { Expression } from "../../rgd/expression";
+import { bindingOf } from "../../rgd/scope";
+import type { TypedRgd } from "../../rgd/typed";
+import { contains } from "../../text/range";
+import { code } from "../../text/words";
+import { soundExpressions, typeErrors } from "../expressions";
 import type { Rule } from "../rule";
 
 export const invalidCall: Rule = {
@@ -6,11 +12,38 @@ export const invalidCall: Rule = {
   severity: "error",
   summary: "A macro is malformed, or a constant format or pattern is wrong.",
   check: {
-    rgd: (rgd) =>
-      typeErrors(rgd, "invalid-call").map(({ expression, error, acceptedBy }) => ({
-        range: expression.rangeOf(error.range),
-        message: error.message,
-        acceptedBy,
-      })),
+    *rgd(rgd) {
+      for (const { expression, error, acceptedBy } of typeErrors(rgd, "invalid-call")) {
+        yield { range: expression.rangeOf(error.range), message: error.message, acceptedBy };
+      }
+      for (const expression of rgd.release.forgetsReusedVariables ? soundExpressions(rgd) : []) {
+        for (const variable of forgottenVariables(rgd, expression)) {
+          yield {
+            range: expression.rangeOf(variable),
+            message: `kro ${rgd.release.version} loses ${code(variable.name)} when a macro within this one uses that name too. Give each its own.`,
+            acceptedBy: (release) => !release.forgetsReusedVariables,
+          };
+        }
+      }
+    },
   },
 };
+
+/** The macro variables that are used after an inner macro, its receiver included, has reused their name. */
+function forgottenVariables(rgd: TypedRgd, expression: Expression): Ident[] {
+  const { locals, bindings } = rgd.checked(expression);
+  const parents = new Map<Expr, Expr | undefined>();
+  if (locals.length > 1) walk(expression.parsed.root, (node, parent) => void parents.set(node, parent));
+  return locals
+    .map(({ declaration }) => declaration)
+    .filter((outer) => {
+      const macro = parents.get(outer);
+      const inner = locals.find(
+        ({ declaration }) =>
+          declaration !== outer && declaration.name === outer.name && macro && contains(macro, declaration),
+      );
+      const usedAfter =
+        inner && [...bindings].some(([use, declaration]) => declaration === outer && use.start >= inner.scope.end);
+      return usedAfter && !bindingOf(outer.name, expression.field, rgd.source);
+    });
+}

@@ -1,5 +1,5 @@
 import { propertyOf } from "../../kube/schema";
-import { literalFaults } from "../../rgd/literals";
+import { literalFaults, wouldFit } from "../../rgd/literals";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -19,7 +19,9 @@ export const unknownField: Rule = {
         if (fault.fault !== "unknown-field" || isMisplacedTernary(fault, rgd.source)) continue;
         const { resource, path, entry, mapping, schema } = fault;
         const fields = Object.keys(schema.properties ?? {});
-        const { hint, fixes } = keyAdvice(mapping, entry, fields);
+        const { hint, fixes } = keyAdvice(mapping, entry, fields, (key) =>
+          wouldFit(rgd, resource, entry.value, propertyOf(schema, key) ?? {}),
+        );
         const holder = fields.find(
           (field) => propertyOf(propertyOf(schema, field) ?? {}, entry.name) && field !== "status",
         );

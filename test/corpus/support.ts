@@ -1,0 +1,15 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { ROOT } from "../support/files";
+
+/** Other people's RGDs and the verdicts recorded from kro lie beside the project, not in it. */
+export const SHARED = join(ROOT, "../shared");
+
+export async function expectScore(...args) {
+  const { error, stdout } = await new Promise((resolve) => {
+    execFile(process.execPath, [join(SHARED, "tools/score"), ...args], { cwd: ROOT }, (error, stdout) => resolve({ error, stdout }));
+  });
+  console.log(stdout.trim().split("\n").at(-1));
+  expect(error, stdout).toBeNull();
+}
