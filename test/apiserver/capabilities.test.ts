@@ -50,7 +50,9 @@ test("one file gets opposite verdicts from two clusters", async () => {
   const root = folder({ "a.yaml": POLICY });
   const options = { env: { KUBECONFIG: kubeconfig(both()) } };
   const refused = await checkJson(root, ["--cluster"], options);
-  expect(refused.findings).toMatchObject([{ rule: "capability/unserved-kind", severity: "error", message: expect.stringContaining("`plain`") }]);
+  expect(refused.findings).toMatchObject([
+    { rule: "capability/unserved-kind", severity: "error", message: expect.stringContaining("`plain`") },
+  ]);
   const accepted = await checkJson(root, ["--context", "mutating", "--require-schemas"], options);
   expect([accepted.status, accepted.findings]).toEqual([0, []]);
 });
@@ -63,9 +65,15 @@ test("a context switch flips the verdict with no restart, and a pinned folder st
   const severities = () => Object.keys(files).map((name) => server.diagnostics(name)?.map(({ severity }) => severity));
   await Promise.all(Object.keys(files).map((name) => server.open(name)));
   await eventually(severities).toEqual([[1], [1]]);
-  writeFileSync(KUBECONFIG, readFileSync(KUBECONFIG, "utf8").replace('"current-context":"plain"', '"current-context":"mutating"'));
+  writeFileSync(
+    KUBECONFIG,
+    readFileSync(KUBECONFIG, "utf8").replace('"current-context":"plain"', '"current-context":"mutating"'),
+  );
   await eventually(severities).toEqual([[], [1]]);
-  expect(await server.request("kro/status", { uri: server.uriOf("free/a.yaml") })).toMatchObject({ state: "ready", context: "mutating" });
+  expect(await server.request("kro/status", { uri: server.uriOf("free/a.yaml") })).toMatchObject({
+    state: "ready",
+    context: "mutating",
+  });
 });
 
 test("no request is made while untrusted, nor by a warm recheck", async () => {
@@ -108,7 +116,10 @@ test("kro's version comes from the cluster, and travels in a snapshot", async ()
   const options = { env: { KUBECONFIG: plain.kubeconfig } };
   expect((await cli(root, ["snapshot", "--out", "cluster.snapshot"], options)).status).toBe(0);
   expect(readFileSync(join(root, "cluster.snapshot"), "utf8")).not.toContain(plain.admin.token);
-  for (const report of [await checkJson(root, ["--cluster"], options), await checkJson(root, ["--snapshot", "cluster.snapshot"])]) {
+  for (const report of [
+    await checkJson(root, ["--cluster"], options),
+    await checkJson(root, ["--snapshot", "cluster.snapshot"]),
+  ]) {
     expect(report.summary.judgedAs).toEqual(["kro 0.9.2 (from the cluster)"]);
     expect(report.findings).toMatchObject([{ rule: "cel/misplaced-omit", severity: "warning" }]);
   }
@@ -123,19 +134,31 @@ describe("a cluster that cannot be asked is never said to lack a kind", () => {
     await once(server.close(), "close");
     return port;
   };
-  const html = () => createHttpServer((_, reply) => reply.setHeader("content-type", "text/html").end("<html>Sign in</html>"));
-  const hang = { apiVersion: "client.authentication.k8s.io/v1", command: process.execPath, args: ["-e", "setTimeout(() => {}, 60000)", TOKEN] };
+  const html = () =>
+    createHttpServer((_, reply) => reply.setHeader("content-type", "text/html").end("<html>Sign in</html>"));
+  const hang = {
+    apiVersion: "client.authentication.k8s.io/v1",
+    command: process.execPath,
+    args: ["-e", "setTimeout(() => {}, 60000)", TOKEN],
+  };
 
   test.for([
     ["a bad token", async () => [plain.cluster, { token: TOKEN }], /forbidden/],
-    ["a wrong CA", async () => [{ ...mutating.cluster, server: plain.cluster.server }, { token: TOKEN }], /certificate/],
+    [
+      "a wrong CA",
+      async () => [{ ...mutating.cluster, server: plain.cluster.server }, { token: TOKEN }],
+      /certificate/,
+    ],
     ["a refused connection", async () => [at(await closedPort()), { token: TOKEN }], /refused/],
     ["an HTML reply", async () => [at((await listening(html())).port, "http"), { token: TOKEN }], /web page|HTML/],
     ["a hung server", async () => [at((await listening(createServer())).port), { token: TOKEN }], /timeout/],
     ["a hung exec plugin", async () => [plain.cluster, { exec: hang }], /timeout/],
   ])("%s", async ([, target, cause]) => {
     const env = { KUBECONFIG: kubeconfig({ broken: await target() }) };
-    const server = await startServer({ "a.yaml": graph(resource("example.com/v1", "Widget") + configMap("a: ${wbe.kind}", { id: "b" })) }, { env });
+    const server = await startServer(
+      { "a.yaml": graph(resource("example.com/v1", "Widget") + configMap("a: ${wbe.kind}", { id: "b" })) },
+      { env },
+    );
     const command = cli(server.root, ["check", "--cluster"], { env });
     await server.open("a.yaml");
     await expect

@@ -11,7 +11,8 @@ const WARNED = graph(configMap("", { metadata: "labels: { applyset.kubernetes.io
 const LINE = BROKEN.split("\n").findIndex((line) => line.includes("wbe")) + 1;
 
 describe("formats", () => {
-  const run = (format, name = "sub/a.yaml") => cli(folder({ [name]: BROKEN, "other.yaml": "a: [" }), ["check", "--format", format]);
+  const run = (format, name = "sub/a.yaml") =>
+    cli(folder({ [name]: BROKEN, "other.yaml": "a: [" }), ["check", "--format", format]);
 
   test("json keeps the public contract", async () => {
     const { stdout, status } = await run("json");
@@ -19,7 +20,17 @@ describe("formats", () => {
     expect(JSON.parse(stdout)).toMatchObject({
       version: 1,
       files: 1,
-      findings: [{ path: "sub/a.yaml", rule: "reference/unknown-resource", severity: "error", line: LINE, column: 18, endLine: LINE, endColumn: 21 }],
+      findings: [
+        {
+          path: "sub/a.yaml",
+          rule: "reference/unknown-resource",
+          severity: "error",
+          line: LINE,
+          column: 18,
+          endLine: LINE,
+          endColumn: 21,
+        },
+      ],
     });
   });
 
@@ -32,11 +43,16 @@ describe("formats", () => {
   test("sarif carries the rule's page", async () => {
     const [{ tool, results }] = JSON.parse((await run("sarif", "a b.yaml")).stdout).runs;
     expect(tool.driver.rules[results[0].ruleIndex].help.markdown).toMatch(/^# reference\/unknown-resource/);
-    expect(results[0].locations[0].physicalLocation).toMatchObject({ artifactLocation: { uri: "a%20b.yaml" }, region: { startLine: LINE } });
+    expect(results[0].locations[0].physicalLocation).toMatchObject({
+      artifactLocation: { uri: "a%20b.yaml" },
+      region: { startLine: LINE },
+    });
   });
 
   test("github escapes what would end a property", async () => {
-    expect((await run("github", "a,b.yaml")).stdout).toContain(`::error file=a%2Cb.yaml,line=${LINE},endLine=${LINE},col=18,`);
+    expect((await run("github", "a,b.yaml")).stdout).toContain(
+      `::error file=a%2Cb.yaml,line=${LINE},endLine=${LINE},col=18,`,
+    );
   });
 
   test("a file's control characters do not reach the terminal", async () => {
@@ -67,15 +83,30 @@ test.each([
 });
 
 test("a wrong key in the configuration is named, with its place", async () => {
-  const { status, stderr } = await cli(folder({ "a.yaml": CLEAN, "kro-analyzer.yaml": "# ours\nkroVerison: 0.9.2\n" }), ["check"]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining("kro-analyzer.yaml:2:1: There is no key `kroVerison`. Did you mean `kroVersion`?")]);
+  const { status, stderr } = await cli(
+    folder({ "a.yaml": CLEAN, "kro-analyzer.yaml": "# ours\nkroVerison: 0.9.2\n" }),
+    ["check"],
+  );
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringContaining("kro-analyzer.yaml:2:1: There is no key `kroVerison`. Did you mean `kroVersion`?"),
+  ]);
 });
 
 test("a folder is searched without what git ignores, node_modules or loops; a named file is always checked", async () => {
-  const root = folder({ ".gitignore": "out\n", "out/a.yaml": BROKEN, "node_modules/a.yaml": BROKEN, ".k8s/a.yml": BROKEN });
+  const root = folder({
+    ".gitignore": "out\n",
+    "out/a.yaml": BROKEN,
+    "node_modules/a.yaml": BROKEN,
+    ".k8s/a.yml": BROKEN,
+  });
   symlinkSync(root, join(root, "loop"));
   const paths = async (...args) => (await checkJson(root, args)).findings.map(({ path }) => path);
-  expect([await paths(), await paths("out"), await paths("out/a.yaml")]).toEqual([[".k8s/a.yml"], ["out/a.yaml"], ["out/a.yaml"]]);
+  expect([await paths(), await paths("out"), await paths("out/a.yaml")]).toEqual([
+    [".k8s/a.yml"],
+    ["out/a.yaml"],
+    ["out/a.yaml"],
+  ]);
 });
 
 test("standard input is checked against the workspace's kinds", async () => {

@@ -22,7 +22,11 @@ test("CRDs listed by URL are downloaded by `schemas pull`, and never by `check`"
   const options = { env: { XDG_CACHE_HOME: folder() } };
 
   const before = await checkJson(root, [], options);
-  expect([before.findings[0].rule, before.stderr, requests]).toEqual(["capability/no-schema", expect.stringContaining("schemas pull"), 0]);
+  expect([before.findings[0].rule, before.stderr, requests]).toEqual([
+    "capability/no-schema",
+    expect.stringContaining("schemas pull"),
+    0,
+  ]);
   expect((await cli(root, ["schemas", "pull"], options)).status).toBe(0);
   const after = await checkJson(root, [], options);
   expect([after.findings[0].rule, after.stderr, requests]).toEqual(["template/unknown-field", "", 1]);

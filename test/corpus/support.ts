@@ -8,7 +8,9 @@ export const SHARED = join(ROOT, "../shared");
 
 export async function expectScore(...args) {
   const { error, stdout } = await new Promise((resolve) => {
-    execFile(process.execPath, [join(SHARED, "tools/score"), ...args], { cwd: ROOT }, (error, stdout) => resolve({ error, stdout }));
+    execFile(process.execPath, [join(SHARED, "tools/score"), ...args], { cwd: ROOT }, (error, stdout) =>
+      resolve({ error, stdout }),
+    );
   });
   console.log(stdout.trim().split("\n").at(-1));
   expect(error, stdout).toBeNull();

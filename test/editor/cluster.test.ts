@@ -12,7 +12,9 @@ beforeAll(async () => {
 afterAll(() => server?.stop());
 
 const using = (apiVersion, kind) =>
-  rgd(`resources:\n  - id: it\n    template:\n      apiVersion: ${apiVersion}\n      kind: ${kind}\n      metadata:\n        name: \${schema.metadata.name}`);
+  rgd(
+    `resources:\n  - id: it\n    template:\n      apiVersion: ${apiVersion}\n      kind: ${kind}\n      metadata:\n        name: \${schema.metadata.name}`,
+  );
 
 test("an unserved kind is squiggled, its CRD is installed, and Refresh clears it", async () => {
   const KUBECTL = execSync("command -v kubectl").toString().trim();
@@ -20,17 +22,20 @@ test("an unserved kind is squiggled, its CRD is installed, and Refresh clears it
   expect(await runSuite("cluster", { files: { "rgd.yaml": using("example.com/v1", "Widget") }, env })).toBe(0);
 });
 
-test.runIf(hasCodeServer)("the status bar gives the context and the answer's age, and opens the list of contexts", async () => {
-  const files = { "rgd.yaml": using("policy/v1beta1", "PodDisruptionBudget") };
-  const { page } = await openEditor("rgd.yaml", { files, env: { KUBECONFIG: server.kubeconfig } });
-  const status = page.locator('[id$="kroAnalyzer.status"]');
-  await status.getByText("admin, just now").waitFor();
-  await page.locator(".squiggly-error").waitFor();
-  await status.click();
-  await page.locator(".quick-input-list").getByText("restricted").click();
-  await status.getByText("restricted, just now").waitFor();
-  await page.locator(".view-lines").click();
-  await page.keyboard.press("F8");
-  await page.locator(".marker-widget").getByText("It serves that kind at `policy/v1`").waitFor();
-  await screenshot(page, "cluster");
-});
+test.runIf(hasCodeServer)(
+  "the status bar gives the context and the answer's age, and opens the list of contexts",
+  async () => {
+    const files = { "rgd.yaml": using("policy/v1beta1", "PodDisruptionBudget") };
+    const { page } = await openEditor("rgd.yaml", { files, env: { KUBECONFIG: server.kubeconfig } });
+    const status = page.locator('[id$="kroAnalyzer.status"]');
+    await status.getByText("admin, just now").waitFor();
+    await page.locator(".squiggly-error").waitFor();
+    await status.click();
+    await page.locator(".quick-input-list").getByText("restricted").click();
+    await status.getByText("restricted, just now").waitFor();
+    await page.locator(".view-lines").click();
+    await page.keyboard.press("F8");
+    await page.locator(".marker-widget").getByText("It serves that kind at `policy/v1`").waitFor();
+    await screenshot(page, "cluster");
+  },
+);

@@ -19,7 +19,11 @@ test("a squiggle lies on the token, and its fix clears it", async () => {
   expect(documentOf(text).getText(range)).toBe("wbe");
 
   const uri = server.uriOf(name);
-  const actions = await server.request("textDocument/codeAction", { textDocument: { uri }, range, context: { diagnostics: [] } });
+  const actions = await server.request("textDocument/codeAction", {
+    textDocument: { uri },
+    range,
+    context: { diagnostics: [] },
+  });
   expect(actions.map(({ title }) => title)).toEqual([
     "Change to `web`",
     "Ignore reference/unknown-resource on this line",
@@ -38,13 +42,21 @@ test("fix-all applies fixes that uncover others, in an untitled buffer too", asy
   await eventually(() => server.rules("untitled:Untitled-1")).toHaveLength(2);
   const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
   const context = { diagnostics: [], only: ["source.fixAll"] };
-  const [{ edit }] = await server.request("textDocument/codeAction", { textDocument: { uri: "untitled:Untitled-1" }, range, context });
-  expect(TextDocument.applyEdits(documentOf(text), edit.changes["untitled:Untitled-1"])).toContain("a: '${string(schema.spec.flag ? 1 : 2)}'\n");
+  const [{ edit }] = await server.request("textDocument/codeAction", {
+    textDocument: { uri: "untitled:Untitled-1" },
+    range,
+    context,
+  });
+  expect(TextDocument.applyEdits(documentOf(text), edit.changes["untitled:Untitled-1"])).toContain(
+    "a: '${string(schema.spec.flag ? 1 : 2)}'\n",
+  );
 });
 
 test("a document is checked again when what it reads changes, saved or not", async () => {
   const sibling = (field) => rgd(`schema:\n  apiVersion: v1\n  kind: Sibling\n  spec: { ${field}: string }`);
-  const text = graph(resource("kro.run/v1", "Sibling", "spec: { size: a }") + resource("example.com/v1", "Widget", "", { id: "widget" }));
+  const text = graph(
+    resource("kro.run/v1", "Sibling", "spec: { size: a }") + resource("example.com/v1", "Widget", "", { id: "widget" }),
+  );
   const server = await startServer({ "a.yaml": text, "b.yaml": sibling("size") });
   await server.open("a.yaml");
   await eventually(() => server.rules("a.yaml")).toEqual(["capability/no-schema"]);
@@ -78,5 +90,7 @@ test("a broken configuration is said once, and is marked when it is opened", asy
   await server.open("kro-analyzer.yaml");
   await eventually(() => server.diagnostics("kro-analyzer.yaml")?.[0].message).toContain("Did you mean `rules`?");
   const notices = server.heard.filter(({ method }) => method === "window/showMessage");
-  expect(notices.map(({ params }) => params.message)).toEqual([expect.stringContaining(join(server.root, "kro-analyzer.yaml"))]);
+  expect(notices.map(({ params }) => params.message)).toEqual([
+    expect.stringContaining(join(server.root, "kro-analyzer.yaml")),
+  ]);
 });

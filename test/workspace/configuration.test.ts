@@ -21,7 +21,9 @@ test.each([
   expect(read(text).problems).toMatchObject([{ range: ranges[0], message: expect.stringContaining(message) }]);
 });
 
-test.each(["", "# nothing yet\n", "rules:\n  graph: off\n", "rules:\ncrds:\n"])("%j is valid", (text) => expect(read(text).problems).toEqual([]));
+test.each(["", "# nothing yet\n", "rules:\n  graph: off\n", "rules:\ncrds:\n"])("%j is valid", (text) =>
+  expect(read(text).problems).toEqual([]),
+);
 
 const LAYERED = `
 kroVersion: 0.9.3 # production
@@ -34,7 +36,11 @@ overrides:
 
 test("overrides apply by glob, and flags outrank them", async () => {
   const judge = async (name, options = {}) => {
-    const { analysis } = await analyse(holding("${wbe.kind}", { spec: "a: string" }), { name, files: { "kro-analyzer.yaml": LAYERED }, ...options });
+    const { analysis } = await analyse(holding("${wbe.kind}", { spec: "a: string" }), {
+      name,
+      files: { "kro-analyzer.yaml": LAYERED },
+      ...options,
+    });
     return [analysis.kro.version, analysis.findings.map(({ severity }) => severity)];
   };
   expect(await judge("a.yaml")).toEqual(["0.9.3", ["warning"]]);
@@ -46,5 +52,7 @@ test("a version is set where it takes effect, and comments stay", () => {
   const offer = { kind: "kro-version", version: "0.9.2" };
   expect(withSetting(undefined, at("a.yaml"), offer)).toBe("kroVersion: 0.9.2\n");
   expect(withSetting(read(LAYERED), at("a.yaml"), offer)).toContain("kroVersion: 0.9.2 # production");
-  expect(withSetting(read(LAYERED), at("legacy/a.yaml"), offer)).toMatch(/0\.9\.3 # production.* {4}kroVersion: 0\.9\.2/s);
+  expect(withSetting(read(LAYERED), at("legacy/a.yaml"), offer)).toMatch(
+    /0\.9\.3 # production.* {4}kroVersion: 0\.9\.2/s,
+  );
 });

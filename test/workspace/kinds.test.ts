@@ -21,12 +21,19 @@ describe("where a kind's schema comes from", () => {
     ["the nearest, which differs", { "team/a.yaml": crd("other"), "b.yaml": crd() }, ["template/unknown-field"]],
     ["a tie", { "a/a.yaml": crd(), "b/b.yaml": crd("other") }, ["capability/no-schema"]],
     ["another version only", { "a.yaml": crd("size", "v2") }, ["capability/unserved-kind"]],
-    ["the configuration, though git ignores it", { ".gitignore": "v", "v/a.yaml": crd(), "kro-analyzer.yaml": "crds: [v]" }, []],
+    [
+      "the configuration, though git ignores it",
+      { ".gitignore": "v", "v/a.yaml": crd(), "kro-analyzer.yaml": "crds: [v]" },
+      [],
+    ],
   ])("%s", async (_, files, rules) => expect(await rulesOf(WIDGET, { name: "team/rgd.yaml", files })).toEqual(rules));
 
   test("the workspace outranks --crds", async () => {
     const crds = [folder({ "a.yaml": crd("other") })];
-    expect([await rulesOf(WIDGET, { crds }), await rulesOf(WIDGET, { crds, files: { "a.yaml": crd() } })]).toEqual([["template/unknown-field"], []]);
+    expect([await rulesOf(WIDGET, { crds }), await rulesOf(WIDGET, { crds, files: { "a.yaml": crd() } })]).toEqual([
+      ["template/unknown-field"],
+      [],
+    ]);
   });
 
   test("a file that comes, changes and goes is followed", async () => {
@@ -37,14 +44,18 @@ describe("where a kind's schema comes from", () => {
       return (await workspace.check(path)).findings.map(({ rule }) => rule);
     };
     expect(await after(() => writeFiles(root, { "c/a.yaml": crd() }), "c/a.yaml")).toEqual([]);
-    expect(await after(() => writeFiles(root, { "c/a.yaml": crd("other") }), "c/a.yaml")).toEqual(["template/unknown-field"]);
+    expect(await after(() => writeFiles(root, { "c/a.yaml": crd("other") }), "c/a.yaml")).toEqual([
+      "template/unknown-field",
+    ]);
     expect(await after(() => rmSync(join(root, "c"), { recursive: true }), "c")).toEqual(["capability/no-schema"]);
   });
 });
 
 describe("a sibling RGD's kind", () => {
   const defining = (kind, uses, status) =>
-    rgd(`schema:\n  apiVersion: v1\n  kind: ${kind}\n  status: { size: "${status}" }\nresources:\n${uses.replace(/^(?=.)/gm, "  ")}`);
+    rgd(
+      `schema:\n  apiVersion: v1\n  kind: ${kind}\n  status: { size: "${status}" }\nresources:\n${uses.replace(/^(?=.)/gm, "  ")}`,
+    );
   const reading = (value) => graph(resource("kro.run/v1", "Outer", "", { id: "outer" }) + configMap(`a: ${value}`));
 
   test("has its status inferred, through the kinds that it uses", async () => {
@@ -53,13 +64,17 @@ describe("a sibling RGD's kind", () => {
       "inner.yaml": defining("Inner", resource("example.com/v1", "Widget"), "${size(it.spec.size)}"),
       "crd.yaml": crd(),
     };
-    await expectFindings(reading("${«outer.status.size»}"), [{ rule: "cel/result-type", message: "`integer`" }], { files });
+    await expectFindings(reading("${«outer.status.size»}"), [{ rule: "cel/result-type", message: "`integer`" }], {
+      files,
+    });
     await expectFindings(reading("${outer.status.«phase»}"), ["reference/unknown-field"], { files });
     await expectClean(reading("${outer.status.state}"), { files });
   });
 
   test("may lead back to itself", () =>
-    expectClean(reading("${outer.status.size}"), { files: { "outer.yaml": defining("Outer", resource("kro.run/v1", "Outer"), "${it.status.size}") } }));
+    expectClean(reading("${outer.status.size}"), {
+      files: { "outer.yaml": defining("Outer", resource("kro.run/v1", "Outer"), "${it.status.size}") },
+    }));
 });
 
 test.each([
@@ -68,7 +83,9 @@ test.each([
   ["«v1»", "Deployment", "apps/v1"],
   ["apps/v1", "«Deploymnet»", "Deployment"],
 ])("without a cluster, %s %s is a warning", (apiVersion, kind, becomes) =>
-  expectFindings(graph(resource(apiVersion, kind)), [{ rule: "capability/unserved-kind", severity: "warning", message: "Kubernetes 1.34", becomes }]),
+  expectFindings(graph(resource(apiVersion, kind)), [
+    { rule: "capability/unserved-kind", severity: "warning", message: "Kubernetes 1.34", becomes },
+  ]),
 );
 
 describe("which files are RGDs", () => {
@@ -81,11 +98,21 @@ describe("which files are RGDs", () => {
     ["JSON", JSON.stringify(object, undefined, "\t"), { name: "a.json" }, found],
     ["a List", stringify({ apiVersion: "v1", kind: "List", items: [{ kind: "Secret" }, object] }), {}, found],
     ["one document among others", `---\na: 1\n---\n${broken}...\n---\n`, {}, found],
-    ["a string that holds {{", broken.replace("name: it", 'name: it\n          annotations: { a: "{{ $labels.b }}" }'), {}, found],
+    [
+      "a string that holds {{",
+      broken.replace("name: it", 'name: it\n          annotations: { a: "{{ $labels.b }}" }'),
+      {},
+      found,
+    ],
     ["a chart's template", broken, { name: "c/templates/a.yaml", files: { "c/Chart.yaml": "" } }, fragment],
     ["a folder that is merely named so", broken, { name: "templates/a.yaml" }, found],
     ["Helm actions", `{{- if .Values.on }}\n${broken}{{- end }}\n`, {}, fragment],
-    ["a patch", broken, { name: "o/p/a.yaml", files: { "o/kustomization.yaml": "patches: [{ path: p/a.yaml }]" } }, fragment],
+    [
+      "a patch",
+      broken,
+      { name: "o/p/a.yaml", files: { "o/kustomization.yaml": "patches: [{ path: p/a.yaml }]" } },
+      fragment,
+    ],
     ["a kustomization's resource", broken, { files: { "kustomization.yaml": "resources: [rgd.yaml]" } }, found],
     ["an assertion", stringify({ ...object, spec: undefined, status: { state: "Active" } }), {}, fragment],
     ["UTF-16", Buffer.from(`\ufeff${broken}`, "utf16le"), {}, ["yaml/unreadable"]],

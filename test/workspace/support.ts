@@ -12,7 +12,12 @@ export const widgetCrd = (field = "size", version = "v1") => ({
         name: version,
         served: true,
         storage: true,
-        schema: { openAPIV3Schema: { type: "object", properties: { spec: { type: "object", properties: { [field]: { type: "string" } } } } } },
+        schema: {
+          openAPIV3Schema: {
+            type: "object",
+            properties: { spec: { type: "object", properties: { [field]: { type: "string" } } } },
+          },
+        },
       },
     ],
   },

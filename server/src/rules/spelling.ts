@@ -16,7 +16,12 @@ export function respell(
 }
 
 /** Advice and a fix for a key that is not among `valid`. A key that the map already has is not suggested. */
-export function keyAdvice(mapping: Mapping, entry: Entry, valid: readonly string[], suits = (_key: string) => true): { hint: string; fixes: Fix[] } {
+export function keyAdvice(
+  mapping: Mapping,
+  entry: Entry,
+  valid: readonly string[],
+  suits = (_key: string) => true,
+): { hint: string; fixes: Fix[] } {
   const suggestion = nearest(
     entry.name,
     valid.filter((key) => !mapping.entries.has(key)),

@@ -68,7 +68,9 @@ export class Configuration {
 
 /** YAML 1.1 reads the severity `off` as false, and a key with nothing under it as null. */
 function valuesOf(root: Node): unknown {
-  return JSON.parse(JSON.stringify(toPlain(root) ?? {}), (_, value) => (value === false ? "off" : (value ?? undefined)));
+  return JSON.parse(JSON.stringify(toPlain(root) ?? {}), (_, value) =>
+    value === false ? "off" : (value ?? undefined),
+  );
 }
 
 function locate(root: Node, issue: v.BaseIssue<unknown>): ConfigurationProblem {
