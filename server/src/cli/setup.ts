@@ -82,7 +82,11 @@ function requireAnswer(connection: Connection): void {
   if (problem) throw new UserError(`${cluster} cannot be asked (${problem.reason}). ${problem.detail}`);
 }
 
-async function clusterSource({ cluster, context, snapshot }: WorkspaceFlags): Promise<ClusterSource | undefined> {
+export async function clusterSource({
+  cluster,
+  context,
+  snapshot,
+}: WorkspaceFlags): Promise<ClusterSource | undefined> {
   if (cluster || context !== undefined) {
     const connection = await connect(context);
     return {

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { type Discovery, viewOf } from "../kube/discovery";
 import { apiVersionOf } from "../kube/gvk";
 import type { OpenApi } from "../kube/openapi";
-import type { ClusterView, KroInstallation, Unknown } from "../kube/served";
+import type { ClusterView, KroInstallation, LabelGuard, Unknown } from "../kube/served";
 import { Api } from "./api";
 import { Discoverer } from "./discover";
 import { DiskCache } from "./disk-cache";
 import { classifyError } from "./failures";
 import { readKroInstallation } from "./kro-installation";
+import { readLabelGuards } from "./label-guards";
 import { Schemas } from "./schemas";
 import { ANSWER_LIFETIME, type Surroundings, UNKNOWN_LIFETIME } from "./surroundings";
 import type { Target } from "./target";
@@ -18,10 +19,11 @@ export interface Knowledge {
   /** By `apiVersion`. */
   readonly documents: ReadonlyMap<string, OpenApi>;
   readonly kro?: KroInstallation;
+  readonly guards?: readonly LabelGuard[];
 }
 
-export const viewOfKnowledge = (name: string, { discovery, documents, kro }: Knowledge): ClusterView =>
-  viewOf(discovery, { name, kro, schema: (gvk) => documents.get(apiVersionOf(gvk))?.kind(gvk) });
+export const viewOfKnowledge = (name: string, { discovery, documents, kro, guards }: Knowledge): ClusterView =>
+  viewOf(discovery, { name, kro, guards, schema: (gvk) => documents.get(apiVersionOf(gvk))?.kind(gvk) });
 
 /** What one user has learned from one cluster, and when to ask again. */
 export class ClusterCache {
@@ -110,15 +112,19 @@ export class ClusterCache {
   private async discover(signal: AbortSignal): Promise<void> {
     const previous = this.knowledge;
     const answer = await this.discoverer.discover(signal);
-    const kro = "state" in answer ? undefined : await readKroInstallation(this.api, previous?.kro, signal);
     if (signal.aborted) return;
     if ("state" in answer) return this.fail(answer);
+    const [kro, guards] = await Promise.all([
+      readKroInstallation(this.api, previous?.kro, signal),
+      readLabelGuards(this.api, answer, previous?.guards, signal),
+    ]);
+    if (signal.aborted) return;
     this.failure = undefined;
     this.askedAt = this.answeredAt = this.surroundings.clock.now();
     this.served = new Set(answer.kinds.map(apiVersionOf));
     this.schemas.expire(this.served);
-    const same = isDeepStrictEqual([answer, kro], [previous?.discovery, previous?.kro]);
-    if (!same) this.knowledge = { discovery: answer, kro, documents: this.schemas.documents };
+    const same = isDeepStrictEqual([answer, kro, guards], [previous?.discovery, previous?.kro, previous?.guards]);
+    if (!same) this.knowledge = { discovery: answer, kro, guards, documents: this.schemas.documents };
   }
 
   private async loadSchemas(apiVersions: readonly string[], known: Knowledge, signal: AbortSignal): Promise<void> {

@@ -16,6 +16,7 @@ const Version1 = v.object({
   version: v.literal(1),
   context: v.string(),
   kro: v.optional(v.object({ version: v.string(), gates: v.optional(v.array(v.string())) })),
+  guards: v.optional(v.array(v.object({ name: v.string(), kinds: v.array(v.string()), stripsSelectors: v.boolean() }))),
   kinds: v.array(
     v.object({
       group: v.string(),
@@ -48,7 +49,7 @@ function knowledgeOf(connection: Connection): Knowledge {
 export async function takeSnapshot(connection: Connection): Promise<{ text: string; unanswered: string[] }> {
   await connection.refresh();
   await connection.load(knowledgeOf(connection).discovery.kinds.map(apiVersionOf));
-  const { discovery, documents, kro } = knowledgeOf(connection);
+  const { discovery, documents, kro, guards } = knowledgeOf(connection);
   const { kinds } = discovery;
   const schemas = [...new Set(kinds.map(apiVersionOf))].flatMap((apiVersion) => {
     const own = kinds.filter((kind) => apiVersionOf(kind) === apiVersion);
@@ -57,7 +58,15 @@ export async function takeSnapshot(connection: Connection): Promise<{ text: stri
   });
   const { context, problem } = connection.status();
   if (problem && schemas.length === 0) throw new Error(`Cannot read the schemas of "${context}". ${problem.detail}`);
-  const file = { format: FORMAT, version: VERSION, context, kro, ...discovery, schemas: Object.fromEntries(schemas) };
+  const file = {
+    format: FORMAT,
+    version: VERSION,
+    context,
+    kro,
+    guards,
+    ...discovery,
+    schemas: Object.fromEntries(schemas),
+  };
   const untyped = kinds.filter((kind) => !documents.get(apiVersionOf(kind))?.has(kind)).map(apiVersionOf);
   return {
     text: `${JSON.stringify(file, undefined, 2)}\n`,
@@ -79,7 +88,7 @@ export function readSnapshot(text: string): ClusterView {
   const parsed = v.safeParse(Version1, file);
   if (!parsed.success)
     throw new Error(`The snapshot is damaged at \`${v.getDotPath(parsed.issues[0])}\`. Take it again.`);
-  const { context, kro, kinds, unanswered, schemas } = parsed.output;
+  const { context, kro, guards, kinds, unanswered, schemas } = parsed.output;
   const documents = new Map(Object.entries(schemas).map(([apiVersion, found]) => [apiVersion, new OpenApi(found)]));
-  return viewOfKnowledge(context, { discovery: { kinds, unanswered }, documents, kro });
+  return viewOfKnowledge(context, { discovery: { kinds, unanswered }, documents, kro, guards });
 }

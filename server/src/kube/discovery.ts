@@ -101,7 +101,7 @@ export const pathOf = ({ group, version }: GroupVersion): string =>
   group ? `/apis/${group}/${version}` : `/api/${version}`;
 
 /** A view that answers from `discovery`, and has schemas only for the kinds that it lists. */
-export function viewOf(discovery: Discovery, rest: Pick<ClusterView, "name" | "kro" | "schema">): ClusterView {
+export function viewOf(discovery: Discovery, rest: Omit<ClusterView, "kinds" | "ask">): ClusterView {
   const served = new Set(discovery.kinds.map(gvkName));
   const unanswered = new Map(Object.entries(discovery.unanswered));
   return {

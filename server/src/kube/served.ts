@@ -27,12 +27,22 @@ export interface KroInstallation {
   readonly gates?: readonly string[];
 }
 
+/** An admission policy that keeps everyone but kro from introducing kro's ownership labels. */
+export interface LabelGuard {
+  readonly name: string;
+  /** Those whose every new object it covers, as `groupKindName` writes them. */
+  readonly kinds: readonly string[];
+  readonly stripsSelectors: boolean;
+}
+
 /** What is known of one API server now: a live cluster, a snapshot or the bundled Kubernetes. It never waits. */
 export interface ClusterView {
   /** The kubeconfig context, or `Kubernetes 1.34` for the bundled schemas. */
   readonly name: string;
   readonly kinds: readonly ServedKind[];
   readonly kro?: KroInstallation;
+  /** Absent when there are none, or when they may not be read. */
+  readonly guards?: readonly LabelGuard[];
   /** `versions` are candidates in order of preference. */
   ask(group: string, kind: string, versions: readonly string[]): Availability;
   /** Absent until the kind's group version has been loaded. The same object for as long as it is unchanged. */

@@ -47,7 +47,7 @@ const isQuantity = (value: Value) => value instanceof Quantity;
 const DECIMAL_SUFFIXES = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 const SYNTAX = /^([-+]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([-+]?\d+)|([numkMGTPE]?))$/;
 
-function readQuantity(text: string): Quantity | undefined {
+export function readQuantity(text: string): Quantity | undefined {
   const match = text === "" ? null : SYNTAX.exec(text);
   if (!match) return undefined;
   const [, sign, written = "", fraction = "", binary, exponent, decimal = ""] = match;

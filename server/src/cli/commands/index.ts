@@ -1,8 +1,9 @@
 import { check } from "./check";
 import { explain } from "./explain";
+import { guard } from "./guard";
 import { lsp } from "./lsp";
 import { schemas } from "./schemas";
 import { snapshot } from "./snapshot";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, explain, snapshot, schemas, lsp];
+export const COMMANDS = [check, guard, explain, snapshot, schemas, lsp];

@@ -1,6 +1,8 @@
+import type { LabelKey } from "../../graph/model";
+import { guardOver } from "../../kube/guard-coverage";
 import { OWNERSHIP_LABELS } from "../../kube/labels";
 import { code } from "../../text/words";
-import type { Rule } from "../rule";
+import type { Report, Rule } from "../rule";
 import { removal } from "./keys";
 
 export const selectedLabel: Rule = {
@@ -8,20 +10,29 @@ export const selectedLabel: Rule = {
   severity: "warning",
   summary: "A selector matches on one of kro's ownership labels.",
   check: {
-    *graph({ resources }) {
-      for (const { keys } of resources.flatMap(({ labels }) => labels.filter(({ use }) => use === "selector"))) {
-        // Without another key, removing this one would leave a selector that matches everything or nothing.
-        const hasOwnKey = keys.some(({ name }) => !OWNERSHIP_LABELS.has(name));
-        for (const key of keys) {
-          const consequence = OWNERSHIP_LABELS.get(key.name)?.selector;
-          if (!consequence) continue;
-          yield {
-            ...key.place,
-            message: `This selects on ${code(key.name)}. ${consequence} Select on a label of your own, such as \`app\`.`,
-            fixes: hasOwnKey ? removal(key) : [],
-          };
-        }
+    *graph({ resources }, { catalog }) {
+      for (const { kind, labels } of resources) {
+        const guard = kind && guardOver(catalog.cluster, kind.gvk);
+        // Every guard exempts kro, which is who applies this selector.
+        const unguarded = guard?.stripsSelectors
+          ? ` The label guard ${code(guard.name)} does not strip a selector that kro itself applies.`
+          : "";
+        for (const { keys } of labels.filter(({ use }) => use === "selector")) yield* selected(keys, unguarded);
       }
     },
   },
 };
+
+function* selected(keys: readonly LabelKey[], remark: string): Generator<Report> {
+  // Without another key, removing this one would leave a selector that matches everything or nothing.
+  const hasOwnKey = keys.some(({ name }) => !OWNERSHIP_LABELS.has(name));
+  for (const key of keys) {
+    const consequence = OWNERSHIP_LABELS.get(key.name)?.selector;
+    if (!consequence) continue;
+    yield {
+      ...key.place,
+      message: `This selects on ${code(key.name)}. ${consequence}${remark} Select on a label of your own, such as \`app\`.`,
+      fixes: hasOwnKey ? removal(key) : [],
+    };
+  }
+}
