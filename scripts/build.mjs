@@ -11,7 +11,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const HEAVY = ["globby", "re2js", "typescript", "web-tree-sitter"];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
 
-const { resolve } = createRequire(new URL("../server/", import.meta.url));
+const { resolve } = createRequire(import.meta.url);
 // Its ES module needs `import.meta`, which a CommonJS bundle lacks.
 const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 

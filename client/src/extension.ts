@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { registerClusterCommands } from "./cluster-commands";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
+import { registerTerraformImport } from "./terraform-import";
 
 let server: Server | undefined;
 
@@ -9,6 +10,7 @@ export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerStatusBar(context, server);
   registerClusterCommands(context, server);
+  registerTerraformImport(context, server);
   context.subscriptions.push(
     vscode.commands.registerCommand("kroAnalyzer.fixAll", () =>
       vscode.commands.executeCommand("editor.action.codeAction", { kind: "source.fixAll.kro", apply: "first" }),

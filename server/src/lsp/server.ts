@@ -15,6 +15,7 @@ import { registerDiagnostics } from "./diagnostics";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
 import { SECTION } from "./settings";
+import { registerTerraformRequests } from "./terraform-requests";
 
 const WATCHERS = [
   { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx}" },
@@ -80,6 +81,7 @@ export function serve(): void {
   registerDiagnostics(session, ready);
   registerCodeActions(session);
   registerClusterRequests(session);
+  registerTerraformRequests(session);
   session.documents.listen(connection);
   connection.listen();
 }

@@ -1,9 +1,10 @@
 import { check } from "./check";
 import { explain } from "./explain";
 import { guard } from "./guard";
+import { importCommand } from "./import";
 import { lsp } from "./lsp";
 import { schemas } from "./schemas";
 import { snapshot } from "./snapshot";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, guard, explain, snapshot, schemas, lsp];
+export const COMMANDS = [check, guard, importCommand, snapshot, schemas, explain, lsp];
