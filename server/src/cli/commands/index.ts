@@ -3,8 +3,9 @@ import { explain } from "./explain";
 import { guard } from "./guard";
 import { importCommand } from "./import";
 import { lsp } from "./lsp";
+import { render } from "./render";
 import { schemas } from "./schemas";
 import { snapshot } from "./snapshot";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, guard, importCommand, snapshot, schemas, explain, lsp];
+export const COMMANDS = [check, render, guard, importCommand, snapshot, schemas, explain, lsp];
