@@ -1,0 +1,51 @@
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { RGD_KIND } from "../rgd/model";
+import { isScript, isSourceFile, shownPath, UserError } from "../workspace/files";
+import { History } from "../workspace/history";
+
+/** Reads the RGDs that the repository around `directory` had at `ref`. */
+export function historyAt(ref: string, directory: string): History {
+  const way = git(directory, ["rev-parse", "--show-cdup"]);
+  if (way.status !== 0)
+    throw new UserError(`--against needs a git repository around ${shownPath(directory)}. ${said(way)}`);
+  const top = resolve(directory, way.stdout.toString().trim());
+  const found = git(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+  if (found.status !== 0)
+    throw new UserError(`--against: git knows no commit ${ref}. A shallow clone may need to fetch it.`);
+  const commit = found.stdout.toString().trim();
+
+  const listed = git(top, ["grep", "--no-color", "-lzF", "-e", RGD_KIND, commit]);
+  // 1 means that nothing matched.
+  if (listed.status !== 0 && listed.status !== 1) throw new UserError(`git cannot read ${ref}. ${said(listed)}`);
+  const objects = listed.stdout
+    .toString()
+    .split("\0")
+    .filter((name) => isSourceFile(name) && !isScript(name) && !name.includes("\n"));
+  const read = git(top, ["cat-file", "--batch=%(objectsize)"], objects.map((name) => `${name}\n`).join(""));
+  if (read.status !== 0) throw new UserError(`git cannot read ${ref}. ${said(read)}`);
+
+  const texts = new Map<string, string>();
+  let at = 0;
+  for (const name of objects) {
+    const start = read.stdout.indexOf("\n", at) + 1;
+    const end = start + Number(read.stdout.subarray(at, start).toString());
+    texts.set(resolve(top, name.slice(commit.length + 1)), new TextDecoder().decode(read.stdout.subarray(start, end)));
+    at = end + 1;
+  }
+  return new History(ref, texts);
+}
+
+const MOST_OUTPUT = 1024 ** 3;
+
+function git(cwd: string, args: readonly string[], input?: string) {
+  // A repository's own configuration can name a monitor for git to run.
+  const result = spawnSync("git", ["-C", cwd, "-c", "core.fsmonitor=false", ...args], {
+    input,
+    maxBuffer: MOST_OUTPUT,
+  });
+  if (result.error) throw new UserError(`--against cannot run git: ${result.error.message}`);
+  return result;
+}
+
+const said = ({ stderr }: { stderr: Buffer }): string => `git said: ${stderr.toString().trim()}`;

@@ -1,0 +1,55 @@
+import { memo } from "../text/memo";
+import type { Field } from "./expression";
+import { graphOf } from "./graph";
+import { type Clause, clausesOf } from "./guards";
+import type { RgdResource } from "./model";
+import type { TypedRgd } from "./typed";
+
+export interface Requirement extends Clause {
+  /** The `includeWhen` entry that it is part of. */
+  readonly field: Field;
+}
+
+const requirementsIn = memo((field: Field): Requirement[] => {
+  const { whole, scalar } = field;
+  const clauses = whole?.wellFormed ? clausesOf(whole.parsed.root) : [{ test: scalar.value, outcome: true }];
+  return clauses.map((clause) => ({ ...clause, field }));
+});
+
+/** What decides whether each resource exists. kro skips a resource whenever it skips one that the resource names. */
+class Inclusion {
+  private readonly named = new Map<RgdResource, RgdResource[]>();
+
+  constructor(rgd: TypedRgd) {
+    const { source } = rgd;
+    if (source.resources.every(({ includeWhen }) => includeWhen.length === 0)) return;
+    const described = graphOf(rgd).resources;
+    for (const [index, resource] of source.resources.entries()) {
+      const ids = new Set(described[index]?.references.map(({ target }) => target));
+      this.named.set(
+        resource,
+        [...ids].flatMap((id) => source.resource(id) ?? []),
+      );
+    }
+  }
+
+  /** The resource's own `includeWhen` entries, and then those that it inherits. */
+  readonly conditions = memo((resource: RgdResource): Field[] => {
+    const reached = new Set([resource]);
+    for (const each of reached) for (const target of this.named.get(each) ?? []) reached.add(target);
+    return [...reached].flatMap(({ includeWhen }) => includeWhen);
+  });
+
+  readonly requirements = memo((resource: RgdResource): Requirement[] =>
+    this.conditions(resource).flatMap(requirementsIn),
+  );
+
+  /** Whether `other` provably exists whenever `resource` does. */
+  implies(resource: RgdResource, other: RgdResource): boolean {
+    const key = ({ test, outcome }: Clause) => `${outcome} ${test}`;
+    const known = new Set(this.requirements(resource).map(key));
+    return this.requirements(other).every((each) => known.has(key(each)));
+  }
+}
+
+export const inclusionOf = memo((rgd: TypedRgd) => new Inclusion(rgd));

@@ -1,0 +1,69 @@
+import { canonical, contradiction } from "../../rgd/guards";
+import { inclusionOf } from "../../rgd/inclusion";
+import type { RgdResource } from "../../rgd/model";
+import type { TypedRgd } from "../../rgd/typed";
+import { applyEdits, insert, replace } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import { editValue } from "../../yaml/edits";
+import { headOf, type Text, textAt } from "../../yaml/tree";
+import type { Rule } from "../rule";
+import { cureNote } from "../structure/residue";
+
+export const sameObject: Rule = {
+  id: "ownership/same-object",
+  severity: "warning",
+  summary: "Two resources that are included together render one object.",
+  check: {
+    *rgd(rgd) {
+      const earlier = new Map<string, RgdResource[]>();
+      for (const resource of rgd.source.resources) {
+        const name = nameOf(resource);
+        const identity = name && identityOf(rgd, resource, name);
+        if (!identity) continue;
+        const rivals = earlier.get(identity) ?? [];
+        const first = rivals.find((rival) => includedTogether(rgd, rival, resource));
+        earlier.set(identity, rivals);
+        if (!first) {
+          rivals.push(resource);
+          continue;
+        }
+        const suffix = insert(name.value.trimEnd().length, `-${resource.id.toLowerCase()}`);
+        yield {
+          range: headOf(name),
+          message:
+            `${code(resource.id)} and ${code(first.id)} render the same ${resource.gvk?.kind}, and kro cannot apply both. ` +
+            `Merge them, rename one, or give them opposite \`includeWhen\` conditions.${cureNote(rgd)}`,
+          related: [{ range: headOf(nameOf(first) ?? name), message: `The name of ${code(first.id)}.` }],
+          fixes: unsafeFix("Add the id to the name", name === nameOf(first) ? undefined : editValue(name, [suffix])),
+        };
+      }
+    },
+  },
+};
+
+const nameOf = ({ body }: RgdResource): Text | undefined => textAt(body, "metadata", "name");
+
+function identityOf(rgd: TypedRgd, resource: RgdResource, name: Text): string | undefined {
+  const { gvk, external, body, iterators, fields } = resource;
+  if (!gvk || external || rgd.source.repeatedIds.has(resource.id)) return undefined;
+  const spelt = (text: Text | undefined) => {
+    const expressions = fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
+    const edits = expressions.map(({ outer, parsed, text, wellFormed }) =>
+      replace(outer, `\${${wellFormed ? canonical(parsed.root) : text}}`),
+    );
+    return applyEdits(text?.value ?? "", edits);
+  };
+  const namespace = textAt(body, "metadata", "namespace");
+  const inherits = !namespace || /^\$\{\s*schema\.metadata\.namespace\s*\}$/.test(namespace.value);
+  const dimensions = iterators.map((each) => [each.name, spelt(each.field?.scalar)]);
+  return JSON.stringify([gvk.group, gvk.kind, inherits ? "" : spelt(namespace), spelt(name), dimensions]);
+}
+
+function includedTogether(rgd: TypedRgd, a: RgdResource, b: RgdResource): boolean {
+  const inclusion = inclusionOf(rgd);
+  const requirements = [...inclusion.requirements(a), ...inclusion.requirements(b)];
+  // A constant `false` turns a resource off.
+  const turnedOff = requirements.some(({ field }) => field.whole?.text.trim() === "false");
+  return (inclusion.implies(a, b) || inclusion.implies(b, a)) && !turnedOff && !contradiction(requirements);
+}

@@ -1,0 +1,141 @@
+import { type Conditional, children, type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
+import type { Expression, Field } from "../../rgd/expression";
+import { consequences, contradiction, isFallbackCall } from "../../rgd/guards";
+import { inclusionOf } from "../../rgd/inclusion";
+import type { RgdResource } from "../../rgd/model";
+import { isPresenceTest, macrosIn } from "../../rgd/optional-reads";
+import { namesSeenByKro } from "../../rgd/references";
+import { bindingOf } from "../../rgd/scope";
+import type { TypedRgd } from "../../rgd/typed";
+import { memo } from "../../text/memo";
+import { contains } from "../../text/range";
+import { code } from "../../text/words";
+import { soundExpressions } from "../expressions";
+import type { Report, Rule } from "../rule";
+import { cureNote } from "../structure/residue";
+
+export const deadFallback: Rule = {
+  id: "runtime/dead-fallback",
+  severity: "warning",
+  summary: "A fallback for a skipped resource never runs, because naming that resource skips the reader.",
+  check: {
+    *rgd(rgd) {
+      const reported = new Set<string>();
+      for (const expression of soundExpressions(rgd)) {
+        const { resource: reader, position } = expression.field;
+        const uses = position === "readyWhen" ? [] : skippableUses(rgd, expression);
+        if (uses.length === 0) continue;
+        if (!reader) yield* inStatus(rgd, expression, uses);
+        for (const { ident, target, condition } of reader ? guardedUses(rgd, expression, reader, uses) : []) {
+          const pair = `${reader?.id} ${target.id}`;
+          if (reported.has(pair)) continue;
+          reported.add(pair);
+          yield {
+            range: expression.rangeOf(ident),
+            message:
+              `The fallback does not run when ${code(target.id)} is skipped: kro then skips ${code(reader?.id ?? "")} too, ` +
+              `because it names ${code(target.id)}. Build the value from \`schema\`, or write one resource for each case.${cureNote(rgd)}`,
+            related: [skippedBy(target, condition)],
+          };
+        }
+      }
+    },
+  },
+};
+
+const skippedBy = (target: RgdResource, { scalar }: Field) => ({
+  range: scalar,
+  message: `${code(target.id)} is skipped when this is false.`,
+});
+
+interface Use {
+  readonly ident: Ident;
+  readonly target: RgdResource;
+}
+
+function skippableUses(rgd: TypedRgd, expression: Expression): Use[] {
+  return namesSeenByKro(rgd, expression).flatMap((ident) => {
+    const binding = bindingOf(ident.name, expression.field, rgd.source);
+    const target = binding?.kind === "resource" ? binding.resource : undefined;
+    return target && inclusionOf(rgd).requirements(target).length > 0 ? { ident, target } : [];
+  });
+}
+
+/** The whole paths that an expression reads, such as `schema.spec.cache.enabled`. */
+const pathsIn = memo((root: Expr): Set<string> => {
+  const paths = new Set<string>();
+  walk(root, (node, parent) => {
+    const path = node.kind === "select" && parent?.kind !== "select" ? selectionPath(node) : undefined;
+    if (path) paths.add(path.join("."));
+  });
+  return paths;
+});
+
+const pathsOf = ({ whole }: Field): string[] => (whole ? [...pathsIn(whole.parsed.root)] : []);
+
+/** Every object has these, so to ask for one is to ask whether the resource exists. */
+const ALWAYS_SET = /^(apiVersion|kind|metadata(\.(name|uid))?)$/;
+
+/** The uses that the author shields from a condition which the reader itself does not have. */
+function guardedUses(rgd: TypedRgd, expression: Expression, reader: RgdResource, uses: readonly Use[]) {
+  const ternaries: Conditional[] = [];
+  const probes: Expr[] = [];
+  walk(expression.parsed.root, (node, parent) => {
+    if (node.kind === "conditional") ternaries.push(node);
+    if (node.kind !== "select" || parent?.kind === "select" || !isPresenceTest(rgd, expression, node, parent)) return;
+    if (ALWAYS_SET.test(selectionPath(node)?.slice(1).join(".") ?? "")) probes.push(node);
+  });
+  const own = new Set(reader.includeWhen.flatMap(pathsOf));
+  return uses.flatMap(({ ident, target }) => {
+    const names = (part: Expr) => uses.some((use) => use.target === target && contains(part, use.ident));
+    const tests = ternaries
+      .filter((node) => contains(node, ident) && !names(node.test) && names(node.whenTrue) !== names(node.whenFalse))
+      .map(({ test }) => pathsIn(test));
+    const probed = expression.field.position !== "includeWhen" && probes.some((probe) => contains(probe, ident));
+    const isShielded = (path: string) => !own.has(path) && (probed || tests.some((paths) => paths.has(path)));
+    const condition = inclusionOf(rgd)
+      .conditions(target)
+      .find((each) => pathsOf(each).some(isShielded));
+    return condition ? { ident, target, condition } : [];
+  });
+}
+
+/** A status field is never skipped, but even `has()` and `.?` fail on a resource that is. */
+function inStatus(rgd: TypedRgd, expression: Expression, uses: readonly Use[]): Report[] {
+  const inclusion = inclusionOf(rgd);
+  const byIdent = new Map<Expr, Use>(uses.map((use) => [use.ident, use]));
+  const alwaysRead = (node: Expr): Use[] => {
+    const use = byIdent.get(node);
+    if (use) return [use];
+    if (node.kind === "conditional") return alwaysRead(node.test);
+    if (node.kind === "binary" && (node.operator === "&&" || node.operator === "||")) return [];
+    const lazy = node.kind === "call" && (isFallbackCall(node) || macrosIn(rgd, expression)(node));
+    return (lazy ? children(node).slice(0, 1) : children(node)).flatMap(alwaysRead);
+  };
+  const needs = consequences((test) => alwaysRead(test).map(({ target }) => target));
+  const reports: Report[] = [];
+  const judge = (needed: Iterable<RgdResource>, fallback: Expr) => {
+    for (const first of reports.length === 0 ? needed : []) {
+      const excludes = ({ target }: Use) =>
+        contradiction([...inclusion.requirements(first), ...inclusion.requirements(target)]);
+      const dead = uses.find((use) => use.target !== first && contains(fallback, use.ident) && excludes(use));
+      const [condition] = (dead && excludes(dead)) ?? [];
+      if (!dead || !condition) continue;
+      reports.push({
+        range: expression.rangeOf(dead.ident),
+        message:
+          `This never gives a value: ${code(dead.target.id)} exists only when ${code(first.id)} is skipped, and then ` +
+          `reading ${code(first.id)} fails, even with \`has()\` or \`.?\`, and the field stays unset. Choose by the \`includeWhen\` condition instead.`,
+        related: [skippedBy(first, condition.field)],
+      });
+      return;
+    }
+  };
+  walk(expression.parsed.root, (node) => {
+    if (node.kind === "conditional") {
+      judge(needs(node.test, true), node.whenTrue);
+      judge(needs(node.test, false), node.whenFalse);
+    } else if (isFallbackCall(node)) for (const fallback of node.args) judge(needs(node.target, true), fallback);
+  });
+  return reports;
+}

@@ -1,0 +1,54 @@
+import { type Ident, walk } from "../../cel/ast";
+import type { Expression } from "../../rgd/expression";
+import { namesSeenByKro } from "../../rgd/references";
+import { bindingOf } from "../../rgd/scope";
+import type { TypedRgd } from "../../rgd/typed";
+import { replace, type TextEdit } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import { soundExpressions } from "../expressions";
+import type { Rule } from "../rule";
+
+export const hiddenDependency: Rule = {
+  id: "runtime/hidden-dependency",
+  severity: "warning",
+  summary: "A macro variable is named like the resource that it ranges over, so kro misses the dependency.",
+  check: {
+    *rgd(rgd) {
+      for (const expression of soundExpressions(rgd)) {
+        const { free, locals } = rgd.checked(expression);
+        if (locals.length === 0 || expression.field.position === "readyWhen") continue;
+        const seen = new Set(namesSeenByKro(rgd, expression).map(({ name }) => name));
+        const isResource = (name: string) => bindingOf(name, expression.field, rgd.source)?.kind === "resource";
+        const hidden = free.find(({ name }) => !seen.has(name) && isResource(name));
+        const variable = locals.find(({ declaration }) => declaration.name === hidden?.name)?.declaration;
+        if (!variable || isSeenElsewhere(rgd, expression, variable.name)) continue;
+        yield {
+          range: expression.rangeOf(variable),
+          message: `This variable hides the resource ${code(variable.name)} from kro, which misses the dependency and gives it no value. Rename the variable.`,
+          // Unsafe: the dependency that it brings to light may close a cycle.
+          fixes: unsafeFix("Rename the variable", renamed(rgd, expression, variable)),
+        };
+      }
+    },
+  },
+};
+
+/** kro gives all the expressions of one template, or of the status, the same names. */
+function isSeenElsewhere(rgd: TypedRgd, { field }: Expression, name: string): boolean {
+  return (field.resource?.fields ?? rgd.source.statusFields)
+    .filter(({ position }) => position === field.position)
+    .flatMap(({ expressions }) => expressions)
+    .some((other) => namesSeenByKro(rgd, other).some((ident) => ident.name === name));
+}
+
+function renamed(rgd: TypedRgd, expression: Expression, variable: Ident): TextEdit[] | undefined {
+  const name = `${variable.name}Item`;
+  if (expression.text.includes(name) || rgd.source.resource(name)) return undefined;
+  const { bindings } = rgd.checked(expression);
+  const edits: TextEdit[] = [];
+  walk(expression.parsed.root, (node) => {
+    if (node.kind === "ident" && (bindings.get(node) ?? node) === variable) edits.push(replace(node, name));
+  });
+  return expression.edit(...edits);
+}

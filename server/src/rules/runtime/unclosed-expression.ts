@@ -1,0 +1,58 @@
+import { parse } from "../../cel/parser";
+import type { Field } from "../../rgd/expression";
+import { findInterpolations } from "../../rgd/interpolation";
+import { literalFaults } from "../../rgd/literals";
+import { resultMisfit } from "../../rgd/result";
+import type { TypedRgd } from "../../rgd/typed";
+import { applyEdits, insert, type TextEdit } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { touches } from "../../text/range";
+import { editValue } from "../../yaml/edits";
+import { sourceRange } from "../../yaml/offsets";
+import type { Rule } from "../rule";
+
+export const unclosedExpression: Rule = {
+  id: "runtime/unclosed-expression",
+  severity: "warning",
+  summary: "A `${` never closes, so kro sends it as text.",
+  check: {
+    *rgd(rgd) {
+      for (const field of rgd.source.fields) {
+        const [start] = field.unclosed;
+        if (start === undefined || isRefused(rgd, field)) continue;
+        yield {
+          range: sourceRange(field.scalar, { start, end: start + 2 }),
+          message:
+            'This `${` never closes, so kro sends it as text. Look for a missing `}` or an unpaired `"`. ' +
+            "The upgrade notes for kro 0.10 make it an error.",
+          fixes: unsafeFix("Close the expression", closing(rgd, field, start)),
+        };
+      }
+    },
+  },
+};
+
+/** Whether another rule has already reported this value. */
+function isRefused(rgd: TypedRgd, { position, scalar, expressions }: Field): boolean {
+  if (position !== "template" && (position !== "status" || expressions.length === 0)) return true;
+  return (
+    rgd.source.file.traps.some(({ range }) => touches(range, scalar)) ||
+    literalFaults(rgd).some((fault) => fault.fault === "wrong-type" && fault.node === scalar)
+  );
+}
+
+/** A `}` at the end of the line, or else after the first path, where that gives an expression that kro takes. */
+function closing(rgd: TypedRgd, field: Field, start: number): TextEdit[] | undefined {
+  const { value } = field.scalar;
+  const rest = value.slice(start + 2);
+  for (const text of [/^.*\S/.exec(rest)?.[0], /^[\w.]*\w/.exec(rest)?.[0]]) {
+    const { root, errors } = parse(text ?? "");
+    if (!text || errors.length > 0) continue;
+    const checked = rgd.checkIn(field, root);
+    const fits = text.length + 2 === value.length ? !resultMisfit(rgd, field, checked.type) : rgd.isText(checked.type);
+    const edits = [insert(start + 2 + text.length, "}")];
+    const closes = findInterpolations(applyEdits(value, edits)).unclosed.length === 0;
+    if (checked.errors.length === 0 && fits && closes) return editValue(field.scalar, edits);
+  }
+  return undefined;
+}
