@@ -9,6 +9,7 @@ import { messageOf } from "../text/words";
 import { CONFIGURATION_FILE, type Configuration, isUrl } from "../workspace/configuration";
 import { isGateName } from "../workspace/configuration-schema";
 import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
+import type { History } from "../workspace/history";
 import type { ClusterSource } from "../workspace/options";
 import { Workspace } from "../workspace/workspace";
 import { warn } from "./terminal";
@@ -21,6 +22,7 @@ export interface WorkspaceFlags {
   readonly cluster?: boolean;
   readonly context?: string;
   readonly snapshot?: string;
+  readonly against?: string;
 }
 
 export function addWorkspaceFlags(command: Command): Command {
@@ -120,10 +122,15 @@ export async function openWorkspace(flags: WorkspaceFlags, targets: readonly str
   const cluster = await clusterSource(flags);
   const directories = new Set(targets.map((target) => (entryType(target) === "directory" ? target : dirname(target))));
   const roots = [...new Set([...directories].map(rootOf))].sort((a, b) => b.length - a.length);
-  const { kroVersion, featureGates } = flags;
+  const { kroVersion, featureGates, against } = flags;
+  const histories = new Map<string, History>();
+  if (against !== undefined) {
+    const { historyAt } = await import("./against");
+    for (const root of roots) histories.set(root, historyAt(against, root));
+  }
   return new Workspace((path) => {
     const root = roots.find((each) => isWithin(each, path)) ?? dirname(path);
-    return { root, crds, kroVersion, featureGates, cluster };
+    return { root, crds, kroVersion, featureGates, cluster, history: histories.get(root) };
   });
 }
 

@@ -113,7 +113,9 @@ export class Session {
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
     const analysis = result && { ...result, findings };
     this.analyses.set(uri, analysis);
-    if (result) void this.workspace.askCluster(path, result.graphs.flatMap(kindsOf));
+    // The kinds that it defines are asked for too, to compare them with the cluster's.
+    const defined = result?.manifests?.rgds.flatMap(({ source }) => source.gvk ?? []) ?? [];
+    if (result) void this.workspace.askCluster(path, [...result.graphs.flatMap(kindsOf), ...defined]);
     return analysis;
   }
 

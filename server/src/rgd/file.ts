@@ -1,8 +1,9 @@
+import { type Gvk, gvkOf } from "../kube/gvk";
 import { emptyAt, type Range } from "../text/range";
 import { parseYaml, type YamlFile } from "../yaml/parse";
 import { templateAction } from "../yaml/tokens";
 import { entriesOf, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../yaml/tree";
-import { RGD_KIND, Rgd } from "./model";
+import { RGD_KIND, Rgd, wellFormedGvk } from "./model";
 
 /** What a file's place in the workspace says of it. */
 export type FileRole = "helm-template" | "patch";
@@ -20,6 +21,8 @@ export interface ManifestFile {
   readonly fragments: readonly Fragment[];
   /** Every other object. Those of a kind that an RGD defines are its instances. */
   readonly others: readonly Mapping[];
+  /** The other objects of a template or a patch. Each is a fragment if an RGD defines its kind. */
+  readonly partial?: readonly (Fragment & { readonly gvk: Gvk })[];
   /** Where the text declares an RGD, when a syntax error or a limit left none in the tree. */
   readonly lostRgd?: Range;
 }
@@ -33,6 +36,14 @@ function declaredRgd(text: string): Range | undefined {
   return start === undefined || end === undefined ? undefined : { start, end };
 }
 
+/** The kinds that a file which cannot be parsed may hold. */
+function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
+  const apiVersions = new Set(text.match(/(?<=^apiVersion:[ \t]{0,9}["']?)[\w./-]+/gm));
+  return [...text.matchAll(/(?<=^kind:[ \t]{0,9}["']?)\w+/gm)].flatMap(({ 0: kind, index }) =>
+    [...apiVersions].map((each) => ({ gvk: gvkOf(each, kind), range: { start: index, end: index + kind.length } })),
+  );
+}
+
 /** UTF-16, as PowerShell's `>` saves it, read as UTF-8. */
 export const isWideRgd = (text: string): boolean => text.includes([...RGD_KIND].join("\0"));
 
@@ -43,10 +54,16 @@ export function readManifests(text: string, role?: FileRole): ManifestFile {
   if (action || role === "helm-template") {
     const declared = declaredRgd(text);
     const fragments: Fragment[] = declared ? [{ reason: "helm-template", range: action ?? declared }] : [];
-    return { ...unparsed(), fragments };
+    const partial = declaredKinds(text).map(({ gvk, range }) => ({
+      gvk,
+      reason: "helm-template" as const,
+      range: action ?? range,
+    }));
+    return { ...unparsed(), fragments, partial };
   }
   const yaml = parseYaml(text);
-  const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[] };
+  const partial: (Fragment & { gvk: Gvk })[] = [];
+  const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[], partial };
   for (const object of yaml.documents.flatMap(objectsOf)) {
     const kind = textAt(object, "kind");
     // Without an apiVersion it is an RGD being typed; with another group's it is someone else's kind.
@@ -59,6 +76,9 @@ export function readManifests(text: string, role?: FileRole): ManifestFile {
       else file.rgds.push(new Rgd(object, yaml));
     } else if (ours && kind?.value === "Graph" && nodeAt(object, "spec", "nodes")) {
       file.fragments.push({ reason: "graph-kind", range: kind });
+    } else if (role && kind) {
+      const gvk = wellFormedGvk(object);
+      if (gvk) partial.push({ gvk, reason: role, range: kind });
     } else file.others.push(object);
   }
   const unread = yaml.refusal !== undefined || yaml.problems.length > 0;

@@ -26,6 +26,10 @@ export interface Release {
   readonly customConditions: boolean;
   /** `each` has one collection's type in all the collections of an RGD. */
   readonly sharesEachType: boolean;
+  /** An update may not take the default from a required field. */
+  readonly refusesLostDefaults: boolean;
+  /** An update may not add or tighten a bound. */
+  readonly refusesTighterBounds: boolean;
 }
 
 const OLDEST: Release = {
@@ -48,6 +52,8 @@ const OLDEST: Release = {
   statusReadsSchema: false,
   customConditions: false,
   sharesEachType: false,
+  refusesLostDefaults: false,
+  refusesTighterBounds: false,
 };
 
 /** `libraries` are those that a version adds; every other field replaces the one before. */
@@ -73,9 +79,10 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
     includeWhenReadsResources: true,
     strictMarkers: true,
     sharesEachType: true,
+    refusesLostDefaults: true,
   },
   { version: "0.9.1", libraries: ["hash"] },
-  { version: "0.9.2", libraries: ["ip", "cidr", "semver"], absentMarkers: [], float: true },
+  { version: "0.9.2", libraries: ["ip", "cidr", "semver"], absentMarkers: [], float: true, refusesTighterBounds: true },
   { version: "0.9.3", libraries: ["runtime"], statusReadsSchema: true, customConditions: true },
   {
     version: "0.10.0",

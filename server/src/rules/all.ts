@@ -1,11 +1,14 @@
 import { capabilityRules } from "./capability";
 import { celRules } from "./cel";
+import { compatRules } from "./compat";
 import { graphRules } from "./graph";
 import { hoistedRules } from "./hoisted";
+import { instanceRules } from "./instance";
 import { ownershipRules } from "./ownership";
 import { referenceRules } from "./reference";
 import type { Rule } from "./rule";
 import { internalError } from "./run";
+import { runtimeRules } from "./runtime";
 import { schemaRules } from "./schema";
 import { structureRules } from "./structure";
 import { templateRules } from "./template";
@@ -22,5 +25,8 @@ export const RULES: readonly Rule[] = [
   ...structureRules,
   ...ownershipRules,
   ...capabilityRules,
+  ...runtimeRules,
+  ...instanceRules,
+  ...compatRules,
   internalError,
 ];

@@ -24,7 +24,9 @@ export interface ManifestAnalysis {
 }
 
 /** Checks a YAML or JSON file. It is a pure function of the text and the inputs. */
-export function analyzeManifests(file: ManifestFile, inputs: Inputs): ManifestAnalysis {
+export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAnalysis {
+  const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
+  const file = partial.length > 0 ? { ...read, fragments: [...read.fragments, ...partial] } : read;
   const rgds = file.rgds.map((rgd) => new TypedRgd(rgd, inputs.kro, inputs.catalog));
   const instances = file.others.flatMap((node) => {
     const gvk = wellFormedGvk(node);

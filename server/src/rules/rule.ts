@@ -2,6 +2,7 @@ import type { Graph } from "../graph/model";
 import type { Catalog, KindDefinition } from "../kube/catalog";
 import type { LabelCopier } from "../kube/labels";
 import type { ManifestFile } from "../rgd/file";
+import type { Rgd } from "../rgd/model";
 import type { Kro, Release } from "../rgd/releases";
 import type { TypedRgd } from "../rgd/typed";
 import type { Finding, Severity } from "../text/finding";
@@ -14,6 +15,8 @@ export interface Inputs {
   /** By rule id or family. */
   readonly severities: Readonly<Record<string, Severity | "off" | undefined>>;
   readonly labelCopiers: readonly LabelCopier[];
+  /** The git ref to compare with, and what each RGD of the file was there. */
+  readonly history?: { readonly ref: string; earlier(rgd: Rgd): Rgd | undefined };
 }
 
 /** What a rule can look at. */

@@ -61,7 +61,9 @@ export class Definitions {
       },
       instanceKind: (gvk) => {
         const locals = mayBeCustom(gvk) ? this.locals([sources.workspace], gvk, "rgds") : [];
-        return choose(locals, gvk, from).definition;
+        // Standard input is in no index, and may hold both an RGD and its instances.
+        const own = sources.workspace.files.has(from) ? [] : this.rgdsIn({ path: from, rgds: true, crds: false }, gvk);
+        return choose([...own, ...locals], gvk, from).definition;
       },
     };
   }

@@ -1,6 +1,7 @@
 import type { ClusterView } from "../kube/served";
 import { ASSUMED_VERSION, type Kro, kroOf, VERSION_PATTERN } from "../rgd/releases";
 import type { ConfigurationValues } from "./configuration-schema";
+import type { History } from "./history";
 
 /** A live cluster or a snapshot. */
 export interface ClusterSource {
@@ -17,6 +18,7 @@ export interface Options {
   /** Absolute paths. */
   readonly crds?: readonly string[];
   readonly cluster?: ClusterSource;
+  readonly history?: History;
 }
 
 export function chooseKro(options: Options, configured: ConfigurationValues): Kro {

@@ -75,6 +75,7 @@ export class Workspace {
 
   inputs(path: string): Inputs {
     const options = this.optionsFor(path);
+    const { history } = options;
     const configuration = this.configuration(path);
     const values = configuration?.valuesFor(path) ?? {};
     const listed = [...(options.crds ?? []), ...(configuration?.crds ?? [])].map((location) =>
@@ -89,6 +90,7 @@ export class Workspace {
       }),
       severities: values.rules ?? {},
       labelCopiers: values.labelCopyingOperators ?? [],
+      history: history && { ref: history.ref, earlier: (rgd) => history.earlier(rgd, path) },
     };
   }
 
@@ -134,7 +136,7 @@ export class Workspace {
       if (!file) return undefined;
       await this.askCluster(
         path,
-        file.rgds.flatMap(({ resources }) => resources.flatMap(({ gvk }) => gvk ?? [])),
+        file.rgds.flatMap((rgd) => [rgd, ...rgd.resources]).flatMap(({ gvk }) => gvk ?? []),
       );
       return await this.settle(() => this.analyzeFile(path, file));
     } catch (error) {

@@ -37,6 +37,7 @@ export function check(program: Command): void {
         .default("error"),
     )
     .option("--fix", "apply the safe fixes; for standard input, print the fixed text")
+    .option("--against <git-ref>", "also report the schema edits since this commit that kro refuses")
     .option("--require-schemas", "fail when a resource has no schema");
   addWorkspaceFlags(command).action(run);
 }
