@@ -5,10 +5,11 @@ import { refusals } from "../rgd/render/instance";
 import type { TypedRgd } from "../rgd/typed";
 import { contains } from "../text/range";
 import { code, series } from "../text/words";
-import { headOf, itemsOf, type Node, nodeAt, type Path, textAt } from "../yaml/tree";
+import { headOf, type Node, textAt } from "../yaml/tree";
 import type { FileAnalysis } from "./analysis";
 import { shownPath, UserError } from "./files";
 import { dataOf, type Located, sayAt } from "./render-inputs";
+import { nearestNode } from "./shape-issues";
 
 /** What to render an RGD with. Exactly one of `candidates` must be its instance. */
 export interface Scenario {
@@ -71,10 +72,4 @@ function mismatch(path: string, rgds: readonly TypedRgd[], { candidates, origin 
     code(`${textAt(node, "apiVersion")?.value} ${textAt(node, "kind")?.value}`),
   );
   return `${shownPath(path)} defines ${series(defined)}, but ${origin} holds ${series([...new Set(given)]) || "no object"}.`;
-}
-
-/** The node at `path`, or the last that is written on the way there. */
-function nearestNode(node: Node, [step, ...rest]: Path): Node {
-  const next = typeof step === "string" ? nodeAt(node, step) : itemsOf(node)[step ?? -1];
-  return next ? nearestNode(next, rest) : node;
 }

@@ -13,8 +13,7 @@ export const DEFAULT_NAMESPACE = "default";
 
 /** The instance as kro reads it: with its defaults and a namespace, and without a status. */
 export function storedInstance(rgd: TypedRgd, instance: object): Data {
-  const spec = withExactDefaults(rgd.simpleSchema.spec, rgd.simpleSchema);
-  const { status: _, ...stored } = asData(withDefaults(instance, { properties: { spec } }));
+  const { status: _, ...stored } = asData(withDefaults(instance, { properties: { spec: exactSpec(rgd) } }));
   const { namespace, ...rest } = metadataOf(instance);
   const metadata = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
   return {
@@ -22,6 +21,8 @@ export function storedInstance(rgd: TypedRgd, instance: object): Data {
     metadata: rgd.source.namespaced ? { ...metadata, namespace: namespace || DEFAULT_NAMESPACE } : metadata,
   };
 }
+
+export const exactSpec = ({ simpleSchema }: TypedRgd): Schema => withExactDefaults(simpleSchema.spec, simpleSchema);
 
 /** A schema holds its defaults as doubles, so those with a long run of digits are read again from their markers. */
 function withExactDefaults(schema: Schema, source: SimpleSchema): Schema {

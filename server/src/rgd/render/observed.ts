@@ -42,7 +42,9 @@ export class Observed {
     for (const candidate of candidates) this.unread.delete(candidate);
     return candidates
       .filter((object) => matches(new Map(Object.entries(asData(metadataOf(object).labels)))))
-      .map((object) => this.read(object, { metadata: namespaced ? { namespace: this.namespace } : {} }))
+      .map((object) =>
+        this.read(object, { metadata: namespaced && this.namespace ? { namespace: this.namespace } : {} }),
+      )
       .sort((a, b) => (objectName(a) < objectName(b) ? -1 : 1));
   }
 

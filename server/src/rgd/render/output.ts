@@ -6,9 +6,9 @@ import { escapeControls, yamlText } from "./yaml-text";
 export type Secrecy = (value: unknown) => unknown;
 
 /** Users' text cannot leave the comment, or reach a terminal as a command. */
-export const comment = (line: string): string => `# ${line.replace(/[\p{Cc}\u2028\u2029]/gu, " ")}`.trimEnd();
+const comment = (line: string): string => `# ${line.replace(/[\p{Cc}\u2028\u2029]/gu, " ")}`.trimEnd();
 
-const comments = (lines: readonly string[]): string => lines.map((line) => `${comment(line)}\n`).join("");
+export const comments = (lines: readonly string[]): string => lines.map((line) => `${comment(line)}\n`).join("");
 
 /** A stream of the objects, which kubectl can read. Everything else stands in comments above them. */
 export function asYaml(rendering: Rendering, secrecy: Secrecy): string {

@@ -69,7 +69,7 @@ const SET_BY_SERVER = ["uid", "resourceVersion", "generation", "creationTimestam
 
 const METADATA: Gaps = {
   mayGain: (key) => SET_BY_SERVER.includes(key),
-  within: (key) => (key === "labels" || key === "annotations" ? STAMPED : undefined),
+  within: (key) => (key === "labels" ? STAMPED : undefined),
 };
 
 /** The defaults of a built-in kind are in no schema, so any struct may gain a field. Maps and selectors do not. */
@@ -80,15 +80,13 @@ function hiddenDefaults(schema: Schema | undefined): Gaps | undefined {
   return { mayGain: () => true, within: (key) => hiddenDefaults(schema && memberOf(schema, propertyName(key))) };
 }
 
-const withMaps = (object: object, ...keys: string[]): Data => ({
-  ...object,
-  metadata: { ...Object.fromEntries(keys.map((key) => [key, {}])), ...metadataOf(object) },
-});
+/** kro labels every instance and all that it applies, so the map is always there. */
+const labelled = (object: Data): Data => ({ ...object, metadata: { labels: {}, ...metadataOf(object) } });
 
-/** `schema`, for an instance that no cluster has stored. kro labels and annotates every instance. */
+/** `schema`, for an instance that no cluster has stored. */
 export function predictedInstance(instance: Data, type: Type | undefined): Value {
   const gaps: Gaps = { mayGain: () => false, within: (key) => (key === "metadata" ? METADATA : undefined) };
-  return gapped(fromJson(withMaps(instance, "labels", "annotations"), type), gaps);
+  return gapped(fromJson(labelled(instance), type), gaps);
 }
 
 /** The schema of a custom resource, which holds all its defaults. */
@@ -101,7 +99,7 @@ function customSchema(rgd: TypedRgd, resource: RgdResource): Schema | undefined 
 export function asStored(rgd: TypedRgd, resource: RgdResource, applied: Data): Data {
   const schema = customSchema(rgd, resource);
   const { status: _, ...stored } = schema ? asData(withDefaults(applied, schema)) : applied;
-  const object = withMaps({ ...stored, metadata: applied.metadata }, "labels");
+  const object = labelled({ ...stored, metadata: applied.metadata });
   return isSecret(object) ? withStringData(object) : object;
 }
 

@@ -1,0 +1,74 @@
+import type { Command } from "commander";
+import { count } from "../../text/words";
+import { CASE_FILE_PATTERN, isCaseFile } from "../../workspace/cases/format";
+import { entryType, FileError, readText, shownPath, sourceFiles, UserError } from "../../workspace/files";
+import type { Workspace } from "../../workspace/workspace";
+import type { Verdict } from "../formats/cases";
+import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
+import { COULD_NOT_RUN, FOUND_PROBLEMS, warn } from "../terminal";
+import { rewriteText } from "../write";
+
+interface Flags extends WorkspaceFlags {
+  readonly update?: boolean;
+  readonly showSecrets?: boolean;
+}
+
+export function test(program: Command): void {
+  const command = program
+    .command("test")
+    .description(`run the cases in ${CASE_FILE_PATTERN} files`)
+    .argument("[paths...]", "case files, and folders to search for them", ["."])
+    .option("--update", "rewrite the expectations that differ from what is rendered")
+    .option("--show-secrets", "print and write the values that come from observed Secrets");
+  addWorkspaceFlags(command).action(run);
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const targets = paths.map(existing);
+  const files = [...new Set((await Promise.all(targets.map(caseFilesIn))).flat())];
+  if (files.length === 0) throw new UserError(`No cases: there is no ${CASE_FILE_PATTERN} in ${paths.join(", ")}.`);
+  const workspace = await openWorkspace(flags, targets);
+  const verdicts: Verdict[] = [];
+  let unfinished = 0;
+  for (const path of files) {
+    try {
+      verdicts.push(...(await runFile(workspace, path, flags)));
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      warn(error.message);
+      unfinished++;
+    }
+  }
+  const tally = (["failed", "updated", "passed"] as const).flatMap((verdict) => {
+    const amount = verdicts.filter((each) => each === verdict).length;
+    return amount > 0 ? `${amount} ${verdict}` : [];
+  });
+  if (unfinished > 0) tally.push(`${count(unfinished, "file")} could not be run`);
+  process.stdout.write(`${count(verdicts.length, "case")} in ${count(files.length, "file")}: ${tally.join(", ")}.\n`);
+  process.exitCode = unfinished > 0 ? COULD_NOT_RUN : verdicts.includes("failed") ? FOUND_PROBLEMS : 0;
+}
+
+async function caseFilesIn(target: string): Promise<string[]> {
+  if (entryType(target) === "directory") return (await sourceFiles(target)).filter(isCaseFile);
+  if (isCaseFile(target)) return [target];
+  throw new UserError(`${shownPath(target)} is not a case file, which is named ${CASE_FILE_PATTERN}.`);
+}
+
+async function runFile(workspace: Workspace, path: string, { update, showSecrets = false }: Flags): Promise<Verdict[]> {
+  const { readCaseFile } = await import("../../workspace/cases/file");
+  const { runCases, updatedText } = await import("../../workspace/cases/run");
+  const { concealed, revealed } = await import("../../rgd/render/secrets");
+  const { describeCase } = await import("../formats/cases");
+
+  const file = readCaseFile(path, readText(path));
+  requireValid(workspace.configuration(file.rgd));
+  const results = await runCases(workspace, file);
+  const text = update ? updatedText(file, results, showSecrets ? revealed : concealed) : file.text;
+  if (text !== file.text) rewriteText(path, text);
+  const said = new Set<string>();
+  return results.map((result) => {
+    const verdict = result.passed ? "passed" : update && result.rendering ? "updated" : "failed";
+    process.stdout.write(describeCase(file, result, verdict, { showSecrets, said }));
+    return verdict;
+  });
+}

@@ -1,0 +1,51 @@
+import { dirname } from "node:path";
+import { starterInstance } from "../rgd/render/starter";
+import type { FileAnalysis } from "../workspace/analysis";
+import { readCaseFile } from "../workspace/cases/file";
+import { isCaseFile } from "../workspace/cases/format";
+import { shownPath } from "../workspace/files";
+import { findSources, orMessage, preview } from "../workspace/preview";
+import { textOf } from "../workspace/render-inputs";
+import type { Preview, PreviewChoices, PreviewSubject } from "./preview-protocol";
+import type { Session } from "./session";
+
+/** Waits for the workspace's files, and never for a cluster. */
+async function analysisOf(session: Session, path: string): Promise<FileAnalysis | undefined> {
+  const { workspace } = session;
+  await workspace.folderOf(path).scan();
+  return session.analysisOf(session.uriOf(path)) ?? workspace.analyze(path).result;
+}
+
+/** For an RGD, all its instances and cases in the folder. For any other file, those that it holds. */
+export async function choicesFor(session: Session, uri: string): Promise<PreviewChoices> {
+  const { workspace } = session;
+  const path = session.pathOf(uri);
+  const { rgds = [], instances = [] } = (await analysisOf(session, path))?.manifests ?? {};
+  const cases = isCaseFile(path) ? orMessage(() => readCaseFile(path, textOf(workspace, path))) : undefined;
+  if (typeof cases === "string") return { choices: [], starters: [], problem: cases };
+  const definers = instances.flatMap(({ definition: { origin } }) => ("path" in origin ? origin.path : []));
+  const rgdPaths = new Set(cases ? [cases.rgd] : rgds.length > 0 ? [path] : definers);
+  const searched = new Set([path, ...(rgds.length > 0 ? workspace.folderOf(path).files : [])]);
+  const analyses = await Promise.all([...rgdPaths].map((each) => analysisOf(session, each)));
+  const choices = analyses.flatMap((rgd) =>
+    (rgd ? findSources(workspace, rgd, searched) : []).map(({ name, path: file, index }) => ({
+      name,
+      file: shownPath(file, session.folderOf(file) ?? dirname(file)),
+      subject: { rgd: session.uriOf(rgd?.path ?? path), source: session.uriOf(file), index },
+    })),
+  );
+  const starters = rgds.flatMap((rgd) => {
+    const [kind, text] = [rgd.source.gvk?.kind, starterInstance(rgd)];
+    return kind && text ? { kind, text } : [];
+  });
+  if (choices.length + starters.length > 0) return { choices, starters };
+  const problem = cases
+    ? `There is no ResourceGraphDefinition in ${shownPath(cases.rgd)}.`
+    : "Open an RGD that names its kind, an instance of one, or a case file, and try again.";
+  return { choices, starters, problem };
+}
+
+export async function previewOf(session: Session, { rgd, source, index }: PreviewSubject): Promise<Preview> {
+  const path = session.pathOf(rgd);
+  return preview(session.workspace, path, await analysisOf(session, path), { path: session.pathOf(source), index });
+}
