@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { describe, expect, test } from "vitest";
 import { RULES } from "../server/src/rules/all";
+import { CaseFileShape } from "../server/src/workspace/cases/format";
 import { ConfigurationFile } from "../server/src/workspace/configuration-schema";
 import { ROOT } from "./support/files";
 import { analyse, rgd } from "./support/findings";
@@ -54,7 +55,7 @@ test("links between pages lead somewhere", () => {
   expect(broken).toEqual([]);
 });
 
-// `npm run generate` rewrites these two.
+// `npm run generate` rewrites these.
 test("the list of rules is current", async () => {
   const rows = RULES.toSorted((a, b) => a.id.localeCompare(b.id, "en")).map(
     ({ id, severity, summary, optIn }) => `| [${id}](rules/${id}.md) | ${optIn ? "off" : severity} | ${summary} |\n`,
@@ -65,9 +66,12 @@ test("the list of rules is current", async () => {
   );
 });
 
-test("the configuration's JSON schema is current", async () => {
-  const schema = { title: "kro-analyzer.yaml", ...toJsonSchema(ConfigurationFile, { ignoreActions: ["check"] }) };
+test.each([
+  ["kro-analyzer", "kro-analyzer.yaml", ConfigurationFile],
+  ["kro-test", "*.kro-test.yaml", CaseFileShape],
+])("the JSON schema %s is current", async (name, title, shape) => {
+  const schema = { title, ...toJsonSchema(shape, { ignoreActions: ["check"] }) };
   await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(
-    join(ROOT, "schemas/kro-analyzer.schema.json"),
+    join(ROOT, `schemas/${name}.schema.json`),
   );
 });

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerClusterCommands } from "./cluster-commands";
+import { registerPreview } from "./preview";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
 import { registerTerraformImport } from "./terraform-import";
@@ -9,6 +10,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerStatusBar(context, server);
+  registerPreview(context, server);
   registerClusterCommands(context, server);
   registerTerraformImport(context, server);
   context.subscriptions.push(

@@ -12,6 +12,7 @@ import { version } from "../workspace/installation";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
+import { registerPreviewRequests } from "./preview-requests";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
 import { SECTION } from "./settings";
@@ -80,6 +81,7 @@ export function serve(): void {
 
   registerDiagnostics(session, ready);
   registerCodeActions(session);
+  registerPreviewRequests(session);
   registerClusterRequests(session);
   registerTerraformRequests(session);
   session.documents.listen(connection);

@@ -2,11 +2,11 @@ import { dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import * as v from "valibot";
 import type { Range } from "../text/range";
-import { advice, code, nearest } from "../text/words";
 import { parseYaml } from "../yaml/parse";
-import { entryAt, headOf, isNull, itemsOf, type Node, nodeAt, type Path, pathText, toPlain } from "../yaml/tree";
+import { headOf, isNull, type Node, toPlain } from "../yaml/tree";
 import { ConfigurationFile, type ConfigurationValues, validKeys } from "./configuration-schema";
 import { ancestors, shownPath } from "./files";
+import { locateIssue } from "./shape-issues";
 
 export const CONFIGURATION_FILE = "kro-analyzer.yaml";
 
@@ -34,7 +34,9 @@ export class Configuration {
     if (refusal) this.problems = [{ range: { start: 0, end: 0 }, message: `This file cannot be read: ${refusal}.` }];
     else if (problems.length > 0) this.problems = problems;
     else if (extra) this.problems = [{ range: headOf(extra), message: "The configuration is one YAML document." }];
-    else this.problems = (root && result.issues?.map((issue) => locate(root, issue))) ?? [];
+    else
+      this.problems =
+        (root && result.issues?.map((issue) => locateIssue(root, issue, CONFIGURATION_FILE, validKeys))) ?? [];
     if (result.success && this.problems.length === 0) this.values = result.output;
   }
 
@@ -71,31 +73,6 @@ function valuesOf(root: Node): unknown {
   return JSON.parse(JSON.stringify(toPlain(root) ?? {}), (_, value) =>
     value === false ? "off" : (value ?? undefined),
   );
-}
-
-function locate(root: Node, issue: v.BaseIssue<unknown>): ConfigurationProblem {
-  const path: Path = issue.path?.map(({ key }) => (typeof key === "number" ? key : String(key))) ?? [];
-  const descend = (steps: Path) =>
-    steps.reduce<Node | undefined>(
-      (node, step) => (typeof step === "number" ? itemsOf(node)[step] : nodeAt(node, step)),
-      root,
-    );
-  const owner = descend(path.slice(0, -1));
-  const name = String(path.at(-1));
-  if (issue.path?.at(-1)?.origin !== "key") {
-    const problem = issue.message.startsWith("must")
-      ? issue.message
-      : `must be ${issue.expected}, not ${issue.received}`;
-    return {
-      range: headOf(descend(path) ?? root),
-      message: `${code(pathText(path) || CONFIGURATION_FILE)} ${problem}.`,
-    };
-  }
-  const key = entryAt(owner, name)?.key;
-  if (!key) return { range: headOf(owner ?? root), message: `${code(pathText(path))} is missing.` };
-  const valid = validKeys(path.slice(0, -1));
-  const noun = path.at(-2) === "rules" ? "rule or family" : "key";
-  return { range: key, message: `There is no ${noun} ${code(name)}.${advice(nearest(name, valid), valid, "keys")}` };
 }
 
 /** Finds the configuration nearest above a folder, so that the editor and the CLI agree wherever they start. */

@@ -6,6 +6,7 @@ import { lsp } from "./lsp";
 import { render } from "./render";
 import { schemas } from "./schemas";
 import { snapshot } from "./snapshot";
+import { test } from "./test";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, render, guard, importCommand, snapshot, schemas, explain, lsp];
+export const COMMANDS = [check, render, test, guard, importCommand, snapshot, schemas, explain, lsp];

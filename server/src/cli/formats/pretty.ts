@@ -4,7 +4,7 @@ import type { LocatedFinding, Location, Report } from "../report";
 import { printable } from "../terminal";
 
 const onTerminal = process.stdout.isTTY === true && process.env.TERM !== "dumb";
-const colors = createColors(
+export const colors = createColors(
   !process.env.NO_COLOR && (onTerminal || !["", "0"].includes(process.env.FORCE_COLOR ?? "")),
 );
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.blue };
