@@ -61,7 +61,7 @@ export async function launch({ home, folder, env = process.env, settings = {}, p
     );
     browser = await chromium.launch({ executablePath: CHROMIUM, args: [...offline, "--no-first-run"] });
     const page = await browser.newPage({ viewport: { width: 1200, height: 720 } });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(60_000);
     await prepare?.(page);
     // With a file: URI here, the workbench hangs without a word.
     const options = Object.entries(payload).map(([name, path]) => [name, `vscode-remote://${host}${path}`]);

@@ -48,7 +48,10 @@ export async function openEditor(file, { files, env = {}, settings = {}, trust =
     trust,
     payload: { openFile: join(root, file) },
   });
-  onTestFinished(close);
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") await screenshot(page, "failure");
+    await close();
+  });
   return { page, root };
 }
 

@@ -1,4 +1,4 @@
-import type { Range } from "../text/range";
+import { emptyAt, type Range } from "../text/range";
 import type { Gvk } from "./gvk";
 import type { Schema } from "./schema";
 import type { ClusterView } from "./served";
@@ -41,3 +41,8 @@ export function definitionIn(view: ClusterView, source: "cluster" | "bundled", g
 }
 
 export const originText = (origin: KindOrigin): string => ("path" in origin ? origin.path : origin.name);
+
+export const definitionPlace = ({ path, range = emptyAt(0) }: Extract<KindOrigin, { path: string }>) => ({
+  path,
+  range,
+});

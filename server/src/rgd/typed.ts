@@ -31,6 +31,8 @@ export class TypedRgd {
     readonly source: Rgd,
     readonly kro: Kro,
     readonly catalog: Catalog,
+    /** The same RGD under another version, whose work is reused where the version makes no difference. */
+    private readonly original?: TypedRgd,
   ) {
     this.release = kro.release;
     this.environment = environmentOf(this.release.libraries);
@@ -46,7 +48,7 @@ export class TypedRgd {
   /** The same RGD as another version of kro sees it. */
   under(release: Release): TypedRgd {
     if (release === this.release) return this;
-    const other = this.others.get(release) ?? new TypedRgd(this.source, { ...this.kro, release }, this.catalog);
+    const other = this.others.get(release) ?? new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this);
     this.others.set(release, other);
     return other;
   }
@@ -61,10 +63,22 @@ export class TypedRgd {
   checked(expression: Expression): Checked {
     let checked = this.checks.get(expression);
     if (!checked) {
-      checked = this.checkIn(expression.field, expression.parsed.root);
+      checked = this.inherited(expression) ?? this.checkIn(expression.field, expression.parsed.root);
       this.checks.set(expression, checked);
     }
     return checked;
+  }
+
+  private inherited(expression: Expression): Checked | undefined {
+    const { original, environment } = this;
+    const checked = original?.checked(expression);
+    if (!original || !checked || checked.errors.length > 0) return undefined;
+    for (const name of checked.calls.values()) {
+      if (environment.named(name).length !== original.environment.named(name).length) return undefined;
+    }
+    const isSame = (name: string) =>
+      this.variable(name, expression.field)?.kind === original.variable(name, expression.field)?.kind;
+    return checked.free.every(({ name }) => isSame(name)) ? checked : undefined;
   }
 
   /** Checks any tree as if it stood in `field`. */

@@ -1,5 +1,5 @@
+import { definitionPlace } from "../../kube/catalog";
 import { gvkName } from "../../kube/gvk";
-import { emptyAt } from "../../text/range";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { standings } from "./standing";
@@ -20,9 +20,7 @@ export const notInstalled: Rule = {
           message:
             `The workspace defines ${code(gvkName(kind.gvk))}, but the cluster of context ${code(view.name)} does not serve it yet. ` +
             `Apply its ${defined?.source === "rgd" ? "RGD" : "definition"} first.`,
-          related: defined
-            ? [{ path: defined.path, range: defined.range ?? emptyAt(0), message: "It is defined here." }]
-            : [],
+          related: defined ? [{ ...definitionPlace(defined), message: "It is defined here." }] : [],
         };
       }
     },

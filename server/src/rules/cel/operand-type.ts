@@ -77,6 +77,9 @@ export function describeOverload({ node, name, operands }: NoOverload, environme
     case "unary":
       return `${code(name)} does not work on ${first}.${optional}`;
     case "binary":
+      if (types.some(({ kind }) => kind === "null")) {
+        return `${code(name)} does not work on ${first} and ${second}. To ask whether a field is set, use \`has(…)\`.`;
+      }
       return `${code(name)} does not work on ${first} and ${second}.${optional || " CEL converts nothing by itself."}`;
     case "call": {
       const isMethod = operands[0]?.node === node.target && node.target !== undefined;

@@ -1,3 +1,4 @@
+import { definitionPlace } from "../../kube/catalog";
 import { propertyOf } from "../../kube/schema";
 import { literalFaults, wouldFit } from "../../rgd/literals";
 import { code } from "../../text/words";
@@ -29,11 +30,15 @@ export const unknownField: Rule = {
           path.length === 0 && RESOURCE_KEYS.includes(entry.name)
             ? " It belongs beside `template`, not inside it."
             : holder && fixes.length === 0 && ` Does it belong under ${code(holder)}?`;
+        const origin = rgd.definitionOf(resource)?.origin;
         const where = path.length > 0 ? ` in ${code(pathText(path))}` : "";
         yield {
           range: entry.key,
           message: `${resource.gvk?.kind} has no field ${code(entry.name)}${where}.${misindented || hint}${cureNote(rgd)}`,
           fixes,
+          // A local definition may simply be older than the one in the cluster.
+          related:
+            origin && "path" in origin ? [{ ...definitionPlace(origin), message: "The schema comes from here." }] : [],
         };
       }
     },

@@ -1,5 +1,6 @@
 import { replace } from "../../text/edit";
 import { safeFix } from "../../text/finding";
+import { contains } from "../../text/range";
 import { singleQuoted } from "../../yaml/edits";
 import type { Rule } from "../rule";
 
@@ -14,12 +15,15 @@ export const unquotedExpression: Rule = {
   severity: "error",
   summary: "An unquoted expression holds something that YAML reads as its own syntax.",
   check: {
-    file: ({ yaml }) =>
-      yaml.traps.map(({ range, cause }) => ({
-        range,
-        severity: cause === "comment" ? "warning" : "error",
-        message: `${CAUSES[cause]} Quote the value.`,
-        fixes: safeFix("Quote the value", [replace(range, singleQuoted(yaml.text.slice(range.start, range.end)))]),
-      })),
+    file: ({ yaml, rgds }) =>
+      // Elsewhere, as in an instance, `${…}` is a placeholder that is filled in before YAML sees it.
+      yaml.traps
+        .filter(({ range }) => rgds.some(({ node }) => contains(node, range)))
+        .map(({ range, cause }) => ({
+          range,
+          severity: cause === "comment" ? "warning" : "error",
+          message: `${CAUSES[cause]} Quote the value.`,
+          fixes: safeFix("Quote the value", [replace(range, singleQuoted(yaml.text.slice(range.start, range.end)))]),
+        })),
   },
 };

@@ -1,0 +1,181 @@
+// `npm run bench [-- SECTION...]` measures the built product beside yaml-language-server and the bare `yaml` parser.
+import { execSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
+import * as inputs from "./inputs.mjs";
+import { open, run } from "./processes.mjs";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const CLI = join(ROOT, "dist/cli.js");
+const CORPUS = join(ROOT, "../shared/corpus");
+const OURS = { args: [join(ROOT, "dist/server.js"), "--stdio"], settings: {} };
+const scratch = mkdtempSync(join(tmpdir(), "kro-bench-"));
+const fresh = () => mkdtempSync(join(scratch, "w"));
+const require = createRequire(import.meta.url);
+
+/** yaml-language-server with no schema store, and the RGD's shape as a local schema. */
+function baseline() {
+  const prefix = join(ROOT, ".cache/bench");
+  const server = join(prefix, "node_modules/yaml-language-server/out/server/src/server.js");
+  if (!existsSync(server)) execSync(`npm install --prefix "${prefix}" --ignore-scripts yaml-language-server@1.25.0`);
+  const contents = `import { rgdShape } from "./server/src/rgd/shape"; import { NEWEST } from "./server/src/rgd/releases";
+    export default JSON.stringify(rgdShape(NEWEST));`;
+  buildSync({
+    stdin: { contents, resolveDir: ROOT },
+    outfile: join(scratch, "shape.cjs"),
+    bundle: true,
+    platform: "node",
+  });
+  inputs.write(scratch, "shape.json", require(join(scratch, "shape.cjs")).default);
+  const schemas = { [pathToFileURL(join(scratch, "shape.json"))]: "*.yaml" };
+  const yaml = { validate: true, schemas, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } };
+  return { args: [server, "--stdio"], settings: { yaml } };
+}
+
+async function times(count, measure) {
+  const results = [];
+  for (let n = 0; n < count; n++) results.push(await measure(n));
+  return results;
+}
+
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+const median = (values) => percentile(values, 0.5);
+
+function row(work, unit, ours, { other, most }) {
+  const figure = other === undefined ? ours : ours / other;
+  const show = (value) => (value === undefined ? "" : `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`);
+  const target = `${most}${other === undefined ? ` ${unit}` : ""}${figure <= most ? "" : ", MISSED"}`;
+  console.log(
+    `| ${work} | ${show(ours)} | ${show(other)} | ${other === undefined ? "" : figure.toFixed(2)} | ${target} |`,
+  );
+}
+
+async function editing(server, lines) {
+  const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines));
+  await times(10, session.edit);
+  const before = await session.usage();
+  const delays = await times(40, session.edit);
+  const after = await session.usage();
+  session.stop();
+  return { cpu: (after.cpu - before.cpu) / delays.length, delay: percentile(delays, 0.95), peak: after.peak };
+}
+
+const SECTIONS = {
+  async editing() {
+    const other = baseline();
+    const startup = async (server) => {
+      const session = await open(server, fresh(), "a.yaml", inputs.rgd(300));
+      session.stop();
+      return session.startup;
+    };
+    const starts = await times(7, async () => [await startup(OURS), await startup(other)]);
+    const [ours, theirs] = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
+    row("Spawn to first diagnostics, 300 lines", "ms", ours, { other: theirs, most: 0.5 });
+    for (const lines of [300, 3000]) {
+      const [us, them] = [await editing(OURS, lines), await editing(other, lines)];
+      row(`CPU an edit, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+      row(`Peak memory, ${lines} lines`, "MB", us.peak, { other: them.peak, most: 1 });
+      if (lines === 300) row("Edit to diagnostics, 300 lines, 95th percentile", "ms", us.delay, { most: 50 });
+    }
+  },
+
+  async features() {
+    const text = inputs.rgd(3000);
+    const session = await open(OURS, fresh(), "a.yaml", text);
+    const spots = [...text.matchAll(/(?<=\.(spec|metadata)\.\w)/g)].map(({ index }) => index);
+    for (const method of ["completion", "hover"]) {
+      const delays = await times(100, (n) => session.ask(`textDocument/${method}`, spots[(n * 37) % spots.length]));
+      row(`The ${method} at 3000 lines, 95th percentile`, "ms", percentile(delays, 0.95), { most: 50 });
+    }
+    session.stop();
+  },
+
+  async composition() {
+    const root = fresh();
+    const files = inputs.composition();
+    for (const [name, text] of Object.entries(files)) inputs.write(root, name, text);
+    const session = await open(OURS, root, "platform.ts", files["platform.ts"]);
+    // The first diagnostics may come before TypeScript has loaded.
+    await sleep(3000);
+    row(
+      "Edit to diagnostics, 500-line composition, 95th percentile",
+      "ms",
+      percentile(await times(60, session.edit), 0.95),
+      { most: 100 },
+    );
+    session.stop();
+  },
+
+  async corpus() {
+    if (!existsSync(CORPUS)) return console.log(`| The corpus is not at ${CORPUS} | | | | |`);
+    const root = fresh();
+    cpSync(join(CORPUS, "rgd"), root, { recursive: true });
+    const parse = `const fs = require("fs"), yaml = require(${JSON.stringify(require.resolve("yaml"))});
+      for (const name of fs.readdirSync(".", { recursive: true }))
+        if (name.endsWith(".yaml")) yaml.parseAllDocuments(fs.readFileSync(name, "utf8"));`;
+    const pairs = await times(5, async () => [
+      await run([CLI, "check", "--crds", join(CORPUS, "crds")], root),
+      await run(["-e", parse], root),
+    ]);
+    const [ours, other] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].time)));
+    row("The corpus with its CRDs, beside parsing its RGDs with `yaml`", "ms", ours, { other, most: 3 });
+  },
+
+  async scaling() {
+    const shapes = {
+      resources: (scale) => ({ "a.yaml": inputs.rgd(5000 * scale) }),
+      expressions: (scale) => ({ "a.yaml": inputs.manyExpressions(2000 * scale) }),
+      files: (scale) =>
+        Object.fromEntries(Array.from({ length: 100 * scale }, (_, n) => [`${n}.yaml`, inputs.rgd(300, `Kind${n}`)])),
+    };
+    for (const [what, make] of Object.entries(shapes)) {
+      const [small, large] = await times(2, (step) => {
+        const root = fresh();
+        for (const [name, text] of Object.entries(make(10 ** step))) inputs.write(root, name, text);
+        return run([CLI, "check"], root);
+      });
+      row(`Ten times the ${what}: time`, "ms", large.time, { other: small.time, most: 12 });
+      row(`Ten times the ${what}: memory`, "MB", large.peak, { other: small.peak, most: 12 });
+    }
+  },
+
+  async memory() {
+    const session = await open(OURS, fresh(), "a.yaml", inputs.rgd(300));
+    const heapAfter = async (edits) => {
+      await times(edits, session.edit);
+      return (await session.usage({ collect: true })).heap;
+    };
+    const early = await heapAfter(500);
+    row("Heap after 5000 edits, beside that after 500", "MB", await heapAfter(4500), { other: early, most: 1.1 });
+    session.stop();
+  },
+
+  async monorepo() {
+    const root = fresh();
+    inputs.writeMonorepo(root);
+    const text = inputs.rgd(300) + inputs.WIDGET;
+    const alone = await open(OURS, fresh(), "a.yaml", text);
+    alone.stop();
+    const session = await open(OURS, root, "a.yaml", text);
+    await session.diagnostics((list) => list.some(({ code }) => code === "template/unknown-field"));
+    row("First diagnostics among 20,000 files, beside an empty folder", "ms", session.startup, {
+      other: alone.startup,
+      most: 1.25,
+    });
+    row("Peak memory once 200 MB of CRDs are indexed", "MB", (await session.usage()).peak, { most: 300 });
+    session.stop();
+  },
+};
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}\n`);
+console.log("| Work | Ours | Beside | Ratio | At most |\n| --- | --- | --- | --- | --- |");
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) await SECTIONS[name]();
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
