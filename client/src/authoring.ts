@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { STARTER } from "../../server/src/lsp/ide-protocol";
+import type { Server } from "./server";
+
+/** The first letter of a name in an open `${`. After `${` or a dot, the server's own triggers have opened the list. */
+const NAME_BEGINS = /\$\{[^}]*[\s([,!:+*/<>=&|-][A-Za-z]$/;
+
+export function registerAuthoring(context: vscode.ExtensionContext, server: Server): void {
+  context.subscriptions.push(
+    vscode.workspace.onDidChangeTextDocument(suggestInExpression),
+    vscode.commands.registerCommand("kroAnalyzer.newRgd", async () => {
+      const snippet = await server.request<string>(STARTER);
+      const editor = await vscode.window.showTextDocument(
+        await vscode.workspace.openTextDocument({ language: "yaml" }),
+      );
+      await editor.insertSnippet(new vscode.SnippetString(snippet));
+    }),
+  );
+}
+
+/** VS Code suggests nothing as one types in a string, and in YAML every expression is in one. */
+function suggestInExpression({ document, contentChanges: [change], reason }: vscode.TextDocumentChangeEvent): void {
+  const typed =
+    change?.text.length === 1 && reason === undefined && document === vscode.window.activeTextEditor?.document;
+  if (!typed || document.languageId !== "yaml") return;
+  const { line, character } = change.range.start;
+  const before = document.lineAt(line).text.slice(Math.max(0, character - 500), character + 1);
+  if (!NAME_BEGINS.test(before) || !/^kind: *["']?ResourceGraphDefinition/m.test(document.getText())) return;
+  const wanted =
+    vscode.workspace.getConfiguration("kroAnalyzer", document).get("enable") &&
+    vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");
+  if (wanted) void vscode.commands.executeCommand("editor.action.triggerSuggest", { auto: true });
+}

@@ -1,0 +1,73 @@
+import type { Gvk } from "../../kube/gvk";
+import type { Schema } from "../../kube/schema";
+import { lineStart } from "../../text/lines";
+import { scalarText } from "../../yaml/edits";
+import { celBefore } from "../embedded";
+import { type Slot, slotAt } from "../slot";
+import { describedAt, type IdeFile, isDeclaration, resourceNamedAt, type Subject, subjectAt } from "../subject";
+import { completeExpression } from "./expression";
+import { type Completion, type Offered, runAtEnd } from "./item";
+import { completeKeys } from "./keys";
+import { apiVersions, kinds } from "./kinds";
+import { completeDeclaration } from "./simple-schema";
+import { rgdSnippet } from "./snippets";
+
+export const TRIGGERS = [".", "?", "{", " ", "=", "]"];
+
+export interface Circumstances {
+  /** One of `TRIGGERS`, when typing it is what asked. Only a list that is surely wanted opens by itself. */
+  readonly trigger?: string;
+  /** The kinds that the workspace's files define. They matter only where `namesKind` holds. */
+  readonly localKinds?: readonly Gvk[];
+}
+
+export const namesKind = (text: string, offset: number): boolean =>
+  /\b(apiVersion|kind)["']?: +["']?[\w./-]*$/.test(text.slice(Math.max(lineStart(text, offset), offset - 300), offset));
+
+export function complete(file: IdeFile, offset: number, circumstances: Circumstances = {}): Offered | undefined {
+  const { trigger, localKinds = [] } = circumstances;
+  const subject = subjectAt(file, offset);
+  const slot = subject && slotAt(subject.node, offset);
+  if (!subject || !slot) return undefined;
+  const { rgd } = subject;
+  const cel = rgd && celBefore(rgd, slot);
+  if (cel) return trigger && !/(^|\.\??)$/.test(cel.text) ? undefined : completeExpression(cel.scope, cel.text);
+  if (rgd && slot.role === "value" && isDeclaration(slot.path)) return completeDeclaration(rgd, slot);
+  if (trigger && (trigger !== " " || slot.role === "start")) return undefined;
+  return (slot.role === "start" && completeKeys(subject, slot, offset)) || completeValue(subject, slot, localKinds);
+}
+
+function completeValue(
+  subject: Subject,
+  { path, typed, flow, scalar }: Slot,
+  local: readonly Gvk[],
+): Offered | undefined {
+  if (runAtEnd(typed, /[\w./-]/) < typed.length) return undefined;
+  const { rgd } = subject;
+  const resource = rgd && resourceNamedAt(rgd, path);
+  const replaces = typed.length;
+  if (resource) return { replaces, items: (path.at(-1) === "kind" ? kinds : apiVersions)(rgd, resource, local) };
+  const quoted = scalar !== undefined && scalar.style !== "plain";
+  const items = valuesOf(describedAt(subject, path).schema).flatMap((value): Completion[] => {
+    const label = String(value);
+    if (quoted) return typeof value === "string" && !/["'\\\n]/.test(value) ? [{ label, kind: "value" }] : [];
+    return [{ label, kind: "value", text: typeof value === "string" ? scalarText(value, flow) : label }];
+  });
+  return items.length > 0 ? { replaces, items } : undefined;
+}
+
+function valuesOf(schema: Schema | undefined): unknown[] {
+  if (Array.isArray(schema?.enum)) return schema.enum.filter((value) => value !== "" && typeof value !== "object");
+  return schema?.type === "boolean" ? [true, false] : [];
+}
+
+/** The one thing that is offered outside an RGD: its skeleton, in a document that holds only the start of `rgd`. */
+export function completeNewDocument(text: string, offset: number): Offered | undefined {
+  const replaces = runAtEnd(text, /\w/, offset);
+  const start = offset - replaces;
+  const opens = !text.slice(0, start).trim() || /(^|\n)---\s*\n$/.test(text.slice(Math.max(0, start - 20), start));
+  const alone = opens && /^\s*(---|$)/.test(text.slice(offset));
+  return alone && replaces > 0 && "rgd".startsWith(text.slice(start, offset))
+    ? { replaces, items: [rgdSnippet] }
+    : undefined;
+}

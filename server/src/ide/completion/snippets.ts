@@ -1,0 +1,69 @@
+import type { Completion } from "./item";
+
+export const RGD_SNIPPET = `apiVersion: kro.run/v1alpha1
+kind: ResourceGraphDefinition
+metadata:
+  name: \${1:my-app}
+spec:
+  schema:
+    apiVersion: v1alpha1
+    kind: \${2:MyApp}
+    spec:
+      greeting: string | default="hello"
+    status:
+      configName: \\\${config.metadata.name}
+  resources:
+    - id: config
+      template:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: \\\${schema.metadata.name}
+        data:
+          greeting: \\\${schema.spec.greeting}$0
+`;
+
+const identity = (name: string): string[] => [
+  "  apiVersion: v1",
+  "  kind: ${3:ConfigMap}",
+  "  metadata:",
+  `    name: ${name}`,
+];
+
+const RESOURCES = {
+  resource: {
+    detail: "an object that kro creates",
+    lines: ["id: ${1:name}", "template:", ...identity("\\${schema.metadata.name}"), "  $0"],
+  },
+  collection: {
+    detail: "an object for each element of a list",
+    lines: [
+      "id: ${1:name}",
+      "forEach:",
+      '  - element: \\${${2:["a", "b"]}}',
+      "template:",
+      ...identity("\\${schema.metadata.name}-\\${element}"),
+      "  $0",
+    ],
+  },
+  "external reference": {
+    detail: "an object that kro only reads",
+    lines: ["id: ${1:name}", "externalRef:", ...identity("${4:existing}")],
+  },
+};
+
+/** `join` lays out the lines of one item of `resources`. */
+export const resourceSnippets = (join: (lines: readonly string[]) => string): Completion[] =>
+  Object.entries(RESOURCES).map(([label, { detail, lines }]) => ({
+    label,
+    kind: "snippet",
+    detail,
+    snippet: join(lines),
+  }));
+
+export const rgdSnippet: Completion = {
+  label: "rgd",
+  kind: "snippet",
+  detail: "a ResourceGraphDefinition",
+  snippet: RGD_SNIPPET,
+};

@@ -1,0 +1,110 @@
+import { basename } from "node:path";
+import type { Declaration } from "../cel/environment";
+import type { Graph, Resource } from "../graph/model";
+import { byId } from "../graph/order";
+import type { KindDefinition } from "../kube/catalog";
+import { celType } from "../kube/cel-types";
+import { gvkName } from "../kube/gvk";
+import type { Schema } from "../kube/schema";
+import { graphOf } from "../rgd/graph";
+import type { RgdResource } from "../rgd/model";
+import { typeName } from "../rgd/type-words";
+import type { TypedRgd } from "../rgd/typed";
+import { signaturesOf, signatureText } from "./calls";
+import { bullets, inlineCode, paragraphs, prose } from "./markdown";
+
+export function schemaTypeName(schema: Schema): string {
+  if (schema["x-kubernetes-int-or-string"] || schema.format === "int-or-string") return "integer or string";
+  const type = celType(schema, "");
+  return type ? typeName(type) : "any";
+}
+
+export const heading = (name: string, type: string): string => inlineCode(`${name}: ${type}`);
+
+/** Kubernetes publishes Go's zero values as the defaults of its own kinds, though it sets no such thing. */
+export function defaultOf(schema: Schema, definition: KindDefinition | undefined): string | undefined {
+  const text = JSON.stringify(schema.default);
+  const builtIn = definition && !("path" in definition.origin) && /^[^.]*$|\.k8s\.io$/.test(definition.gvk.group);
+  return builtIn && ['""', "0", "{}", "false"].includes(text) ? undefined : text;
+}
+
+const LIMITS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern"] as const;
+const MOST_LISTED = 20;
+
+function codeList(items: readonly string[]): string {
+  const rest = items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : "";
+  return items.slice(0, MOST_LISTED).map(inlineCode).join(", ") + rest;
+}
+
+/** The description, the default and the constraints. */
+export function describeSchema(schema: Schema, definition?: KindDefinition): string {
+  const initial = defaultOf(schema, definition);
+  const limits = LIMITS.flatMap((limit) => (schema[limit] === undefined ? [] : `${limit}=${schema[limit]}`));
+  // A CRD on disk may be malformed.
+  const values = Array.isArray(schema.enum) ? schema.enum.map(String) : [];
+  return paragraphs(
+    typeof schema.description === "string" && prose(schema.description),
+    initial && `Default: ${inlineCode(initial)}`,
+    values.length > 0 && `One of: ${codeList(values)}`,
+    limits.length > 0 && `Limits: ${codeList(limits)}`,
+  );
+}
+
+export function describeOrigin({ gvk, origin }: KindDefinition): string {
+  const kind = `Schema of ${inlineCode(gvkName(gvk))}, from`;
+  if ("path" in origin) return `${kind} the ${origin.source.toUpperCase()} in ${inlineCode(basename(origin.path))}.`;
+  return `${kind} ${origin.source === "bundled" ? `the bundled ${origin.name}` : `the cluster ${inlineCode(origin.name)}`}.`;
+}
+
+export function describeKind(rgd: TypedRgd, resource: RgdResource): string | undefined {
+  const definition = rgd.definitionOf(resource);
+  if (definition) return describeOrigin(definition);
+  return resource.gvk && `No schema is known for ${inlineCode(gvkName(resource.gvk))}, so its fields are not checked.`;
+}
+
+const targetsOf = ({ references }: Resource): string[] => [...new Set(references.map(({ target }) => target))];
+
+/** All that a resource waits for, the nearest first. */
+function ancestorsOf(graph: Graph, resource: Resource): Resource[] {
+  const ids = byId(graph);
+  const reached = new Set([resource]);
+  for (const each of reached) for (const id of targetsOf(each)) reached.add(ids.get(id) ?? resource);
+  return [...reached].slice(1);
+}
+
+export function resourceType({ gvk, collection }: RgdResource): string {
+  return (collection ? "[]" : "") + (gvk?.kind ?? "object");
+}
+
+export function describeResource(rgd: TypedRgd, written: RgdResource): string {
+  const graph = graphOf(rgd);
+  const resource = graph.resources[rgd.source.resources.indexOf(written)];
+  if (!resource) return "";
+  const readers = graph.resources.filter((other) => targetsOf(other).includes(resource.id)).map(({ id }) => id);
+  const conditions = [resource, ...ancestorsOf(graph, resource)].flatMap((owner) =>
+    owner.conditions.map(
+      ({ text }) => inlineCode(text) + (owner === resource ? "" : `, through ${inlineCode(owner.id)}`),
+    ),
+  );
+  return paragraphs(
+    written.external && "An external reference: kro reads it and does not manage it.",
+    targetsOf(resource).length > 0 ? `Depends on ${codeList(targetsOf(resource))}.` : "Depends on no other resource.",
+    readers.length > 0 && `Needed by ${codeList(readers)}.`,
+    conditions.length > 0 ? `Included only when:\n${bullets(conditions)}` : "Always included.",
+    describeKind(rgd, written),
+  );
+}
+
+export function describeFunctions(declarations: readonly Declaration[]): string {
+  const signatures = declarations.flatMap(signaturesOf);
+  const docs = [...new Set(signatures.map(({ doc }) => doc))];
+  return paragraphs(
+    ...docs.flatMap((doc) => [
+      signatures
+        .filter((signature) => signature.doc === doc)
+        .map((signature) => inlineCode(signatureText(signature)))
+        .join("  \n"),
+      prose(doc),
+    ]),
+  );
+}

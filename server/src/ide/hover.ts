@@ -1,0 +1,150 @@
+import type { Expr } from "../cel/ast";
+import { UNKNOWN } from "../cel/types";
+import { gvkName } from "../kube/gvk";
+import { BUILT_IN_TYPES, type Declaration } from "../rgd/simpleschema/build";
+import { MARKERS } from "../rgd/simpleschema/markers";
+import { typeName } from "../rgd/type-words";
+import type { TypedRgd } from "../rgd/typed";
+import { emptyAt, type Range, touches } from "../text/range";
+import { sourceRange } from "../yaml/offsets";
+import { entriesOf, isText, type Text } from "../yaml/tree";
+import { calleesOf } from "./calls";
+import {
+  defaultOf,
+  describeFunctions,
+  describeKind,
+  describeOrigin,
+  describeResource,
+  describeSchema,
+  heading,
+  resourceType,
+  schemaTypeName,
+} from "./describe";
+import { type Cel, celNameAt } from "./embedded";
+import { bullets, inlineCode, paragraphs, prose } from "./markdown";
+import {
+  describeIterator,
+  describePresence,
+  describeProperty,
+  describeVariable,
+  propertyOfSelect,
+  selectedType,
+  variableType,
+} from "./names";
+import { type Located, locate } from "./slot";
+import { describedAt, type IdeFile, resourceAt, resourceNamedAt, type Subject, startsWith, subjectAt } from "./subject";
+
+export interface Hover {
+  readonly range: Range;
+  readonly markdown: string;
+}
+
+const shown = (range: Range, markdown: string | undefined): Hover | undefined =>
+  markdown ? { range, markdown } : undefined;
+
+export function hover(file: IdeFile, offset: number): Hover | undefined {
+  const subject = subjectAt(file, offset);
+  if (!subject) return undefined;
+  const located = locate(subject.node, offset);
+  const { rgd, definition } = subject;
+  const { entry, node, path } = located;
+  if (entry) return shown(entry.key, (rgd && onOwnName(rgd, located)) ?? onKey(subject, located));
+  if (!isText(node)) return undefined;
+  if (!rgd) return path.length === 1 && path[0] === "kind" ? shown(node, describeOrigin(definition)) : undefined;
+  const named = celNameAt(rgd, offset);
+  if (named) return shown(named.range, onCel(named.cel, named.node));
+  return inDeclaration(rgd, node, offset) ?? shown(node, onValue(rgd, located));
+}
+
+function onCel(cel: Cel, node: Expr): string | undefined {
+  const { checked, scope } = cel;
+  const type = checked.types.get(node);
+  if (node.kind === "call") return describeFunctions(calleesOf(cel, node));
+  if (node.kind === "select") {
+    const property = propertyOfSelect(cel, node);
+    if (!type || (type.kind === "unknown" && !property)) return undefined;
+    const presence =
+      property || selectedType(cel, node.operand).kind === "map" ? describePresence(cel, node) : undefined;
+    return paragraphs(
+      heading(node.field.text, typeName(type)),
+      property ? describeProperty(property, presence) : presence,
+    );
+  }
+  if (node.kind !== "ident" || !type) return undefined;
+  if (!checked.free.includes(node)) return paragraphs(heading(node.name, typeName(type)), "A macro's variable.");
+  const known =
+    scope.variable(node.name) && (scope.names().includes(node.name) || scope.rgd.source.resource(node.name));
+  return known && paragraphs(heading(node.name, variableType(scope, node.name)), describeVariable(scope, node.name));
+}
+
+function onKey(subject: Subject, { path }: Located): string | undefined {
+  // The key `template` is the RGD's own, though its value is the kind's.
+  const { schema: owner, definition } = describedAt(subject, path.slice(0, -1));
+  const name = String(path.at(-1));
+  const schema = owner?.properties && Object.hasOwn(owner.properties, name) ? owner.properties[name] : undefined;
+  if (!schema) return undefined;
+  const required = Array.isArray(owner?.required) && owner.required.includes(name);
+  return paragraphs(
+    heading(name, schemaTypeName(schema)),
+    describeSchema(schema, definition),
+    required && "Required.",
+    definition && describeOrigin(definition),
+  );
+}
+
+/** A key that the author chose: a field, a custom type, a status field or an iterator. */
+function onOwnName(rgd: TypedRgd, { path, node, entry }: Located): string | undefined {
+  const name = String(path.at(-1));
+  const declaration = [...rgd.simpleSchema.declarations.values()].find((each) => each.entry === entry);
+  if (declaration) return describeDeclaration(rgd, declaration);
+  const field = rgd.source.fields.find(({ scalar }) => scalar === node);
+  const type = (field && rgd.valueOf(field)) ?? UNKNOWN;
+  if (field && startsWith(path, "spec", "schema", "status")) {
+    return paragraphs(heading(name, typeName(type)), "A status field, whose type kro infers.");
+  }
+  const resource = resourceAt(rgd, path);
+  if (!resource?.iterators.some((iterator) => iterator.entry === entry)) return undefined;
+  const element = type.kind === "list" ? type.element : UNKNOWN;
+  return paragraphs(heading(name, typeName(element)), describeIterator(resource, name));
+}
+
+function describeDeclaration(rgd: TypedRgd, declaration: Declaration): string {
+  const { entry, schema, required } = declaration;
+  const isType = rgd.simpleSchema.types.get(entry.name) === declaration;
+  const fields = entriesOf(entry.value).map(({ name }) =>
+    heading(name, schemaTypeName(schema.properties?.[name] ?? {})),
+  );
+  const optional = defaultOf(schema, undefined) === undefined ? "May be absent." : undefined;
+  return paragraphs(
+    heading(entry.name, schemaTypeName(schema)),
+    describeSchema(schema),
+    isType ? "A custom type." : required ? "Required." : optional,
+    bullets(fields),
+  );
+}
+
+function inDeclaration(rgd: TypedRgd, scalar: Text, offset: number): Hover | undefined {
+  const { declarations, types } = rgd.simpleSchema;
+  const syntax = [...declarations.values()].find(({ entry }) => entry.value === scalar)?.syntax;
+  const isHere = (word: Range) => touches(sourceRange(scalar, word), emptyAt(offset));
+  const marker = syntax?.markers.find(({ key }) => isHere(key))?.key;
+  const doc = marker && MARKERS.get(marker.text)?.doc;
+  if (marker && doc) return shown(sourceRange(scalar, marker), paragraphs(inlineCode(marker.text), prose(doc)));
+  const name = syntax?.type?.name;
+  const custom = name && isHere(name) && !BUILT_IN_TYPES.has(name.text) ? types.get(name.text) : undefined;
+  return name && custom && shown(sourceRange(scalar, name), describeDeclaration(rgd, custom));
+}
+
+function onValue(rgd: TypedRgd, { node, path }: Located): string | undefined {
+  const declared = rgd.source.resources.find(({ idNode }) => idNode === node);
+  if (declared) return paragraphs(heading(declared.id, resourceType(declared)), describeResource(rgd, declared));
+  const resource = resourceNamedAt(rgd, path);
+  if (!resource?.gvk) return undefined;
+  const definition = rgd.definitionOf(resource);
+  return paragraphs(
+    inlineCode(gvkName(resource.gvk)),
+    definition && describeSchema(definition.schema, definition),
+    definition && (definition.namespaced ? "Namespaced." : "Cluster-scoped."),
+    describeKind(rgd, resource),
+  );
+}

@@ -1,0 +1,82 @@
+import type { Rgd, RgdResource } from "../rgd/model";
+import { type Range, span } from "../text/range";
+import { type Entry, entriesOf, entryAt, isText, type Node, nodeAt, textAt } from "../yaml/tree";
+import { resourceType } from "./describe";
+
+export interface Heading {
+  readonly name: string;
+  readonly kind: "rgd" | "section" | "field" | "type" | "resource" | "iterator";
+  readonly detail?: string;
+  readonly range: Range;
+  /** The name itself, within `range`. */
+  readonly selection: Range;
+  readonly children: readonly Heading[];
+}
+
+/** It needs no schemas, so that a whole workspace can be searched. */
+export function outlineOf({ node, schema, gvk, resources }: Rgd): Heading {
+  const section = (entry: Entry | undefined, children: (value: Node) => Heading[]): Heading[] =>
+    entry ? [{ ...headingOf(entry, "section"), children: children(entry.value) }] : [];
+  const name = textAt(node, "metadata", "name")?.value;
+  return {
+    name: textAt(schema, "kind")?.value.trim() || name?.trim() || "ResourceGraphDefinition",
+    kind: "rgd",
+    detail: gvk && `${gvk.group}/${gvk.version}`,
+    ...extent(node, nodeAt(schema, "kind")),
+    children: [
+      ...section(entryAt(schema, "spec"), (value) => fields(value, "field")),
+      ...section(entryAt(schema, "types"), (value) => fields(value, "type")),
+      ...section(entryAt(schema, "status"), (value) => fields(value, "field")),
+      ...section(entryAt(node, "spec", "resources"), () => resources.flatMap(resourceHeading)),
+    ],
+  };
+}
+
+/** A name that came through an alias lies outside the range, and cannot be its selection. */
+function extent({ start, end, source }: Range & { source: string }, name: Range | undefined) {
+  const range = { start, end: start + source.slice(start, end).trimEnd().length };
+  const inside = name && name.start >= start && name.end <= range.end;
+  return { range, selection: inside ? span(name) : { start, end: start } };
+}
+
+function headingOf({ name, key, value, written }: Entry, kind: Heading["kind"]): Heading {
+  const whole = { start: key.start, end: Math.max(key.end, written.end), source: key.source };
+  const detail = isText(value)
+    ? value.value
+        .replace(/\s+\|\s.*/s, "")
+        .replace(/\s+/g, " ")
+        .slice(0, 60)
+    : undefined;
+  return { name: name.trim() || '""', kind, detail, ...extent(whole, key), children: [] };
+}
+
+/** What an alias or a merge brings in is listed where it is written. */
+const fields = (node: Node, kind: "field" | "type"): Heading[] =>
+  entriesOf(node)
+    .filter(({ key }) => key.parent === node)
+    .map((entry) => ({
+      ...headingOf(entry, kind),
+      children: entry.value.parent === node ? fields(entry.value, "field") : [],
+    }));
+
+function resourceHeading(resource: RgdResource): Heading[] {
+  const { id, idNode, node, external, iterators } = resource;
+  if (!id.trim()) return [];
+  const children = iterators.map(({ entry }) => headingOf(entry, "iterator"));
+  const detail = resourceType(resource) + (external ? ", external" : "");
+  return [{ name: id, kind: "resource", detail, ...extent(node, idNode), children }];
+}
+
+/** The kinds, custom types and resources whose names hold the query's letters in order. */
+export function searchOutline(root: Heading, query: string): Heading[] {
+  const letters = [...query.toLowerCase().replaceAll(" ", "")];
+  const matches = ({ name }: Heading) => {
+    let at = 0;
+    return letters.every((letter) => {
+      at = name.toLowerCase().indexOf(letter, at) + 1;
+      return at > 0;
+    });
+  };
+  const members = root.children.flatMap(({ children }) => children.filter(({ kind }) => kind !== "field"));
+  return [root, ...members].filter(matches);
+}

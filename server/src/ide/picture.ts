@@ -1,0 +1,69 @@
+import type { Graph, Resource } from "../graph/model";
+import { creationOrder } from "../graph/order";
+import type { ManifestAnalysis } from "../rules/analyze";
+import type { Finding, Place } from "../text/finding";
+import { contains, type Range, touches } from "../text/range";
+
+export interface PictureNode {
+  readonly id: string;
+  readonly kind: string | undefined;
+  readonly role: Resource["role"];
+  readonly collection: boolean;
+  readonly conditions: readonly string[];
+  readonly errors: readonly string[];
+  /** The nodes that it waits for, by index. */
+  readonly needs: readonly number[];
+  readonly place: Place;
+}
+
+/** A graph as it is drawn, with its nodes in the order of creation. */
+export interface Picture {
+  readonly name: string;
+  readonly nodes: readonly PictureNode[];
+}
+
+interface Analysed {
+  readonly path: string;
+  readonly graphs: readonly Graph[];
+  readonly findings: readonly Finding[];
+  readonly manifests?: ManifestAnalysis;
+}
+
+export function picturesOf({ path, graphs, findings, manifests }: Analysed): Picture[] {
+  const errors = findings.filter(({ severity }) => severity === "error");
+  return graphs.map((graph, at) => {
+    const order = creationOrder(graph);
+    const indexes = new Map(order.map(({ id }, index) => [id, index] as const).toReversed());
+    const written = manifests?.rgds[at]?.source.resources;
+    const nodes = order.map((resource): PictureNode => {
+      const { id, kind, role, collection, conditions, references, place } = resource;
+      const extent = written?.[graph.resources.indexOf(resource)]?.node;
+      return {
+        id,
+        kind: kind?.gvk.kind,
+        role,
+        collection,
+        conditions: conditions.map(({ text }) => text.replace(/\s+/g, " ")),
+        errors: errors
+          .filter(({ range }) => (extent ? contains(extent, range) : marks(resource, path, range)))
+          .map(({ message }) => message),
+        needs: [...new Set(references.flatMap(({ target }) => indexes.get(target) ?? []))],
+        place,
+      };
+    });
+    return { name: graph.name, nodes };
+  });
+}
+
+/** A composition's resource is no one stretch of text, so an error is its own when it touches a part of it. */
+function marks({ place, kind, references, conditions, labels }: Resource, path: string, range: Range): boolean {
+  const labelParts = labels.flatMap(({ keys, copies }) => [...keys, ...copies]);
+  const parts = [{ place }, ...(kind ? [kind.apiVersion, kind.kind] : []), ...references, ...conditions, ...labelParts];
+  return parts.some((part) => (part.place.path ?? path) === path && touches(part.place.range, range));
+}
+
+/** What sets a node apart from an ordinary resource, in words. */
+export const traitsOf = ({ role, collection }: PictureNode): string[] => [
+  ...(role === "owned" ? [] : [role]),
+  ...(collection ? ["collection"] : []),
+];

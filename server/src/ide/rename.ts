@@ -1,0 +1,129 @@
+import { type Ident, walk } from "../cel/ast";
+import { celName } from "../cel/property-names";
+import { nameProblem } from "../rgd/names";
+import { isUnspellable } from "../rgd/rename";
+import { BUILT_IN_TYPES } from "../rgd/simpleschema/build";
+import { replace, type TextEdit } from "../text/edit";
+import { contains, type Range } from "../text/range";
+import { code } from "../text/words";
+import { editValue, setValue } from "../yaml/edits";
+import { asMapping, isText, type Scalar } from "../yaml/tree";
+import { type Embedded, inSource } from "./embedded";
+import { occurrencesOf } from "./navigation";
+import { type Declared, declares, isSame, type Occurrence, occurrencesIn } from "./occurrences";
+import { type IdeFile, subjectAt } from "./subject";
+
+export type Renamed = { readonly refusal: string } | { readonly edits: ReadonlyMap<string, readonly TextEdit[]> };
+
+/** `files` are all those that may name it, the one that declares it among them. The edits are by path. */
+export function rename(files: readonly IdeFile[], declared: Declared, name: string): Renamed {
+  const edits = new Map<string, TextEdit[]>();
+  if (name === declared.name) return { edits };
+  const home = files.find(({ path }) => path === declared.path);
+  const declaration = home && occurrencesOf(home, declared).find((each) => declares(each, home.path));
+  if (!home || !declaration) return { refusal: `The file that declares ${code(declared.name)} is not checked.` };
+  const refusal =
+    malformed(declared, name) ??
+    taken(home, declaration, name) ??
+    files.map((file) => unsafeIn(file, declared, name)).find(Boolean);
+  if (refusal) return { refusal };
+  for (const file of files) {
+    const found = occurrencesOf(file, declared);
+    if (found.length > 0) edits.set(file.path, editsFor(found, name));
+  }
+  return { edits };
+}
+
+function malformed({ kind }: Declared, name: string): string | undefined {
+  if (kind === "resource" || kind === "iterator") {
+    const problem = nameProblem(name);
+    if (problem === "reserved") return `kro reserves the name ${code(name)}.`;
+    return problem && `${code(name)} must be lowerCamelCase, of letters and digits only.`;
+  }
+  if (kind === "type" && BUILT_IN_TYPES.has(name)) return `${code(name)} is a built-in type.`;
+  // CEL lets a reserved word such as `namespace` follow a dot.
+  const spellable =
+    kind === "field" ? celName(name) === name && !/^(true|false|null|in)$/.test(name) : !isUnspellable(name);
+  return spellable ? undefined : `${code(name)} is a reserved word, or is no name that an expression can use.`;
+}
+
+function taken(file: IdeFile, { declared, scalar, range }: Occurrence, name: string): string | undefined {
+  const { kind } = declared;
+  if (kind === "field" || kind === "type") {
+    return asMapping(scalar.parent)?.entries.has(name) ? `There is already a ${kind} ${code(name)}.` : undefined;
+  }
+  const source = subjectAt(file, range.start)?.rgd?.source;
+  if (kind === "variable" || !source) return undefined;
+  if (kind === "resource" && source.repeatedIds.has(declared.name)) {
+    return `Two resources have the id ${code(declared.name)}, so it cannot be told which one an expression means.`;
+  }
+  if (source.resource(name)) return `There is already a resource ${code(name)}.`;
+  const rival = source.resources
+    .filter(({ iterators }) => kind === "resource" || iterators.some(({ entry }) => entry.key === scalar))
+    .find(({ iterators }) => iterators.some((iterator) => iterator.name === name));
+  return rival && `${code(rival.id)} already has an iterator ${code(name)}.`;
+}
+
+function unsafeIn(file: IdeFile, declared: Declared, name: string): string | undefined {
+  const all = occurrencesIn(file);
+  const own = all.filter((each) => isSame(each.declared, declared));
+  const starts = new Set(own.map(({ range }) => range.start));
+  if (
+    all.some(
+      (each) =>
+        starts.has(each.range.start) && !isSame(each.declared, declared) && each.declared.name === declared.name,
+    )
+  ) {
+    return `A YAML alias repeats a use of ${code(declared.name)} in a place where it means something else.`;
+  }
+  const { text, damage } = file.manifests.file.yaml;
+  const lost =
+    declared.kind !== "variable" && damage.some(({ start, end }) => text.slice(start, end).includes(declared.name));
+  if (lost) return `A line with a YAML error may use ${code(declared.name)}. Mend that first.`;
+  if (declared.kind === "field" || declared.kind === "type") return undefined;
+  const clashes = own.some((each) => each.cel && (isCaptured(each, each.cel, name) || hides(each, each.cel, name)));
+  return clashes
+    ? `${code(name)} already means something else in an expression that uses ${code(declared.name)}.`
+    : undefined;
+}
+
+/** Whether a macro's variable of the new name would stand between this use and its declaration. */
+function isCaptured({ declared, range }: Occurrence, cel: Embedded, name: string): boolean {
+  const isLocal = declared.kind === "variable";
+  return cel.checked.locals.some(({ declaration, scope }) => {
+    if (declaration.name !== name) return false;
+    const macro = macroOf(cel, declaration);
+    // kro looks for ids with the variable bound in the whole macro, its receiver included.
+    if (!isLocal) return contains(inSource(cel, macro), range);
+    const own = cel.checked.locals.find((each) => inSource(cel, each.declaration).start === declared.range.start);
+    const inner = own !== undefined && contains(own.scope, declaration);
+    return (own && macroOf(cel, own.declaration) === macro) || (inner && contains(inSource(cel, scope), range));
+  });
+}
+
+/** Whether a macro's variable, once renamed, would hide an outer name that is used within its reach. */
+function hides({ declared, range }: Occurrence, cel: Embedded, name: string): boolean {
+  const { locals, free, bindings } = cel.checked;
+  const own =
+    declared.kind === "variable" && locals.find(({ declaration }) => inSource(cel, declaration).start === range.start);
+  if (!own) return false;
+  const macro = macroOf(cel, own.declaration);
+  const outer = [...bindings].filter(
+    ([use, declaration]) => contains(own.scope, use) && !contains(own.scope, declaration),
+  );
+  return free.some((use) => use.name === name && contains(macro, use)) || outer.some(([use]) => use.name === name);
+}
+
+function macroOf({ root }: Embedded, variable: Ident): Range {
+  let macro: Range = root;
+  walk(root, (node) => {
+    if (node.kind === "call" && contains(node, variable)) macro = node;
+  });
+  return macro;
+}
+
+function editsFor(occurrences: readonly Occurrence[], name: string): TextEdit[] {
+  const parts = new Map<Scalar, TextEdit[]>();
+  for (const { scalar, part } of occurrences) parts.set(scalar, [...(parts.get(scalar) ?? []), replace(part, name)]);
+  return [...parts].flatMap(([scalar, edits]) => (isText(scalar) ? editValue(scalar, edits) : setValue(scalar, name)));
+}

@@ -1,0 +1,23 @@
+import { calleesOf, openCall, type Signature, signaturesOf } from "./calls";
+import { celBefore, readCel } from "./embedded";
+import { slotAt } from "./slot";
+import { type IdeFile, subjectAt } from "./subject";
+
+export interface SignatureHelp {
+  readonly signatures: readonly Signature[];
+  /** The first signature that has room for the argument. */
+  readonly active: number;
+  readonly argument: number;
+}
+
+export function signatureHelp(file: IdeFile, offset: number): SignatureHelp | undefined {
+  const { rgd } = subjectAt(file, offset) ?? {};
+  const slot = rgd && slotAt(rgd.source.node, offset);
+  const before = rgd && slot && celBefore(rgd, slot);
+  const cel = before && readCel(before.scope, before.text);
+  const open = cel && openCall(cel);
+  if (!cel || !open) return undefined;
+  const signatures = calleesOf(cel, open.call).flatMap(signaturesOf);
+  const fitting = signatures.findIndex(({ parameters }) => parameters.length > open.argument);
+  return signatures.length > 0 ? { signatures, active: Math.max(fitting, 0), argument: open.argument } : undefined;
+}

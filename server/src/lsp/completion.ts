@@ -1,0 +1,76 @@
+import * as lsp from "vscode-languageserver/node";
+import { complete, completeNewDocument, namesKind } from "../ide/completion";
+import type { Completion, CompletionKind, Offered } from "../ide/completion/item";
+import { loadDescriptions } from "../kube/bundled";
+import { toEdits, toRange } from "./convert";
+import { cursorOf } from "./ide-files";
+import type { Session } from "./session";
+
+const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
+  resource: lsp.CompletionItemKind.Class,
+  variable: lsp.CompletionItemKind.Variable,
+  field: lsp.CompletionItemKind.Field,
+  function: lsp.CompletionItemKind.Function,
+  namespace: lsp.CompletionItemKind.Module,
+  key: lsp.CompletionItemKind.Property,
+  value: lsp.CompletionItemKind.EnumMember,
+  type: lsp.CompletionItemKind.Struct,
+  snippet: lsp.CompletionItemKind.Snippet,
+};
+
+const NEXT = {
+  completion: { title: "Suggest", command: "editor.action.triggerSuggest" },
+  signature: { title: "Show parameters", command: "editor.action.triggerParameterHints" },
+};
+
+export function registerCompletion(session: Session, client: () => lsp.InitializeParams | undefined): void {
+  const { connection, workspace } = session;
+  let latest = { id: 0, items: [] as readonly Completion[] };
+
+  async function offer(params: lsp.CompletionParams): Promise<Offered | undefined> {
+    const { uri } = params.textDocument;
+    const path = session.pathOf(uri);
+    const document = session.documents.get(uri);
+    if (!document || !session.settingsFor(path).enable) return undefined;
+    const [text, offset] = [document.getText(), document.offsetAt(params.position)];
+    const skeleton = document.languageId.startsWith("yaml") ? completeNewDocument(text, offset) : undefined;
+    if (skeleton) return skeleton;
+    const wantsKinds = namesKind(text, offset) && cursorOf(session, params)?.file.manifests.rgds.length;
+    const localKinds = wantsKinds ? await workspace.localKinds(path) : [];
+    const cursor = cursorOf(session, params);
+    return cursor && complete(cursor.file, cursor.offset, { trigger: params.context?.triggerCharacter, localKinds });
+  }
+
+  connection.onCompletion(async (params) => {
+    const offered = await offer(params);
+    const document = session.documents.get(params.textDocument.uri);
+    if (!offered || !document) return null;
+    const { capabilities, clientInfo } = client() ?? {};
+    const snippets = capabilities?.textDocument?.completion?.completionItem?.snippetSupport ?? false;
+    // Another editor would send VS Code's commands back to us.
+    const isVsCode = /Visual Studio Code|VSCodium|code-server|Code - OSS|Cursor/.test(clientInfo?.name ?? "");
+    const end = document.offsetAt(params.position);
+    const range = toRange(document, { start: end - offered.replaces, end });
+    latest = { id: latest.id + 1, items: offered.items.filter(({ kind }) => snippets || kind !== "snippet") };
+    return latest.items.map(
+      ({ label, kind, detail, text = label, snippet, edits, next }, index): lsp.CompletionItem => ({
+        label,
+        kind: KINDS[kind],
+        detail,
+        sortText: String(index).padStart(5, "0"),
+        textEdit: { range, newText: snippets ? (snippet ?? text) : text },
+        insertTextFormat: snippets && snippet ? lsp.InsertTextFormat.Snippet : lsp.InsertTextFormat.PlainText,
+        additionalTextEdits: edits && toEdits(document, edits),
+        command: next && isVsCode ? NEXT[next] : undefined,
+        data: { list: latest.id, index },
+      }),
+    );
+  });
+
+  connection.onCompletionResolve(async (item) => {
+    const document = item.data?.list === latest.id ? latest.items[item.data.index]?.documentation : undefined;
+    if (!document) return item;
+    await loadDescriptions();
+    return { ...item, documentation: { kind: lsp.MarkupKind.Markdown, value: document() } };
+  });
+}

@@ -1,0 +1,30 @@
+/** What the VS Code client asks for its graph panel and its first RGD. This file imports nothing. */
+
+/** Takes a `Scope`, and gives a `GraphView` for each RGD or composition in the document. */
+export const GRAPHS = "kro/graphs";
+
+/** Gives the snippet of a new RGD. */
+export const STARTER = "kro/starter";
+
+interface Position {
+  readonly line: number;
+  readonly character: number;
+}
+
+export interface NodeView {
+  readonly id: string;
+  readonly kind?: string;
+  /** Any of `external`, `hoisted` and `collection`. */
+  readonly traits: readonly string[];
+  readonly conditions: readonly string[];
+  readonly errors: readonly string[];
+  /** The nodes that it waits for, by index. */
+  readonly needs: readonly number[];
+  readonly location: { readonly uri: string; readonly range: { readonly start: Position; readonly end: Position } };
+}
+
+export interface GraphView {
+  readonly name: string;
+  /** In the order of creation. */
+  readonly nodes: readonly NodeView[];
+}
