@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
+import { registerAuthoring } from "./authoring";
 import { registerClusterCommands } from "./cluster-commands";
+import { registerGraphPanel } from "./graph-panel";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
@@ -9,6 +11,8 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
+  registerAuthoring(context, server);
+  registerGraphPanel(context, server);
   registerStatusBar(context, server);
   registerPreview(context, server);
   registerClusterCommands(context, server);

@@ -1,11 +1,18 @@
 import { emptyAt, type Range } from "../text/range";
+import type { Scalar } from "../yaml/tree";
 import type { Gvk } from "./gvk";
 import type { Schema } from "./schema";
 import type { ClusterView } from "./served";
 
 export type KindOrigin =
   /** `range` is the kind's name in its file, when the file was read with ranges. */
-  | { readonly source: "rgd" | "crd"; readonly path: string; readonly range?: Range }
+  | {
+      readonly source: "rgd" | "crd";
+      readonly path: string;
+      readonly range?: Range;
+      /** The key by which an RGD declares a part of `spec`. */
+      readonly keyOf?: (part: Schema) => Scalar | undefined;
+    }
   | { readonly source: "cluster" | "bundled"; readonly name: string };
 
 export interface KindDefinition {

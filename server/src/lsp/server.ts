@@ -4,6 +4,7 @@ import {
   createConnection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
+  type InitializeParams,
   ProposedFeatures,
   TextDocumentSyncKind,
   WatchKind,
@@ -12,6 +13,7 @@ import { version } from "../workspace/installation";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
+import { IDE_CAPABILITIES, registerIde } from "./ide";
 import { registerPreviewRequests } from "./preview-requests";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
@@ -29,9 +31,12 @@ export function serve(): void {
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
   const session = new Session(connection);
   let client: ClientCapabilities["workspace"];
+  let editor: InitializeParams | undefined;
   const loadSettings = (pushed?: unknown) => session.loadSettings(client?.configuration ?? false, pushed);
 
-  connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
+  connection.onInitialize((params) => {
+    const { capabilities, workspaceFolders, rootUri, initializationOptions } = params;
+    editor = params;
     client = capabilities.workspace;
     const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     session.folders = uris.filter((uri) => uri.startsWith("file:")).map((uri) => session.pathOf(uri));
@@ -39,6 +44,7 @@ export function serve(): void {
     return {
       serverInfo: { name: "kro-analyzer", version },
       capabilities: {
+        ...IDE_CAPABILITIES,
         textDocumentSync: TextDocumentSyncKind.Incremental,
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
         executeCommandProvider: { commands: [REFRESH_COMMAND] },
@@ -81,6 +87,7 @@ export function serve(): void {
 
   registerDiagnostics(session, ready);
   registerCodeActions(session);
+  registerIde(session, () => editor);
   registerPreviewRequests(session);
   registerClusterRequests(session);
   registerTerraformRequests(session);

@@ -40,7 +40,8 @@ export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | unde
       return status;
     },
   });
-  return { gvk, namespaced, schema, origin: { source: "rgd", path, range: nodeAt(node, "kind") } };
+  const keyOf = (part: Schema) => rgd.simpleSchema.declarations.get(part)?.entry.key;
+  return { gvk, namespaced, schema, origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf } };
 }
 
 function statusSchema(rgd: TypedRgd): Schema {

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Gvk } from "../kube/gvk";
 import { RGD_KIND } from "../rgd/model";
+import { definedKinds } from "./defined-kinds";
 import { entryType, isScript, isSourceFile, isWithin, sourceFiles } from "./files";
 
 /** What a file may define, from a glance at its text. It errs towards too much; parsing decides. */
@@ -40,6 +41,7 @@ export class FolderIndex {
   readonly files = new Set<string>();
   private readonly glances = new Map<string, Glance>();
   private readonly byKind = new Map<string, Set<string>>();
+  private readonly defined = new WeakMap<Glance, readonly Gvk[]>();
   private scanning: Promise<void> | undefined;
   ready = false;
 
@@ -94,6 +96,17 @@ export class FolderIndex {
       const crds = !!found?.crds && named;
       return rgds || crds ? { path, rgds, crds } : [];
     });
+  }
+
+  /** Every kind that the files define. A file is parsed for this once, until it changes. */
+  async kinds(): Promise<Gvk[]> {
+    await this.scan();
+    for (const [path, found] of [...this.glances]) {
+      if (this.defined.has(found)) continue;
+      this.defined.set(found, structuredClone(definedKinds(this.read(path) ?? "")));
+      await setImmediate();
+    }
+    return [...this.glances.values()].flatMap((found) => this.defined.get(found) ?? []);
   }
 
   /** The files that may hold RGDs. */

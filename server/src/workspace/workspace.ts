@@ -73,14 +73,23 @@ export class Workspace {
     return index;
   }
 
+  private listed(path: string): FolderIndex[] {
+    return [...(this.optionsFor(path).crds ?? []), ...(this.configuration(path)?.crds ?? [])].map((location) =>
+      this.index(isUrl(location) ? pulledPath(location, cacheDirectory()) : location, true),
+    );
+  }
+
+  /** The kinds that a file can take from RGDs and CRDs on disk. */
+  async localKinds(path: string): Promise<Gvk[]> {
+    return (await Promise.all([this.folderOf(path), ...this.listed(path)].map((index) => index.kinds()))).flat();
+  }
+
   inputs(path: string): Inputs {
     const options = this.optionsFor(path);
     const { history } = options;
     const configuration = this.configuration(path);
     const values = configuration?.valuesFor(path) ?? {};
-    const listed = [...(options.crds ?? []), ...(configuration?.crds ?? [])].map((location) =>
-      this.index(isUrl(location) ? pulledPath(location, cacheDirectory()) : location, true),
-    );
+    const listed = this.listed(path);
     return {
       kro: chooseKro(options, values),
       catalog: this.definitions.catalog(path, {

@@ -1,5 +1,6 @@
 import { check } from "./check";
 import { explain } from "./explain";
+import { graph } from "./graph";
 import { guard } from "./guard";
 import { importCommand } from "./import";
 import { lsp } from "./lsp";
@@ -9,4 +10,4 @@ import { snapshot } from "./snapshot";
 import { test } from "./test";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, render, test, guard, importCommand, snapshot, schemas, explain, lsp];
+export const COMMANDS = [check, render, test, guard, importCommand, snapshot, schemas, graph, explain, lsp];
