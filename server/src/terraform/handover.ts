@@ -49,6 +49,7 @@ export function handOver(
     .flatMap((patch) => [...patch.edits()])
     .filter(([, edits]) => edits.length > 0)
     .map(([{ path, text }, edits]) => ({ path, before: text, after: applyEdits(text, edits) }));
+  requireUnshared(changes, modules);
   return { changes, notes: patches.flatMap(({ notes }) => [...notes]) };
 }
 
@@ -89,6 +90,13 @@ function requireAllCallers(
       `${address} is not chosen, but comes from the same block in ${shared.file.path} as ${shared.instances[0]?.address}. They can only leave together.`,
     );
   }
+}
+
+/** A file that is linked into two modules would change in both. */
+function requireUnshared(changes: readonly Change[], modules: ReadonlyMap<string, Module>): void {
+  const paths = [...new Set(modules.values())].flatMap(({ files }) => files.map(({ path }) => path));
+  const shared = changes.find(({ path }) => paths.indexOf(path) !== paths.lastIndexOf(path));
+  if (shared) throw new Refusal(`${shared.path} is linked into more than one module, so it cannot be patched.`);
 }
 
 /** Terraform refuses an `import` block whose resource is no longer declared. */

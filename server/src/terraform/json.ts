@@ -1,13 +1,9 @@
+import { isData } from "../rgd/render/data";
 import type { Path } from "../yaml/tree";
 
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** The entries of a map or a list. */
-export const childrenOf = (value: unknown): [string | number, unknown][] =>
-  Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+const childrenOf = (value: unknown): [string | number, unknown][] =>
+  Array.isArray(value) ? [...value.entries()] : isData(value) ? Object.entries(value) : [];
 
 export const valueAt = (value: unknown, ...path: Path): unknown =>
   path.reduce(

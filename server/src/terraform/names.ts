@@ -7,12 +7,10 @@ const LONGEST = 58;
 export class Names {
   private readonly taken = new Set<string>();
 
-  /** `noun` is added when the words alone will not do. */
-  take(words: readonly (string | number)[], noun: string): string {
-    const plain = lowerCamelCase(words.join(" ")).slice(0, LONGEST);
-    const problem = nameProblem(plain);
-    const mended = problem === "reserved" ? `${plain} ${noun}` : `${noun} ${plain}`;
-    const name = unused(problem ? lowerCamelCase(mended).slice(0, LONGEST) : plain, this.taken);
+  take(words: readonly (string | number)[]): string {
+    const plain = lowerCamelCase(words.join(" "));
+    const valid = nameProblem(plain) ? lowerCamelCase(`imported ${plain}`) : plain;
+    const name = unused(valid.slice(0, LONGEST), this.taken);
     this.taken.add(name);
     return name;
   }

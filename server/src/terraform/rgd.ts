@@ -30,9 +30,9 @@ export function toRgd(
   const [ids, fields] = [new Names(), new Names()];
   const resources = inApplyOrder(chosen).map((instance): Resource => {
     const module = instance.module.replace(/(^|\.)module\./g, " ");
-    const id = ids.take([module, instance.name, instance.key ?? ""], "resource");
+    const id = ids.take([module, instance.name, instance.key ?? ""]);
     const template = new Template(instance, definitionOf(kindOf(instance)), (path) =>
-      fields.take([id, ...path.slice(-2)], "value"),
+      fields.take([id, ...path.slice(-2)]),
     );
     return { address: instance.address, id, template };
   });

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Path } from "../yaml/tree";
 import { keyText, MANIFEST, withoutKeys } from "./address";
-import { isObject, leavesOf, valueAt } from "./json";
+import { leavesOf, valueAt } from "./json";
 import { Refusal } from "./refusal";
 
 /** One instance of a managed resource. */
@@ -126,7 +126,7 @@ function fromStateFile(state: unknown): Instance[] {
 }
 
 const markedPath = (steps: unknown): Path =>
-  shaped(v.array(Step), steps).map(({ value }) => (isObject(value) ? value.value : value));
+  shaped(v.array(Step), steps).map(({ value }) => (typeof value === "object" ? value.value : value));
 
 const inManifest = (paths: readonly Path[]): Path[] =>
   paths.filter(([first = "manifest"]) => first === "manifest").map((path) => path.slice(1));

@@ -4,9 +4,10 @@ import { OWNERSHIP_LABELS } from "../kube/labels";
 import { memberOf, type Schema } from "../kube/schema";
 import { escapeInterpolation } from "../rgd/interpolation";
 import { NEWEST } from "../rgd/releases";
+import { type Data, isData } from "../rgd/render/data";
 import { code } from "../text/words";
 import { type Path, pathText } from "../yaml/tree";
-import { isObject, type JsonObject, startsWith, valueAt } from "./json";
+import { startsWith, valueAt } from "./json";
 import { converted, typesOf } from "./loose-types";
 import { secretFields } from "./secrets";
 import type { Instance } from "./state";
@@ -48,13 +49,13 @@ export class Template {
     if (value === null) return value;
     if (this.instance.sensitive.some((marked) => startsWith(path, marked))) return this.input(value, schema, path);
     if (Array.isArray(value)) return value.map((item, index) => this.convert(item, schema?.items, [...path, index]));
-    if (isObject(value)) return this.convertMap(value, schema, path);
+    if (isData(value)) return this.convertMap(value, schema, path);
     const scalar = this.typed(value, schema, path);
     // A plain `${NAME}` is escaped whole, since that reads better.
     return typeof scalar === "string" ? scalar.replace(/\$\{(?:[\w.:-]*\})?/g, escapeInterpolation) : scalar;
   }
 
-  private convertMap(map: JsonObject, schema: Schema | undefined, path: Path): JsonObject {
+  private convertMap(map: Data, schema: Schema | undefined, path: Path): Data {
     // To Terraform a null is a field that is not set.
     const entries = Object.entries(map).filter(([key, value]) => value !== null && this.keeps([...path, key]));
     return Object.fromEntries(
