@@ -44,19 +44,13 @@ export function walkGuarded(
   descend(root, undefined);
 }
 
-/** Makes a function that gives all that follows from a test's outcome, given what follows from each plain test. */
-export function consequences<Fact>(ofPlain: (test: Expr, outcome: boolean) => Iterable<Fact>) {
-  const derive = (test: Expr, outcome: boolean): ReadonlySet<Fact> => {
-    if (test.kind === "unary" && test.operator === "!") return follows(test.operand, !outcome);
-    if (!isLogical(test)) return new Set(ofPlain(test, outcome));
-    const [left, right] = [follows(test.left, outcome), follows(test.right, outcome)];
-    const bothHold = outcome === (test.operator === "&&");
-    return new Set(bothHold ? [...left, ...right] : [...left].filter((fact) => right.has(fact)));
-  };
-  const whenTrue = memo((test: Expr) => derive(test, true));
-  const whenFalse = memo((test: Expr) => derive(test, false));
-  const follows = (test: Expr, outcome: boolean): ReadonlySet<Fact> => (outcome ? whenTrue : whenFalse)(ungroup(test));
-  return follows;
+/** Whether a test can have an outcome, given which outcomes each plain test in it can have. */
+export function canGive(test: Expr, outcome: boolean, plainCan: (plain: Expr, outcome: boolean) => boolean): boolean {
+  const node = ungroup(test);
+  if (node.kind === "unary" && node.operator === "!") return canGive(node.operand, !outcome, plainCan);
+  if (!isLogical(node)) return plainCan(node, outcome);
+  const can = (side: Expr) => canGive(side, outcome, plainCan);
+  return outcome === (node.operator === "&&") ? can(node.left) && can(node.right) : can(node.left) || can(node.right);
 }
 
 /** One of the tests that a condition joins with `&&`. */
@@ -103,10 +97,10 @@ export function contradiction<Each extends Clause>(clauses: readonly Each[]): [E
 }
 
 /** The same for two expressions that differ only in spacing, quotes and parentheses. */
-export function canonical(expression: Expr): string {
+export const canonical: (expression: Expr) => string = memo((expression: Expr) => {
   const node = ungroup(expression);
   return `${labelOf(node)}(${children(node).map(canonical).join()})`;
-}
+});
 
 function labelOf(node: Expr): string {
   const marks = (items: readonly { optional: boolean }[]) =>

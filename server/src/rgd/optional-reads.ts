@@ -5,7 +5,7 @@ import type { Type } from "../cel/types";
 import { SchemaStruct } from "../kube/cel-types";
 import { memo } from "../text/memo";
 import type { Expression, Field } from "./expression";
-import { consequences, type Guard, guardsFrom, walkGuarded } from "./guards";
+import { canGive, clausesOf, contradiction, type Guard, guardsFrom, walkGuarded } from "./guards";
 import { inclusionOf } from "./inclusion";
 import type { Declaration } from "./simpleschema/build";
 import type { TypedRgd } from "./typed";
@@ -15,6 +15,8 @@ export interface OptionalRead {
   readonly node: Select;
   readonly parent: Expr | undefined;
   readonly declaration: Declaration;
+  /** The objects on the way to it that are optional and unguarded too. */
+  readonly holders: Declaration[];
 }
 
 /** Tells the calls of an expression that are macros with variables. */
@@ -40,21 +42,21 @@ export class OptionalReads {
     this.faulty = new Set(rgd.simpleSchema.problems.map((each) => ("entry" in each ? each.entry.value : each.scalar)));
   }
 
-  /** Of `a.b` with both optional, only `b` is given: its default would make `a` too. */
+  /** Of `a.b` with both optional, only `b` is a read of its own. */
   unguardedIn(expression: Expression): OptionalRead[] {
     const { rgd } = this;
     const reads: OptionalRead[] = [];
-    const covered = new Set<Expr>();
+    const chains = new Map<Expr, OptionalRead>();
     walkGuarded(expression.parsed.root, macrosIn(rgd, expression), (node, guard, parent) => {
       if (node.kind !== "select") return;
-      const declaration = covered.has(node) ? undefined : this.#optional(expression, node);
-      const unguarded =
-        declaration &&
-        !isPresenceTest(rgd, expression, node, parent) &&
-        !this.#guarded(expression, guard, declaration) &&
-        !this.#settledBefore(expression.field, declaration);
-      if (unguarded) reads.push({ expression, node, parent, declaration });
-      if (unguarded || covered.has(node)) covered.add(ungroup(node.operand));
+      const optional = isPresenceTest(rgd, expression, node, parent) ? undefined : this.#optional(expression, node);
+      const unguarded = optional && !this.#guarded(expression, guard, optional) ? optional : undefined;
+      const outer = chains.get(node);
+      const read = outer ?? (unguarded && { expression, node, parent, declaration: unguarded, holders: [] });
+      if (!read) return;
+      chains.set(ungroup(node.operand), read);
+      if (!outer) reads.push(read);
+      else if (unguarded) outer.holders.push(unguarded);
     });
     return reads;
   }
@@ -81,48 +83,59 @@ export class OptionalReads {
     return doubtful || rules?.some(({ rule }) => rule.includes(propertyName(field.text))) ? undefined : declaration;
   }
 
-  /** The fields whose presence a part of an expression asks about. */
-  #askedIn(expression: Expression, part: Expr): Declaration[] {
+  /** Gives the fields whose presence a part of the expression asks about. */
+  private readonly askedIn = memo((expression: Expression) => {
     const { types } = this.rgd.checked(expression);
-    const asked: (Declaration | undefined)[] = [];
-    walk(part, (node, parent) => {
-      if (node.kind === "select" && isPresenceTest(this.rgd, expression, node, parent)) {
-        asked.push(this.#declared(types.get(node.operand), node.field.text));
-      }
+    return memo((part: Expr) => {
+      const asked = new Set<Declaration | undefined>();
+      walk(part, (node, parent) => {
+        if (node.kind === "select" && isPresenceTest(this.rgd, expression, node, parent)) {
+          asked.add(this.#declared(types.get(node.operand), node.field.text));
+        }
+      });
+      return asked;
     });
-    return asked.filter((each) => each !== undefined);
-  }
-
-  private readonly facts = memo((expression: Expression) => {
-    const asked = memo((part: Expr) => new Set(this.#askedIn(expression, part)));
-    // Which way a test such as `a.?b.orValue("") != ""` points is not worked out: it guards both branches.
-    const whenOutcome = consequences((test, outcome) =>
-      !outcome && test.kind === "call" && /^has(Value)?$/.test(test.name.text) ? [] : asked(test),
-    );
-    return (test: Expr, outcome: boolean | undefined) =>
-      outcome === undefined ? asked(test) : whenOutcome(test, outcome);
   });
 
-  #guarded(expression: Expression, guard: Guard | undefined, declaration: Declaration): boolean {
-    for (const { test, outcome } of guardsFrom(guard)) {
-      if (this.facts(expression)(test, outcome).has(declaration)) return true;
-    }
-    return false;
-  }
-
-  /** Whether kro reaches the field only after an `includeWhen` or a `forEach` that has asked for the declaration. */
-  #settledBefore(field: Field, declaration: Declaration): boolean {
+  /** What kro has worked out before it reaches a field. Nothing if a mistake hides part of that. */
+  private readonly premisesOf = memo((field: Field): Premise[] | undefined => {
     const { resource, position } = field;
-    if (!resource) return false;
+    if (!resource) return [];
     const notYet = position === "includeWhen" ? resource.includeWhen.slice(resource.includeWhen.indexOf(field)) : [];
-    const dimensions = position === "includeWhen" ? [] : resource.iterators.flatMap((each) => each.field ?? []);
-    const settles = (earlier: Field) => {
+    const dimensions = position === "template" ? resource.iterators.flatMap((each) => each.field ?? []) : [];
+    const premises: Premise[] = [];
+    for (const earlier of [...inclusionOf(this.rgd).conditions(resource), ...dimensions]) {
       const { whole } = earlier;
-      if (earlier === field || notYet.includes(earlier)) return false;
-      // One with a mistake in it may have been meant as the guard.
-      if (!whole || this.rgd.resultOf(whole).kind === "unknown") return true;
-      return this.facts(whole)(whole.parsed.root, earlier.position === "forEach" ? undefined : true).has(declaration);
-    };
-    return inclusionOf(this.rgd).conditions(resource).some(settles) || dimensions.some(settles);
+      if (notYet.includes(earlier)) continue;
+      if (!whole?.wellFormed || this.rgd.checked(whole).errors.length > 0) return undefined;
+      const outcome = earlier.position === "forEach" ? undefined : true;
+      premises.push({ expression: whole, test: whole.parsed.root, outcome });
+    }
+    return premises;
+  });
+
+  /** Whether the premises of a read cannot all hold while the field is absent. */
+  #guarded(expression: Expression, guard: Guard | undefined, declaration: Declaration): boolean {
+    const before = this.premisesOf(expression.field);
+    if (!before) return true;
+    const premises = [...Array.from(guardsFrom(guard), (each) => ({ ...each, expression })), ...before];
+    const asking = premises.filter((premise) => this.askedIn(premise.expression)(premise.test).has(declaration));
+    if (asking.length === 0) return false;
+    const known = () =>
+      premises.flatMap(({ test, outcome }) => (outcome === undefined ? [] : clausesOf(test, outcome)));
+    return asking.some(({ expression: holder, test, outcome }) => {
+      // Which way a test such as `a.?b.orValue("") != ""` points is not worked out: it guards both branches.
+      const needsField = (plain: Expr, wanted: boolean) =>
+        this.askedIn(holder)(plain).has(declaration) && (wanted || !isHas(plain));
+      if (outcome === undefined || !canGive(test, outcome, (plain, wanted) => !needsField(plain, wanted))) return true;
+      const clauses = known();
+      const isPossible = (plain: Expr, wanted: boolean) =>
+        !needsField(plain, wanted) && !contradiction([...clauses, ...clausesOf(plain, wanted)]);
+      return !canGive(test, outcome, isPossible);
+    });
   }
 }
+
+type Premise = Pick<Guard, "test" | "outcome"> & { readonly expression: Expression };
+
+const isHas = (test: Expr): boolean => test.kind === "call" && /^has(Value)?$/.test(test.name.text);

@@ -1,6 +1,6 @@
 import { type Conditional, children, type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
 import type { Expression, Field } from "../../rgd/expression";
-import { consequences, contradiction, isFallbackCall } from "../../rgd/guards";
+import { canGive, contradiction, isFallbackCall } from "../../rgd/guards";
 import { inclusionOf } from "../../rgd/inclusion";
 import type { RgdResource } from "../../rgd/model";
 import { isPresenceTest, macrosIn } from "../../rgd/optional-reads";
@@ -112,7 +112,12 @@ function inStatus(rgd: TypedRgd, expression: Expression, uses: readonly Use[]): 
     const lazy = node.kind === "call" && (isFallbackCall(node) || macrosIn(rgd, expression)(node));
     return (lazy ? children(node).slice(0, 1) : children(node)).flatMap(alwaysRead);
   };
-  const needs = consequences((test) => alwaysRead(test).map(({ target }) => target));
+  const targets = [...new Set(uses.map(({ target }) => target))];
+  /** The resources without which a test cannot have the outcome. */
+  const needs = (test: Expr, outcome: boolean) =>
+    targets.filter(
+      (absent) => !canGive(test, outcome, (plain) => !alwaysRead(plain).some(({ target }) => target === absent)),
+    );
   const reports: Report[] = [];
   const judge = (needed: Iterable<RgdResource>, fallback: Expr) => {
     for (const first of reports.length === 0 ? needed : []) {

@@ -1,4 +1,5 @@
 import { ungroup } from "../../cel/ast";
+import { SchemaStruct } from "../../kube/cel-types";
 import { type OptionalRead, OptionalReads } from "../../rgd/optional-reads";
 import type { Declaration } from "../../rgd/simpleschema/build";
 import type { TypedRgd } from "../../rgd/typed";
@@ -10,7 +11,6 @@ import { isText } from "../../yaml/tree";
 import { conversions, verified } from "../cel-fixes";
 import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const optionalField: Rule = {
   id: "runtime/optional-field",
@@ -18,6 +18,8 @@ export const optionalField: Rule = {
   summary: "A spec field that an instance may leave out is read without a guard.",
   check: {
     *rgd(rgd) {
+      // TypeKro checks instances itself and marks no field as required, so its output does not say which are.
+      if (rgd.source.rendered) return;
       for (const [{ entry, schema }, [first, ...others]] of readsByField(rgd)) {
         if (!first) continue;
         const { expression, node } = first;
@@ -30,12 +32,12 @@ export const optionalField: Rule = {
           range: expression.rangeOf(node.field),
           message:
             `${code(entry.name)} is optional and has no default, so an instance that leaves it out ${harm} ` +
-            `${code(resource?.id ?? "")}. ${advice} with \`has()\` or \`.?\`.${cureNote(rgd)}`,
+            `${code(resource?.id ?? "")}. ${advice} with \`has()\` or \`.?\`.`,
           related: [
             { range: entry.key, message: `${code(entry.name)} is declared here.` },
             ...others.map((read) => ({ range: read.expression.rangeOf(read.node.field), message: "Also read here." })),
           ],
-          fixes: [...markerFixes(first.declaration), ...(others.length === 0 ? fallbackFix(rgd, first) : [])],
+          fixes: [...markerFixes(rgd, first, others), ...(others.length === 0 ? fallbackFix(rgd, first) : [])],
         };
       }
     },
@@ -57,15 +59,25 @@ function readsByField(rgd: TypedRgd): Map<Declaration, OptionalRead[]> {
 
 const EMPTY_DEFAULTS: Readonly<Record<string, string>> = { boolean: "false", array: "[]", object: "{}", string: '""' };
 
-function markerFixes({ entry, schema, markers }: Declaration): Fix[] {
+function markerFixes(rgd: TypedRgd, first: OptionalRead, others: readonly OptionalRead[]): Fix[] {
+  const { entry, schema, markers } = first.declaration;
+  const holders = [first, ...others].flatMap((read) => read.holders);
   const scalar = entry.value;
   if (!isText(scalar) || markers.some(({ marker }) => marker.key.text === "required")) return [];
   const bar = scalar.value.includes("|") ? "" : " |";
   const add = (marker: string) =>
     unsafeFix(`Add ${code(marker)}`, editValue(scalar, [insert(scalar.value.trimEnd().length, `${bar} ${marker}`)]));
-  const constrained = schema.required?.length || markers.some(({ marker }) => marker.key.text !== "description");
+  // An object gets a default from its fields' defaults, but only while none of them is required.
+  const owner = rgd.checked(first.expression).types.get(first.node.operand);
+  const ownerDefault = owner instanceof SchemaStruct && owner.schema !== rgd.simpleSchema.spec && owner.schema.default;
+  const constrained =
+    [schema, ...holders.map((each) => each.schema)].some(({ required }) => required?.length) ||
+    markers.some(({ marker }) => marker.key.text !== "description");
   const empty = constrained ? undefined : EMPTY_DEFAULTS[schema.type ?? ""];
-  return [...add("required=true"), ...(empty ? add(`default=${empty}`) : [])];
+  return [
+    ...(holders.length > 0 || ownerDefault ? [] : add("required=true")),
+    ...(empty ? add(`default=${empty}`) : []),
+  ];
 }
 
 function fallbackFix(rgd: TypedRgd, { expression, node, parent }: OptionalRead): Fix[] {
