@@ -1,0 +1,9 @@
+import type { Rule } from "../rule";
+import { gapReports } from "./gaps";
+
+export const unreachable: Rule = {
+  id: "live/unreachable",
+  severity: "info",
+  summary: "An inspection is partial, because the cluster did not answer for something.",
+  check: { live: (inspection) => gapReports(inspection, ["unreachable", "timeout", "other"]) },
+};
