@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { URI } from "vscode-uri";
 import { starterInstance } from "../rgd/render/starter";
 import type { FileAnalysis } from "../workspace/analysis";
 import { readCaseFile } from "../workspace/cases/file";
@@ -30,7 +31,7 @@ export async function choicesFor(session: Session, uri: string): Promise<Preview
   const choices = analyses.flatMap((rgd) =>
     (rgd ? findSources(workspace, rgd, searched) : []).map(({ name, path: file, index }) => ({
       name,
-      file: shownPath(file, session.folderOf(file) ?? dirname(file)),
+      file: nameOf(session, file),
       subject: { rgd: session.uriOf(rgd?.path ?? path), source: session.uriOf(file), index },
     })),
   );
@@ -40,12 +41,20 @@ export async function choicesFor(session: Session, uri: string): Promise<Preview
   });
   if (choices.length + starters.length > 0) return { choices, starters };
   const problem = cases
-    ? `There is no ResourceGraphDefinition in ${shownPath(cases.rgd)}.`
+    ? `There is no ResourceGraphDefinition in ${nameOf(session, cases.rgd)}.`
     : "Open an RGD that names its kind, an instance of one, or a case file, and try again.";
   return { choices, starters, problem };
 }
 
 export async function previewOf(session: Session, { rgd, source, index }: PreviewSubject): Promise<Preview> {
-  const path = session.pathOf(rgd);
-  return preview(session.workspace, path, await analysisOf(session, path), { path: session.pathOf(source), index });
+  const [path, from] = [session.pathOf(rgd), session.pathOf(source)];
+  const { text, rendered } = preview(session.workspace, path, await analysisOf(session, path), { path: from, index });
+  // Messages name files from the working directory, which means nothing in an editor.
+  const renamed = (said: string, file: string) => said.replaceAll(shownPath(file), () => nameOf(session, file));
+  return { text: rendered ? text : [...new Set([path, from])].reduce(renamed, text), rendered };
+}
+
+function nameOf(session: Session, path: string): string {
+  const uri = URI.parse(session.uriOf(path));
+  return uri.scheme === "file" ? shownPath(path, session.folderOf(path) ?? dirname(path)) : uri.path;
 }

@@ -8,7 +8,7 @@ import { FOUND_PROBLEMS, warn } from "../terminal";
 interface Flags extends WorkspaceFlags {
   readonly format: "yaml" | "json";
   readonly observed?: readonly string[];
-  readonly hideSecrets?: boolean;
+  readonly showSecrets?: boolean;
 }
 
 export function render(program: Command): void {
@@ -22,7 +22,7 @@ export function render(program: Command): void {
       "objects as the cluster has them, or - for standard input; may be repeated",
       (file, earlier: string[] = []) => [...earlier, file],
     )
-    .option("--hide-secrets", "print (secret) for each value that comes from an observed Secret")
+    .option("--show-secrets", "print the values that come from observed Secrets")
     .addOption(new Option("--format <format>", "how to print them").choices(["yaml", "json"]).default("yaml"));
   addWorkspaceFlags(command).action(run);
 }
@@ -35,7 +35,7 @@ async function run(rgdFile: string, instanceFile: string, flags: Flags): Promise
   const { renderScenario } = await import("../../workspace/rendering");
   const { readObjects } = await import("../../workspace/render-inputs");
   const { asJson, asYaml } = await import("../../rgd/render/output");
-  const { concealed, revealed } = await import("../../rgd/render/secrets");
+  const { concealed, HIDDEN, holdsSecret, revealed } = await import("../../rgd/render/secrets");
 
   const [path, instance, observed] = [existing(rgdFile), input(instanceFile), flags.observed?.map(input)];
   const workspace = await openWorkspace(flags, [path]);
@@ -49,9 +49,12 @@ async function run(rgdFile: string, instanceFile: string, flags: Flags): Promise
   const analysis = await workspace.check(path, readText(path));
   const { rendering, errors } = renderScenario(path, analysis, scenario);
 
-  const secrecy = flags.hideSecrets ? concealed : revealed;
+  const secrecy = flags.showSecrets ? revealed : concealed;
   if (flags.format === "json") process.stdout.write(asJson(rendering, errors, secrecy));
   else if (rendering) process.stdout.write(asYaml(rendering, secrecy));
+  if (!flags.showSecrets && rendering?.objects.some(({ marked }) => holdsSecret(marked))) {
+    warn(`Values from observed Secrets are printed as ${HIDDEN}. --show-secrets prints them.`);
+  }
   if (errors.length > 0) warn(errors.join("\n"));
   for (const { id, reason } of rendering?.failed ?? []) warn(`${id} failed. ${reason}`);
   if (!rendering || rendering.failed.length > 0) process.exitCode = FOUND_PROBLEMS;

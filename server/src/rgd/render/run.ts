@@ -2,20 +2,19 @@ import type { Value } from "../../cel/evaluation/values";
 import { creationOrder } from "../../graph/order";
 import { type Gvk, gvkName } from "../../kube/gvk";
 import { code } from "../../text/words";
-import type { Path } from "../../yaml/tree";
 import type { Field } from "../expression";
 import { graphOf } from "../graph";
 import { fromJson } from "../library/from-json";
 import type { RgdResource } from "../model";
 import { namesSeenByKro } from "../references";
 import type { TypedRgd } from "../typed";
-import { asData, type Data, isData, metadataOf, objectName } from "./data";
+import { asData, type Data, metadataOf, objectName } from "./data";
 import { Evaluation, lazily, type Variable } from "./evaluation";
 import { Halt, halt, orHalt } from "./halt";
 import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
-import { asStored, isSecret, predictedInstance, predictedObject } from "./predicted";
-import { concealed, revealed, SECRET_PARTS, SecretValue } from "./secrets";
+import { asStored, predictedInstance, predictedObject } from "./predicted";
+import { concealed, revealed, secretsOf } from "./secrets";
 
 /** One object of a resource. An external one is never applied, and one that is not in the cluster not observed. */
 interface Member {
@@ -169,16 +168,15 @@ export class Run {
       );
       return resource.collection ? values : (values[0] ?? null);
     };
-    const secrets = members.flatMap(secretsOf);
+    const secrets = members.flatMap(({ applied, observed }) => secretsOf(applied, observed));
     return { value: lazily(read), secrets: resource.collection && secrets.length > 0 ? [[]] : secrets };
   }
 
   /** Only observed objects are judged. kro gives them to `readyWhen` without their schema. */
   private requireReady({ id, collection, bySelector, readyWhen }: RgdResource, members: readonly Member[]): undefined {
-    for (const member of members) {
-      const { observed } = member;
+    for (const { applied, observed } of members) {
       if (!observed) continue;
-      const own = { value: () => fromJson(observed), secrets: secretsOf(member) };
+      const own = { value: () => fromJson(observed), secrets: secretsOf(applied, observed) };
       const evaluation = new Evaluation(this.rgd, (name) => (name === (collection ? "each" : id) ? own : undefined));
       for (const field of readyWhen) {
         const ready = orHalt(() => evaluation.test(field));
@@ -191,15 +189,3 @@ export class Run {
 }
 
 const conditionText = ({ whole, scalar }: Field): string => code(whole?.text.trim() ?? scalar.value);
-
-function secretsOf({ applied, observed }: Member): readonly Path[] {
-  const carried = pathsOfSecrets(applied, []);
-  const holdsSecrets = isSecret(observed ?? applied ?? {}) && (observed !== undefined || carried.length > 0);
-  return holdsSecrets ? [...SECRET_PARTS, ...carried] : carried;
-}
-
-function pathsOfSecrets(value: unknown, path: Path): Path[] {
-  if (value instanceof SecretValue) return [path];
-  if (Array.isArray(value)) return value.some((item) => pathsOfSecrets(item, path).length > 0) ? [path] : [];
-  return isData(value) ? Object.entries(value).flatMap(([key, member]) => pathsOfSecrets(member, [...path, key])) : [];
-}

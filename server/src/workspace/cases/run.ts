@@ -39,12 +39,13 @@ const MOST_ROUNDS = 4;
 export function updatedText(file: CaseFile, results: readonly CaseResult[], secrecy: Secrecy): string {
   let current = file;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const edits = current.cases.flatMap((testCase, at) => {
+    const stale = current.cases.flatMap((testCase, at) => {
       const rendering = results[at]?.rendering;
       const actual = rendering && actualSections(rendering, testCase.expected);
-      return !actual || matches(testCase.expected, actual) ? [] : updateEdit(testCase, actual, secrecy);
+      return !actual || matches(testCase.expected, actual) ? [] : { testCase, actual };
     });
-    if (edits.length === 0) return current.text;
+    if (stale.length === 0) return current.text;
+    const edits = stale.flatMap(({ testCase, actual }) => updateEdit(testCase, actual, secrecy) ?? []);
     const next = reread(file.path, applyEdits(current.text, edits));
     if (!next || !isDeepStrictEqual(inputsOf(next), inputsOf(file))) break;
     current = next;

@@ -10,7 +10,7 @@ import { identityOf, matches } from "./compare";
 import type { TestCase } from "./file";
 
 /** Rewrites one case's `expect`. What still matches stays as it was written, and no comment is lost. */
-export function updateEdit({ node, expected }: TestCase, actual: Data, secrecy: Secrecy): TextEdit {
+export function updateEdit({ node, expected }: TestCase, actual: Data, secrecy: Secrecy): TextEdit | undefined {
   const { source } = node;
   const entry = entryAt(node, "expect");
   const own = entry?.key.parent === node ? entry : undefined;
@@ -20,11 +20,12 @@ export function updateEdit({ node, expected }: TestCase, actual: Data, secrecy: 
   const before = own ? margin + source.slice(range.start, end).replaceAll("\r\n", "\n") : "";
 
   const document = parseDocument(before, AS_WRITTEN);
+  if (node.flow || document.errors.length > 0) return undefined;
   const synced = new Sync(secrecy).node(document.contents, own && { expect: expected }, { expect: actual });
   const layout = { ...LAYOUT, verifyAliasOrder: false, flowCollectionPadding: /[[{] \S/.test(before) };
   const after = escapeControls(Object.assign(document, { contents: synced }).toString(layout));
-  const kept = new Set(commentsIn(after));
-  const orphans = commentsIn(before).filter((comment) => !kept.has(comment));
+  const orphans = commentsIn(before);
+  for (const kept of commentsIn(after)) if (orphans.includes(kept)) orphans.splice(orphans.indexOf(kept), 1);
   const lines = [...orphans, ...after.trimEnd().split("\n")].map((line) => line && margin + line);
   const text = lines.join(lineBreakOf(source));
   return replace(range, own ? text.trimStart() : lineBreakOf(source) + text);
@@ -54,7 +55,8 @@ class Sync {
     const fresh = yamlNode(this.secrecy(after));
     if (!isNode(written)) return fresh;
     const { anchor, comment, commentBefore, spaceBefore } = written;
-    return Object.assign(fresh, { anchor, comment, commentBefore, spaceBefore });
+    // A collection's own comment would be printed after all its lines.
+    return Object.assign(fresh, { anchor, commentBefore, spaceBefore }, isScalar(fresh) && { comment });
   }
 
   private pairs(written: readonly Pair[], before: Data, after: Data): Pair[] {

@@ -1,0 +1,25 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/files";
+import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
+
+const files = Object.fromEntries(
+  ["database.yaml", "crds/postgres.yaml"].map((name) => [name, readFileSync(join(ROOT, "examples", name), "utf8")]),
+);
+
+test("the preview opens beside the RGD, and follows edits", async () => {
+  const instance = "apiVersion: platform.example.com/v1alpha1\nkind: Database\nmetadata: { name: orders }\n";
+  expect(await runSuite("preview", { files: { ...files, "orders.yaml": instance } })).toBe(0);
+});
+
+test.runIf(hasCodeServer)("a person with no instance presses the button, and gets a starter", async () => {
+  const settings = { "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
+  const { page } = await openEditor("database.yaml", { files, settings });
+  await page.locator('.editor-actions [aria-label*="Preview Instance"]').click();
+  await page.locator(".quick-input-list").getByText("Create a starter Database").click();
+  const preview = page.locator(".editor-group-container").nth(1);
+  await preview.getByText("Postgres", { exact: true }).waitFor();
+  expect((await preview.locator(".view-lines").innerText()).replaceAll("\u00a0", " ")).toContain("instances: 1");
+  await screenshot(page, "preview");
+});
