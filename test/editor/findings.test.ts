@@ -23,7 +23,8 @@ test("squiggles, fixes, suppression and settings work in the editor", async () =
 });
 
 test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees it clear", async () => {
-  const files = { "web-app.yaml": readFileSync(join(ROOT, "examples/web-app.yaml"), "utf8") };
+  const names = ["web-app.yaml", "database.yaml", "crds/postgres.yaml"];
+  const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(ROOT, "examples", name), "utf8")]));
   const settings = { "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
   const { page } = await openEditor("web-app.yaml", { files, settings });
   const status = page.locator('[id$="kroAnalyzer.status"]');
@@ -46,8 +47,22 @@ test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees i
         );
       });
   await expect.poll(async () => new Set(await colours()).size, { timeout: 20_000 }).toBe(2);
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget").getByText("Change to").waitFor();
+  await page.keyboard.press("Escape");
+  await page.locator("#status\\.problems").click();
+  await page.locator(".markers-panel").getByText("There is no resource").click();
+  const fix = page.locator(".action-widget").getByText("Change to");
+  // The menu does not open if diagnostics arrive while it is being filled.
+  await expect
+    .poll(
+      async () => {
+        if (await fix.isVisible()) return true;
+        await page.locator(".editor-instance .view-line", { hasText: "servcie" }).getByText("servcie").click();
+        await page.keyboard.press("Control+.");
+        return false;
+      },
+      { timeout: 60_000, interval: 2000 },
+    )
+    .toBe(true);
   await screenshot(page, "quick-fix");
   await page.keyboard.press("Enter");
   await page.locator(".view-line", { hasText: "http://${service.spec.clusterIP}" }).waitFor();

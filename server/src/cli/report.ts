@@ -28,12 +28,14 @@ export class Report {
   resources = 0;
   withSchema = 0;
   fixed = 0;
+  baselined = 0;
 
   constructor(private readonly textOf: (path: string) => string | undefined) {}
 
   add(analysis: FileAnalysis, findings = analysis.findings): void {
     const { resources, withSchema } = coverageOf(analysis);
     this.files++;
+    this.baselined += analysis.baselined ?? 0;
     this.resources += resources;
     this.withSchema += withSchema;
     this.judges.add(kroText(analysis.kro));
@@ -80,6 +82,7 @@ export class Report {
     return [
       `${series(tally.filter((part) => typeof part === "string")) || "No findings"} in ${count(this.files, "file")}, judged as ${series([...this.judges])}.`,
       this.resources > 0 && `${this.withSchema} of ${count(this.resources, "resource")} had a schema.`,
+      this.baselined > 0 && `The baseline hides ${count(this.baselined, "finding")}.`,
       this.fixed > 0 && `Fixed ${count(this.fixed, "finding")}.`,
       fixable > 0 && `--fix would mend ${fixable}.`,
     ]

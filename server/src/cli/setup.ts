@@ -6,6 +6,7 @@ import { printableUrl, pulledPath } from "../cluster/schema-downloads";
 import { OMIT_GATE, VERSION_PATTERN } from "../rgd/releases";
 import { LineIndex } from "../text/lines";
 import { messageOf } from "../text/words";
+import { Baseline } from "../workspace/baseline";
 import { CONFIGURATION_FILE, type Configuration, isUrl } from "../workspace/configuration";
 import { isGateName } from "../workspace/configuration-schema";
 import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
@@ -23,6 +24,8 @@ export interface WorkspaceFlags {
   readonly context?: string;
   readonly snapshot?: string;
   readonly against?: string;
+  readonly baseline?: string;
+  readonly updateBaseline?: boolean;
 }
 
 export function addWorkspaceFlags(command: Command): Command {
@@ -107,6 +110,12 @@ export async function clusterSource({
   }
 }
 
+function baselineOf({ baseline, updateBaseline }: WorkspaceFlags): Baseline | undefined {
+  // While a baseline is being made, nothing is hidden.
+  if (updateBaseline) return new Baseline(resolve(baseline ?? ""));
+  return baseline === undefined ? undefined : new Baseline(resolve(baseline), readText(baseline));
+}
+
 /** The repository or configured project around a folder, as an editor would have open; else the working directory. */
 function rootOf(directory: string): string {
   const cwd = process.cwd();
@@ -119,6 +128,7 @@ function rootOf(directory: string): string {
 /** `targets` are the absolute files and folders that the command was given. */
 export async function openWorkspace(flags: WorkspaceFlags, targets: readonly string[]): Promise<Workspace> {
   const crds = flags.crds?.map(existing);
+  const baseline = baselineOf(flags);
   const cluster = await clusterSource(flags);
   const directories = new Set(targets.map((target) => (entryType(target) === "directory" ? target : dirname(target))));
   const roots = [...new Set([...directories].map(rootOf))].sort((a, b) => b.length - a.length);
@@ -130,7 +140,7 @@ export async function openWorkspace(flags: WorkspaceFlags, targets: readonly str
   }
   return new Workspace((path) => {
     const root = roots.find((each) => isWithin(each, path)) ?? dirname(path);
-    return { root, crds, kroVersion, featureGates, cluster, history: histories.get(root) };
+    return { root, crds, kroVersion, featureGates, cluster, baseline, history: histories.get(root) };
   });
 }
 
@@ -154,4 +164,7 @@ export function requireValid(configuration: Configuration | undefined, { downloa
     }
   }
   if (problems.length > 0) throw new UserError(problems.join("\n"));
+  const { baseline } = configuration;
+  // Reading it refuses one that is broken. One that is missing is yet to be made.
+  if (baseline && entryType(baseline)) new Baseline(baseline, readText(baseline));
 }

@@ -14,6 +14,8 @@ export interface FileAnalysis {
   readonly kro: Kro;
   /** All of them are in this file. */
   readonly findings: readonly Finding[];
+  /** How many more the baseline hides. */
+  readonly baselined?: number;
   readonly graphs: readonly Graph[];
   /** Absent for JSON, which has no comments. */
   readonly comments: CommentSyntax | undefined;

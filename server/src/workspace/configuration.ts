@@ -45,6 +45,10 @@ export class Configuration {
     return (this.values.crds ?? []).map((location) => (isUrl(location) ? location : resolve(this.directory, location)));
   }
 
+  get baseline(): string | undefined {
+    return this.values.baseline && resolve(this.directory, this.values.baseline);
+  }
+
   excludes(path: string): boolean {
     return this.matches(this.values.exclude ?? [], path);
   }

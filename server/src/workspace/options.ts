@@ -1,5 +1,6 @@
 import type { ClusterView } from "../kube/served";
 import { ASSUMED_VERSION, type Kro, kroOf, VERSION_PATTERN } from "../rgd/releases";
+import type { Baseline } from "./baseline";
 import type { ConfigurationValues } from "./configuration-schema";
 import type { History } from "./history";
 
@@ -17,6 +18,8 @@ export interface Options {
   readonly featureGates?: readonly string[];
   /** Absolute paths. */
   readonly crds?: readonly string[];
+  /** Outranks the configuration's. An empty one hides nothing. */
+  readonly baseline?: Baseline;
   readonly cluster?: ClusterSource;
   readonly history?: History;
 }

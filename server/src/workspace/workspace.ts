@@ -8,6 +8,7 @@ import { analyzeManifests } from "../rules/analyze";
 import type { Inputs } from "../rules/rule";
 import { yamlComments } from "../yaml/comments";
 import { type FileAnalysis, failedAnalysis } from "./analysis";
+import { Baselines } from "./baseline";
 import { CONFIGURATION_FILE, type Configuration, Configurations, isUrl } from "./configuration";
 import { Definitions, mayBeCustom } from "./definitions";
 import { Documents } from "./documents";
@@ -20,6 +21,7 @@ import { chooseKro, type Options } from "./options";
 export class Workspace {
   readonly documents = new Documents();
   private readonly configurations = new Configurations((path) => this.documents.text(path));
+  private readonly baselines = new Baselines((path) => this.documents.text(path));
   private readonly lacks = new Lacks();
   private readonly indexes = new Map<string, FolderIndex>();
   private readonly definitions = new Definitions(this.documents, this.lacks, (rgd, path) => {
@@ -54,6 +56,7 @@ export class Workspace {
   private changed(path: string): void {
     if (basename(path) === CONFIGURATION_FILE) this.configurations.clear();
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
+    this.baselines.forget(path);
     this.definitions.invalidate(path);
   }
 
@@ -132,7 +135,7 @@ export class Workspace {
     try {
       const { result: file, pending } = this.attempt(() => this.prepare(path, text));
       const analysed = this.attempt(() => file && this.analyzeFile(path, file));
-      return { result: analysed.result, pending: analysed.pending ?? pending };
+      return { result: this.withBaseline(analysed.result), pending: analysed.pending ?? pending };
     } catch (error) {
       return { result: failedAnalysis(path, text ?? "", this.inputs(path), error) };
     }
@@ -147,11 +150,20 @@ export class Workspace {
         path,
         file.rgds.flatMap((rgd) => [rgd, ...rgd.resources]).flatMap(({ gvk }) => gvk ?? []),
       );
-      return await this.settle(() => this.analyzeFile(path, file));
+      return this.withBaseline(await this.settle(() => this.analyzeFile(path, file)));
     } catch (error) {
       if (error instanceof UserError) throw error;
       return failedAnalysis(path, text ?? "", this.inputs(path), error);
     }
+  }
+
+  private withBaseline(analysis: FileAnalysis | undefined): FileAnalysis | undefined {
+    if (!analysis) return undefined;
+    const { path } = analysis;
+    return (
+      (this.optionsFor(path).baseline ?? this.baselines.at(this.configuration(path)?.baseline))?.hide(analysis) ??
+      analysis
+    );
   }
 
   /** Asks for the kinds that a file uses. While the answers are fresh, it makes no request. */

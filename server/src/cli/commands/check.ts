@@ -7,6 +7,7 @@ import type { FileAnalysis } from "../../workspace/analysis";
 import { entryType, FileError, readText, sourceFiles } from "../../workspace/files";
 import { fixAll } from "../../workspace/fix-all";
 import type { Workspace } from "../../workspace/workspace";
+import { BaselineUpdate } from "../baseline";
 import { github } from "../formats/github";
 import { json } from "../formats/json";
 import { pretty } from "../formats/pretty";
@@ -38,6 +39,8 @@ export function check(program: Command): void {
     )
     .option("--fix", "apply the safe fixes; for standard input, print the fixed text")
     .option("--against <git-ref>", "also report the schema edits since this commit that kro refuses")
+    .option("--baseline <file>", "hide the findings recorded in this file")
+    .option("--update-baseline", "record the present findings in the baseline")
     .option("--require-schemas", "fail when a resource has no schema");
   addWorkspaceFlags(command).action(run);
 }
@@ -56,6 +59,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   for (const path of files) requireValid(workspace.configuration(path));
 
   const report = new Report((path) => workspace.documents.text(path));
+  const update = flags.updateBaseline ? new BaselineUpdate(workspace, flags.baseline, targets) : undefined;
   const meter = progress(files.length);
   let incomplete = false;
   for (const path of files) {
@@ -63,7 +67,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     try {
       const found = await workspace.check(path, path === STDIN ? undefined : readText(path));
       const analysis = found && flags.fix ? await fix(workspace, found, report) : found;
-      if (analysis) report.add(analysis);
+      if (analysis) report.add(update?.record(analysis) ?? analysis);
     } catch (error) {
       // One file that cannot be read or written does not hide the findings of the others.
       if (!(error instanceof FileError)) throw error;
@@ -72,6 +76,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     }
   }
   meter.end();
+  update?.write();
 
   const output = FORMATS[flags.format](report);
   if (piped && flags.fix) process.stdout.write(workspace.documents.text(STDIN) ?? "");

@@ -1,7 +1,7 @@
 import { rulePage } from "../../workspace/installation";
 import type { Report } from "../report";
 
-export function json({ files, findings, judges, resources, withSchema, fixed }: Report): string {
+export function json({ files, findings, judges, resources, withSchema, fixed, baselined }: Report): string {
   const output = {
     version: 1,
     files,
@@ -18,7 +18,7 @@ export function json({ files, findings, judges, resources, withSchema, fixed }: 
       fixes: fixes.map(({ title, safety }) => ({ title, safety })),
       docs: rulePage(rule),
     })),
-    summary: { judgedAs: [...judges], resources, withSchema, fixed },
+    summary: { judgedAs: [...judges], resources, withSchema, fixed, baselined },
   };
   return `${JSON.stringify(output, undefined, 2)}\n`;
 }

@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { applyEdits } from "../../server/src/text/edit";
+import { Workspace } from "../../server/src/workspace/workspace";
+import { folder } from "../support/files";
+import { flaws, mutate } from "../support/mutations";
+import { seeded } from "../support/random";
+import { SHARED } from "./support";
+
+const filesIn = (...folders) =>
+  folders.flatMap((name) =>
+    readdirSync(join(SHARED, name), { recursive: true })
+      .filter((file) => file.endsWith(".yaml"))
+      .map((file) => join(SHARED, name, file)),
+  );
+const CASES = filesIn("cases/rgd", "cases/reported", "cases/typekro");
+const FILES = [...CASES, ...filesIn("corpus/rgd", "corpus/typekro-rendered")];
+
+function checker() {
+  const root = folder();
+  const workspace = new Workspace(() => ({ root, crds: [join(SHARED, "corpus/crds")] }));
+  return (text) => {
+    workspace.setText(join(root, "a.yaml"), text);
+    return workspace.check(join(root, "a.yaml"));
+  };
+}
+
+test("every offered fix leaves a file that parses, clears its finding and adds no error", async () => {
+  const check = checker();
+  const failures = [];
+  let applied = 0;
+  for (const path of FILES) {
+    const text = readFileSync(path, "utf8");
+    const before = (await check(text))?.findings ?? [];
+    for (const { rule, fixes } of before) {
+      for (const { title, edits } of fixes) {
+        applied++;
+        const after = (await check(applyEdits(text, edits))).findings;
+        const grew = (keep) => after.filter(keep).length - before.filter(keep).length;
+        const added = after.filter(
+          (each) => each.severity === "error" && grew((other) => other.rule === each.rule) > 0,
+        );
+        if (added.length > 0 || grew((each) => each.rule === rule) >= 0)
+          failures.push([path, rule, title, added[0]?.message]);
+      }
+    }
+  }
+  console.log(`${applied} fixes applied`);
+  expect(applied).toBeGreaterThan(200);
+  expect(failures).toEqual([]);
+});
+
+test("no mutation of a case breaks the analysis", async () => {
+  const check = checker();
+  const random = seeded(1);
+  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 3000); round++) {
+    const text = mutate(readFileSync(random.pick(CASES), "utf8"), random);
+    expect(flaws(await check(text)), text).toEqual([]);
+  }
+});
