@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-// These need a real API server, a real editor or the recorded corpus, so `npm test` leaves them out.
-const outside = ["apiserver", "editor", "corpus"];
+// These need a real API server, a real editor, the recorded corpus or a package registry, so `npm test` leaves them out.
+const outside = ["apiserver", "editor", "corpus", "install"];
 
 export default defineConfig({
   test: {

@@ -1,9 +1,10 @@
 // Bundles the CLI, the server and the extension into dist/.
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { notices } from "./notices.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -35,6 +36,7 @@ const common = {
   // The UMD builds of some packages hide their imports from the bundler.
   mainFields: ["module", "main"],
   outdir: "dist",
+  metafile: true,
   logLevel: "warning",
 };
 
@@ -49,7 +51,7 @@ const dataFiles = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const builds = await Promise.all([
   build({
     ...common,
     entryPoints: {
@@ -64,3 +66,6 @@ await Promise.all([
   build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: `lib/${basename(name)}` })) }),
 ]);
 for (const file of WASM) copyFileSync(resolve(file), `dist/lib/${basename(file)}`);
+
+const bundled = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...bundled, ...WASM.map((file) => resolve(file))]));
