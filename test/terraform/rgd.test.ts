@@ -59,14 +59,14 @@ test("any text comes back from `render` as it was", async () => {
 });
 
 test("ids are valid, distinct, and short enough for a label", async () => {
-  const names = ["namespace", "a_b", "a-b", "_1", "é", "on", "x".repeat(80), "x".repeat(81)];
+  const names = ["namespace", "my_app", "my-app", "_1", "é", "on", "x".repeat(80), "x".repeat(81)];
   const { resources } = await imported(...names.map((name, index) => ({ name, manifest: configMap(`c${index}`) })), {
     name: "this",
     module: 'module.db["eu\\nwest"]',
     key: "a\nb: c",
   });
   expect(resources.map(({ id }) => id)).toEqual([
-    ...["importedNamespace", "aB", "aB2", "imported1", "imported", "on"],
+    ...["importedNamespace", "myApp", "myApp2", "imported1", "imported", "on"],
     ...["x".repeat(58), `${"x".repeat(58)}2`, "dbEuNwestThisABC"],
   ]);
 });
