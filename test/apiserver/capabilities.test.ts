@@ -150,7 +150,7 @@ describe("a cluster that cannot be asked is never said to lack a kind", () => {
       /certificate/,
     ],
     ["a refused connection", async () => [at(await closedPort()), { token: TOKEN }], /refused/],
-    ["an HTML reply", async () => [at((await listening(html())).port, "http"), { token: TOKEN }], /web page|HTML/],
+    ["an HTML reply", async () => [at((await listening(html())).port, "http"), { token: TOKEN }], /sign-in page/],
     ["a hung server", async () => [at((await listening(createServer())).port), { token: TOKEN }], /timeout/],
     ["a hung exec plugin", async () => [plain.cluster, { exec: hang }], /timeout/],
   ])("%s", async ([, target, cause]) => {

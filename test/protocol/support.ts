@@ -40,6 +40,8 @@ export async function startServer(
     if (method === "textDocument/publishDiagnostics") published.set(params.uri, params);
   });
   connection.onRequest("workspace/configuration", ({ items }) => items.map(({ scopeUri }) => settings(scopeUri)));
+  // A server that dies fails its pending requests at once.
+  connection.onClose(() => connection.dispose());
   connection.listen();
   const { capabilities } = await connection.sendRequest("initialize", {
     processId: process.pid,

@@ -66,7 +66,7 @@ export function refusals(rgd: TypedRgd, instance: object): Refusal[] {
   const found =
     misfits.length > 0
       ? misfits
-      : brokenRules(spec, schema, ["spec"]).map(({ path, rule }) => ({
+      : brokenRules(spec, schema, {}, ["spec"]).map(({ path, rule }) => ({
           path,
           message: `breaks the rule ${code(rule)}`,
         }));

@@ -1,3 +1,4 @@
+import { memberOf, type Schema } from "../../kube/schema";
 import { violations } from "../../kube/validate";
 import { type Declaration, usedDeclarations } from "../../rgd/simpleschema/build";
 import { defaultJson } from "../../rgd/simpleschema/markers";
@@ -16,11 +17,19 @@ export const invalidDefault: Rule = {
       for (const declaration of usedDeclarations(simpleSchema).keys()) {
         const written = declaration.markers.findLast(({ marker }) => marker.key.text === "default");
         const problem = written && declaration.schema.type && problemOf(declaration, written.marker.value.text);
-        if (problem)
+        if (problem) {
           yield {
             range: partOf(written.scalar, written.marker),
             message: `The API server refuses this default: ${problem}.`,
           };
+        }
+        const rule = declaration.markers.findLast(({ marker }) => marker.key.text === "validation");
+        const implied = rule && !written && problemOf(declaration, "{}");
+        if (!implied) continue;
+        yield {
+          range: partOf(rule.scalar, rule.marker),
+          message: `kro gives this object the default \`{}\`, which the API server tests before it fills in any field: ${implied}. Guard the rule with \`has(…)\`.`,
+        };
       }
     },
   },
@@ -36,6 +45,15 @@ function problemOf({ schema }: Declaration, text: string): string | undefined {
   }
   const [violation] = violations(schema.default, schema);
   if (violation) return `${violation.path.length > 0 ? code(pathText(violation.path)) : "it"} ${violation.message}`;
-  const broken = brokenRules(schema.default, schema)[0];
+  if (hasNullField(schema.default, schema)) return "no field of it may be null";
+  const [broken] = brokenRules(schema.default, schema, { isDefault: true });
   return broken && `${broken.path.length > 0 ? code(pathText(broken.path)) : "it"} fails the rule ${code(broken.rule)}`;
+}
+
+/** An instance's nulls are dropped, but a default's are not. */
+function hasNullField(value: unknown, schema: Schema): boolean {
+  return Object.entries(typeof value === "object" ? (value ?? {}) : {}).some(([key, member]) => {
+    const inner = Array.isArray(value) ? schema.items : memberOf(schema, key);
+    return inner?.type !== undefined && (member === null || hasNullField(member, inner));
+  });
 }
