@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { registerAuthoring } from "./authoring";
 import { registerClusterCommands } from "./cluster-commands";
 import { registerGraphPanel } from "./graph-panel";
+import { registerLiveCommands } from "./live-commands";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
@@ -16,6 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerStatusBar(context, server);
   registerPreview(context, server);
   registerClusterCommands(context, server);
+  registerLiveCommands(context, server);
   registerTerraformImport(context, server);
   context.subscriptions.push(
     vscode.commands.registerCommand("kroAnalyzer.fixAll", () =>

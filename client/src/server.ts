@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
 
 const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
@@ -76,7 +77,10 @@ export class Server {
       { run, debug },
       {
         documentSelector: SELECTOR,
-        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
+        initializationOptions: (): InitializationOptions => ({
+          trusted: vscode.workspace.isTrusted,
+          commands: [GUARD_COMMAND],
+        }),
       },
     );
     client.onNotification(STATUS_CHANGED, () => this.changed.fire());

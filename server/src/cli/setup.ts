@@ -28,14 +28,18 @@ export interface WorkspaceFlags {
   readonly updateBaseline?: boolean;
 }
 
-export function addWorkspaceFlags(command: Command): Command {
+export function addSchemaFlags(command: Command): Command {
   return command
     .option("--crds <path>", "a file or folder of CRDs; may be repeated", (path, earlier: string[] = []) => [
       ...earlier,
       path,
     ])
     .option("--kro-version <version>", "the kro that judges, such as 0.9.3", parseVersion)
-    .option("--feature-gates <gates>", `kro's gates that are on, such as ${OMIT_GATE}`, parseGates)
+    .option("--feature-gates <gates>", `kro's gates that are on, such as ${OMIT_GATE}`, parseGates);
+}
+
+export function addWorkspaceFlags(command: Command): Command {
+  return addSchemaFlags(command)
     .option("--cluster", "ask the cluster of the current kubeconfig context")
     .option("--context <name>", "ask the cluster of this context")
     .addOption(
@@ -126,10 +130,14 @@ function rootOf(directory: string): string {
 }
 
 /** `targets` are the absolute files and folders that the command was given. */
-export async function openWorkspace(flags: WorkspaceFlags, targets: readonly string[]): Promise<Workspace> {
+export async function openWorkspace(
+  flags: WorkspaceFlags,
+  targets: readonly string[],
+  connected?: ClusterSource,
+): Promise<Workspace> {
   const crds = flags.crds?.map(existing);
   const baseline = baselineOf(flags);
-  const cluster = await clusterSource(flags);
+  const cluster = connected ?? (await clusterSource(flags));
   const directories = new Set(targets.map((target) => (entryType(target) === "directory" ? target : dirname(target))));
   const roots = [...new Set([...directories].map(rootOf))].sort((a, b) => b.length - a.length);
   const { kroVersion, featureGates, against } = flags;

@@ -12,6 +12,7 @@ import { CONFIGURATION_FILE } from "../workspace/configuration";
 import { type SettingOffer, withSetting } from "../workspace/configuration-edits";
 import { fixAll } from "../workspace/fix-all";
 import { fromRange, toDiagnostic, toEdits } from "./convert";
+import { GUARD_COMMAND } from "./live-protocol";
 import type { Session } from "./session";
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.kro`;
@@ -51,8 +52,13 @@ function codeActions(
     for (const [index, { title, edits }] of finding.fixes.entries())
       quickFix(finding, title, { edit: editOf(edits), isPreferred: index === 0 });
     for (const offer of finding.offers) {
-      const edit = offer.kind === "label-guard" ? undefined : settingEdit(session, analysis.path, offer);
-      if (edit && offer.kind !== "label-guard") quickFix(finding, settingTitle(offer), { edit });
+      if (offer.kind !== "label-guard") {
+        const edit = settingEdit(session, analysis.path, offer);
+        if (edit) quickFix(finding, settingTitle(offer), { edit });
+      } else if (session.clientCommands.includes(GUARD_COMMAND)) {
+        const title = "Write a label guard for the cluster…";
+        quickFix(finding, title, { command: { title, command: GUARD_COMMAND } });
+      }
     }
   }
   const [safe] = findings.filter(({ fixes }) => fixes.some(({ safety }) => safety === "safe"));

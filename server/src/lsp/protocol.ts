@@ -3,6 +3,8 @@
 export interface InitializationOptions {
   /** In an untrusted workspace no cluster is asked and nothing is downloaded. Other editors are trusted. */
   readonly trusted?: boolean;
+  /** The commands that the client implements. No code action names any other. */
+  readonly commands?: readonly string[];
 }
 
 /** From the client: the workspace has become trusted. */

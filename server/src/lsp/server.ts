@@ -14,6 +14,7 @@ import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
 import { IDE_CAPABILITIES, registerIde } from "./ide";
+import { registerLiveRequests } from "./live-requests";
 import { registerPreviewRequests } from "./preview-requests";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
@@ -40,7 +41,9 @@ export function serve(): void {
     client = capabilities.workspace;
     const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     session.folders = uris.filter((uri) => uri.startsWith("file:")).map((uri) => session.pathOf(uri));
-    session.trusted = (initializationOptions as InitializationOptions | undefined)?.trusted ?? true;
+    const options: InitializationOptions = initializationOptions ?? {};
+    session.trusted = options.trusted ?? true;
+    session.clientCommands = options.commands ?? [];
     return {
       serverInfo: { name: "kro-analyzer", version },
       capabilities: {
@@ -90,6 +93,7 @@ export function serve(): void {
   registerIde(session, () => editor);
   registerPreviewRequests(session);
   registerClusterRequests(session);
+  registerLiveRequests(session);
   registerTerraformRequests(session);
   session.documents.listen(connection);
   connection.listen();

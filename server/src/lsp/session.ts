@@ -4,6 +4,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
 import { kindsOf } from "../graph/model";
+import type { Finding } from "../text/finding";
 import type { FileAnalysis } from "../workspace/analysis";
 import { cacheDirectory, isWithin } from "../workspace/files";
 import type { Options } from "../workspace/options";
@@ -15,6 +16,10 @@ export class Session {
   readonly documents = new TextDocuments(TextDocument);
   readonly workspace = new Workspace((path) => this.optionsFor(path));
   trusted = true;
+  /** The commands of our own client, which a code action may name. */
+  clientCommands: readonly string[] = [];
+  /** By URI: what the last inspection of an instance found. It lasts until the document is edited. */
+  readonly liveFindings = new Map<string, readonly Finding[]>();
   /** The workspace folders' paths. */
   folders: string[] = [];
   /** By folder, and under `""` the user's own. */
@@ -111,7 +116,7 @@ export class Session {
     void pending?.then(() => this.invalidate());
     // Until the workspace has been searched, a kind that seems to be missing may yet be found in it.
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
-    const analysis = result && { ...result, findings };
+    const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri) ?? [])] };
     this.analyses.set(uri, analysis);
     // The kinds that it defines are asked for too, to compare them with the cluster's.
     const defined = result?.manifests?.rgds.flatMap(({ source }) => source.gvk ?? []) ?? [];
@@ -123,6 +128,7 @@ export class Session {
   documentChanged(uri: string, text: string | undefined): void {
     this.workspace.setText(this.pathOf(uri), text);
     this.analyses.clear();
+    this.liveFindings.delete(uri);
     if (text === undefined) this.untitled.delete(uri);
   }
 

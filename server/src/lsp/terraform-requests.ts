@@ -18,7 +18,7 @@ export function registerTerraformRequests(session: Session): void {
   session.connection.onRequest(IMPORT_TERRAFORM, (request: ImportRequest) => answer(runImport(session, request)));
 }
 
-const answer = <Result>(work: Promise<Result>): Promise<Answer<Result>> =>
+export const answer = <Result>(work: Promise<Result>): Promise<Answer<Result>> =>
   work.catch((error) => {
     if (error instanceof Refusal || error instanceof UserError) return { refusal: error.message };
     throw error;

@@ -4,6 +4,7 @@ import { compatRules } from "./compat";
 import { graphRules } from "./graph";
 import { hoistedRules } from "./hoisted";
 import { instanceRules } from "./instance";
+import { liveRules } from "./live";
 import { ownershipRules } from "./ownership";
 import { referenceRules } from "./reference";
 import type { Rule } from "./rule";
@@ -28,5 +29,6 @@ export const RULES: readonly Rule[] = [
   ...runtimeRules,
   ...instanceRules,
   ...compatRules,
+  ...liveRules,
   internalError,
 ];

@@ -7,6 +7,7 @@ import type { Kro, Release } from "../rgd/releases";
 import type { TypedRgd } from "../rgd/typed";
 import type { Finding, Severity } from "../text/finding";
 import type { Mapping } from "../yaml/tree";
+import type { Inspection } from "./live/inspection";
 
 /** All that analysis knows beside the text. */
 export interface Inputs {
@@ -27,6 +28,8 @@ export interface Subjects {
   readonly graph: Graph;
   /** An object whose kind an RGD of the workspace defines. */
   readonly instance: { readonly node: Mapping; readonly definition: KindDefinition };
+  /** An instance's objects in a cluster, which only `inspect` reads. */
+  readonly live: Inspection;
 }
 
 export type Report = Pick<Finding, "range" | "message"> &

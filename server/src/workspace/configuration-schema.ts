@@ -49,6 +49,15 @@ export const ConfigurationFile = v.strictObject({
     ),
     "Operators that copy a resource's labels onto the kinds that they create.",
   ),
+  acceptedDrift: described(
+    v.array(
+      v.pipe(
+        v.strictObject({ kind: v.optional(v.string()), path: v.optional(v.string()), manager: v.optional(v.string()) }),
+        v.check(({ path, manager }) => Boolean(path || manager), "must name a `path` or a `manager`"),
+      ),
+    ),
+    "Fields of live objects that `inspect` lets others set, by path, by manager or by both.",
+  ),
   overrides: described(
     v.array(v.strictObject({ files: globs, ...settings })),
     "Settings for the files that match a glob. Later entries win.",

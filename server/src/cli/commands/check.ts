@@ -17,26 +17,33 @@ import { addWorkspaceFlags, existing, openWorkspace, requireValid, type Workspac
 import { COULD_NOT_RUN, FOUND_PROBLEMS, progress, warn } from "../terminal";
 import { rewriteText } from "../write";
 
-const FORMATS = { pretty, json, sarif, github };
+export const FORMATS = { pretty, json, sarif, github };
 
-interface Flags extends WorkspaceFlags {
+export interface ReportFlags extends WorkspaceFlags {
   readonly format: keyof typeof FORMATS;
   readonly failOn: "error" | "warning";
-  readonly fix?: boolean;
   readonly requireSchemas?: boolean;
 }
 
-export function check(program: Command): void {
-  const command = program
-    .command("check")
-    .description("check RGDs, their instances and TypeKro compositions")
-    .argument("[paths...]", "files and folders, or - for standard input", ["."])
+interface Flags extends ReportFlags {
+  readonly fix?: boolean;
+}
+
+export const addReportFlags = (command: Command): Command =>
+  command
     .addOption(new Option("--format <format>", "how to print findings").choices(Object.keys(FORMATS)).default("pretty"))
     .addOption(
       new Option("--fail-on <severity>", "the least severity that fails")
         .choices(["error", "warning"])
         .default("error"),
-    )
+    );
+
+export function check(program: Command): void {
+  const command = program
+    .command("check")
+    .description("check RGDs, their instances and TypeKro compositions")
+    .argument("[paths...]", "files and folders, or - for standard input", ["."]);
+  addReportFlags(command)
     .option("--fix", "apply the safe fixes; for standard input, print the fixed text")
     .option("--against <git-ref>", "also report the schema edits since this commit that kro refuses")
     .option("--baseline <file>", "hide the findings recorded in this file")
@@ -98,7 +105,7 @@ async function fix(workspace: Workspace, analysis: FileAnalysis, report: Report)
   return workspace.check(path);
 }
 
-function exitStatus(report: Report, { failOn, requireSchemas }: Flags): number {
+export function exitStatus(report: Report, { failOn, requireSchemas }: ReportFlags): number {
   if (report.findings.some(({ rule }) => rule === INTERNAL_ERROR)) return COULD_NOT_RUN;
   const untyped = requireSchemas ? report.resources - report.withSchema : 0;
   if (untyped > 0) warn(`${count(untyped, "resource")} had no schema, which --require-schemas forbids.`);

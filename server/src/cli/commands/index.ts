@@ -3,6 +3,7 @@ import { explain } from "./explain";
 import { graph } from "./graph";
 import { guard } from "./guard";
 import { importCommand } from "./import";
+import { inspect } from "./inspect";
 import { lsp } from "./lsp";
 import { render } from "./render";
 import { schemas } from "./schemas";
@@ -10,4 +11,4 @@ import { snapshot } from "./snapshot";
 import { test } from "./test";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, render, test, guard, importCommand, snapshot, schemas, graph, explain, lsp];
+export const COMMANDS = [check, render, test, inspect, guard, importCommand, snapshot, schemas, graph, explain, lsp];
