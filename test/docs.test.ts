@@ -4,7 +4,7 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { describe, expect, test } from "vitest";
 import { RULES } from "../server/src/rules/all";
 import { CaseFileShape } from "../server/src/workspace/cases/format";
-import { ConfigurationFile } from "../server/src/workspace/configuration-schema";
+import { ConfigurationFile, SeveritySetting } from "../server/src/workspace/configuration-schema";
 import { ROOT } from "./support/files";
 import { analyse, rgd } from "./support/findings";
 
@@ -67,10 +67,10 @@ test("the list of rules is current", async () => {
 });
 
 test.each([
-  ["kro-analyzer", "kro-analyzer.yaml", ConfigurationFile],
-  ["kro-test", "*.kro-test.yaml", CaseFileShape],
-])("the JSON schema %s is current", async (name, title, shape) => {
-  const schema = { title, ...toJsonSchema(shape, { ignoreActions: ["check"] }) };
+  ["kro-analyzer", "kro-analyzer.yaml", ConfigurationFile, { severity: SeveritySetting }],
+  ["kro-test", "*.kro-test.yaml", CaseFileShape, undefined],
+])("the JSON schema %s is current", async (name, title, shape, definitions) => {
+  const schema = { title, ...toJsonSchema(shape, { definitions, ignoreActions: ["check"] }) };
   await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(
     join(ROOT, `schemas/${name}.schema.json`),
   );

@@ -19,6 +19,7 @@ describe("values are read as kubectl reads them", () => {
     ["a:\n  b: 'it''s\n  more'\n  c: \"x\\\ny\"", { a: { b: "it's more", c: "xy" } }],
     ["a:\n  b: [1, # one\n  'x]', it's,\n  { c: 2 }]\n  d: 3", { a: { b: [1, "x]", "it's", { c: 2 }], d: 3 } }],
     ['a: "b"#note', { a: "b" }],
+    ["a: 1\rb: 2\r", { a: 1, b: 2 }],
   ])("%s", (text, value) => expect([read(text), parseYaml(text).problems]).toEqual([value, []]));
 
   test("a key named __proto__ is an ordinary key", () => {
@@ -46,6 +47,12 @@ describe("one slip is one problem, and the rest is kept", () => {
       expect(problems.map(({ range }) => text.slice(0, range.start).split("\n").length)).toEqual([4]);
       expect(toPlain(documents[0])).toMatchObject({ top: { first: 0, a: 1, z: 3 }, last: 4 });
     }
+  });
+
+  test("a no-break space is named", () => {
+    expect(parseYaml("a: 1\nb:\u00a02\nc: 3\n").problems).toMatchObject([
+      { message: expect.stringContaining("no-break") },
+    ]);
   });
 
   test("only the maps around a slip are damaged", () => {

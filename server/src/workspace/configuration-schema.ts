@@ -15,7 +15,7 @@ const VERSION_MESSAGE = "must be a version with three numbers, such as 0.9.3";
 /** Any gate may be named, since kro adds them often. A near miss of the one that matters is surely a slip. */
 export const isGateName = (name: string): boolean => /^[A-Z][A-Za-z\d]*$/.test(name) && !nearest(name, [OMIT_GATE]);
 
-const severity = v.optional(v.picklist(["off", "info", "warning", "error"]));
+export const SeveritySetting = v.picklist(["off", "info", "warning", "error"]);
 
 const settings = {
   kroVersion: described(
@@ -27,7 +27,7 @@ const settings = {
     "The feature gates that kro has on.",
   ),
   rules: described(
-    v.strictObject(Object.fromEntries(RULE_NAMES.map((name) => [name, severity]))),
+    v.strictObject(Object.fromEntries(RULE_NAMES.map((name) => [name, v.optional(SeveritySetting)]))),
     "Severities, by rule id or by family.",
   ),
 };

@@ -20,7 +20,8 @@ export interface YamlFile extends Readonly<Notes> {
 /** Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. */
 export function parseYaml(text: string): YamlFile {
   try {
-    return read(text);
+    // To kubectl a lone carriage return is a line break too.
+    return read(text.replace(/\r(?!\n)/g, "\n"));
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     return { ...noNotes(), text, documents: [], traps: [], damage: [], refusal: error.message };

@@ -123,6 +123,9 @@ function overwrite(text: string, { start, end }: Range, filler: string): string 
   );
 }
 
+const NO_BREAK_SPACE =
+  "This line has a no-break space, as text copied from a web page may, and YAML needs a plain one.";
+
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "YAML is indented with spaces, and this line has a tab.",
   MULTILINE_IMPLICIT_KEY: "This line is no `key: value` entry. Check its colon and its indentation.",
@@ -134,6 +137,8 @@ function describe(source: string, error: YAMLError, damaged: Range): SyntaxProbl
   const start = damaged.start + (error.code === "TAB_AS_INDENT" ? 0 : line.length - line.trimStart().length);
   return {
     range: { start, end: Math.max(start, damaged.start + line.trimEnd().length) },
-    message: PLAIN_WORDS[error.code] ?? `${error.message.replace(/\.$/, "")}.`,
+    message: line.includes("\u00a0")
+      ? NO_BREAK_SPACE
+      : (PLAIN_WORDS[error.code] ?? `${error.message.replace(/\.$/, "")}.`),
   };
 }
