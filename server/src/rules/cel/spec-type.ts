@@ -1,0 +1,29 @@
+import { expectationAt, misfit } from "../../rgd/fit";
+import { describeType } from "../../rgd/type-words";
+import { code } from "../../text/words";
+import { pathText } from "../../yaml/tree";
+import type { Rule } from "../rule";
+
+export const specType: Rule = {
+  id: "cel/spec-type",
+  severity: "error",
+  summary: "A composition puts a spec value in a field that kro will not take its type for.",
+  check: {
+    *composition({ placements }, { catalog }) {
+      for (const { place, name, type, gvk, path, related, asInteger, asString } of placements) {
+        const { type: expected, comparesStructs } = expectationAt(catalog.lookup(gvk).definition?.schema, path, false);
+        if (!misfit(type, expected, comparesStructs)) continue;
+        const wantsInteger = type.kind === "double" && expected.kind === "int";
+        const hint = wantsInteger ? " arktype's `'number'` is a float, so declare `'number.integer'`." : "";
+        const conversion =
+          expected.kind === "string" ? " Neither a template literal nor `String` converts it: use CEL's `string`." : "";
+        yield {
+          ...place,
+          message: `${code(pathText(path))} of a ${gvk.kind} takes ${describeType(expected)}, but ${code(name)} is ${describeType(type)}, so kro refuses the RGD.${hint}${conversion}`,
+          related,
+          fixes: wantsInteger ? asInteger : conversion ? asString : [],
+        };
+      }
+    },
+  },
+};

@@ -1,0 +1,39 @@
+import type { Severity } from "../text/finding";
+import type { FaultKind } from "../typekro/model";
+import { isNewerThanVerified, VERIFIED_VERSION } from "../typekro/table";
+import type { Rule, Subjects } from "./rule";
+
+interface Definition extends Pick<Rule, "id" | "summary"> {
+  readonly fault: FaultKind;
+  /** What to do about it. */
+  readonly advice?: string;
+  readonly severity?: Severity;
+  /** The severity under a composition's own options, or nothing if they allow it. */
+  readonly under?: (composition: Subjects["composition"]) => Severity | undefined;
+}
+
+/** A rule that reports one kind of fault that the interpreter found in a composition's source. */
+export function sourceFault({ id, summary, fault, advice, severity = "error", under }: Definition): Rule {
+  const structural = id.startsWith("structure/");
+  return {
+    id,
+    severity,
+    summary,
+    check: {
+      *composition(composition) {
+        const { faults, installed, allowStructuralSpecDependence } = composition;
+        const usual = under ? under(composition) : structural && allowStructuralSpecDependence ? "warning" : severity;
+        const unverified = installed && isNewerThanVerified(installed) && (structural || id.startsWith("hoisted/"));
+        for (const { kind, place, effect, related, fixes, rejected } of usual ? faults : []) {
+          if (kind !== fault) continue;
+          const doubt =
+            unverified &&
+            !rejected &&
+            `This was seen on TypeKro ${VERIFIED_VERSION}; the installed ${installed} may do better.`;
+          const message = [effect, advice, doubt].filter(Boolean).join(" ");
+          yield { ...place, severity: doubt ? "warning" : usual, message, related, fixes };
+        }
+      },
+    },
+  };
+}

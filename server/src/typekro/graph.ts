@@ -1,0 +1,135 @@
+import ts from "typescript";
+import type { Environment } from "../cel/environment";
+import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../graph/model";
+import { isSelectorKeyAt, labelUseAt } from "../kube/labels";
+import { replace, type TextEdit } from "../text/edit";
+import { lineStart, nextLineStart } from "../text/lines";
+import { writtenCel } from "./cel-text";
+import { stringLiteral } from "./fixes";
+import type { Made, Rendering, Run } from "./frame";
+import { varies } from "./guards";
+import { locate, manifestValues, piecesOf, templateValues } from "./leaves";
+import { calleeName, placeOf, rangeOf } from "./syntax";
+import { camelCase } from "./table";
+import { celBearers } from "./templates";
+import { type CompositionValue, type Entry, fieldOf, isRef, stringOf } from "./values";
+
+export const headOf = ({ node }: { node: ts.CallExpression }) => placeOf(calleeName(node) ?? node.expression);
+
+export function graphOf(composition: CompositionValue, rendering: Rendering, environment: Environment): Graph {
+  const ids = new Map(rendering.resources.map((resource) => [resource, idOf(resource, rendering)]));
+  // A repeated id keeps one resource, as when each branch of an `if` makes it.
+  const distinct = new Map(rendering.resources.map((resource) => [ids.get(resource) ?? "", resource]));
+  return {
+    name: stringOf(fieldOf(composition.definition, "kind")) ?? "",
+    place: headOf(composition),
+    resources: [...distinct].map(([id, resource]) => describe(id, resource, ids, environment)),
+  };
+}
+
+/** A nested composition's ids start with its name and a counter. */
+function idOf(resource: Made, { resources }: Rendering): string {
+  const { run, gvk } = resource;
+  const own = resource.id ?? `${camelCase(gvk?.kind ?? "resource")}${resources.indexOf(resource) + 1}`;
+  if (!run?.outer) return own;
+  const nameOf = (each: Run | undefined) =>
+    camelCase(stringOf(fieldOf(each?.composition.definition, "name")) ?? "nested");
+  const runs = [...new Set(resources.map((each) => each.run))].filter(
+    (each) => each?.outer && nameOf(each) === nameOf(run),
+  );
+  const alone = resources.filter((each) => each.run === run).length === 1;
+  return `${nameOf(run)}${runs.indexOf(run) + 1}${alone ? "" : own.slice(0, 1).toUpperCase() + own.slice(1)}`;
+}
+
+function describe(id: string, resource: Made, ids: ReadonlyMap<Made, string>, environment: Environment): Resource {
+  const { gvk, role, guards, manifest, includeWhen } = resource;
+  const place = headOf(resource);
+  const token = (key: string): Written => {
+    const node = manifest.entries.get(key)?.node;
+    return node ? written(node) : { place };
+  };
+  const tests = guards.filter((guard) => varies(guard) && guard.nature !== "loop" && resource.slips.length === 0);
+  return {
+    id,
+    place,
+    role,
+    collection: guards.some(({ nature }) => nature === "loop"),
+    kind: gvk && { gvk, apiVersion: token("apiVersion"), kind: token("kind") },
+    labels: role === "external" ? [] : labelMaps(resource, environment),
+    references: references(resource, ids, environment),
+    conditions: [
+      ...tests.map(({ test, holds }) => ({
+        text: holds ? test.getText() : `!(${test.getText()})`,
+        place: placeOf(test),
+      })),
+      ...includeWhen.map(({ node }) => ({ text: node.getText(), place: placeOf(node) })),
+    ],
+  };
+}
+
+const written = (node: ts.Node): Written => ({
+  place: placeOf(node),
+  rewrite: ts.isStringLiteral(node) ? (text) => [replace(rangeOf(node), stringLiteral(text))] : undefined,
+});
+
+function references(resource: Made, ids: ReadonlyMap<Made, string>, environment: Environment): Reference[] {
+  const entries = [
+    ...templateValues(resource),
+    ...resource.includeWhen,
+    ...resource.dependsOn.flatMap((entry) => locate(entry)),
+  ];
+  return entries.flatMap(({ value, node }) => {
+    const held = piecesOf(value).map((piece) =>
+      isRef(piece) || piece.kind === "resource" ? piece.resource : undefined,
+    );
+    const names = celBearers(value)
+      .flatMap((each) => writtenCel(each, node, environment) ?? [])
+      .flatMap(({ chains }) => chains ?? [])
+      .map(([{ text }]) => text);
+    const targets = [...ids].filter(([other]) => held.includes(other) || names.includes(other.id ?? ""));
+    return targets.map(([, target]) => ({ target, place: placeOf(node) }));
+  });
+}
+
+function labelMaps(resource: Made, environment: Environment): LabelMap[] {
+  return manifestValues(resource).flatMap(({ value, node, path }): LabelMap[] => {
+    const name = stringOf(value);
+    if (name && isSelectorKeyAt(path))
+      return [{ use: "selector", keys: [{ name, computed: false, ...written(node) }], copies: [] }];
+    const use = labelUseAt(resource.gvk, path);
+    if (!use) return [];
+    if (value.kind !== "object") return [{ use, keys: [], copies: copiesIn({ value, node }, resource, environment) }];
+    return [{ use, keys: [...value.entries].flatMap(([key, entry]) => labelKey(key, entry)), copies: [] }];
+  });
+}
+
+function labelKey(name: string, { key }: Entry): LabelKey[] {
+  return key ? [{ name, computed: false, ...written(key), remove: () => removal(key.parent) }] : [];
+}
+
+function removal(property: ts.Node): TextEdit[] | undefined {
+  if (!ts.isObjectLiteralExpression(property.parent)) return undefined;
+  const { text } = property.getSourceFile();
+  const [start, end] = [
+    property.getStart(),
+    property.end + (/^\s*,[ \t]*/.exec(text.slice(property.end))?.[0].length ?? 0),
+  ];
+  const lines = { start: lineStart(text, start), end: nextLineStart(text, end) };
+  const alone = (text.slice(lines.start, start) + text.slice(end, lines.end)).trim() === "";
+  return [replace(alone ? lines : { start, end }, "")];
+}
+
+/** Labels that the source sets are read back as written. Any other read gives the live map. */
+function copiesIn({ value, node }: Entry, { run }: Made, environment: Environment): LabelCopy[] {
+  const isLabels = (path: readonly string[]) => path.join(".") === "metadata.labels";
+  const held = piecesOf(value).flatMap((piece) =>
+    isRef(piece) && isLabels(piece.path) && piece.resource?.role === "owned" ? (piece.resource.id ?? []) : [],
+  );
+  const named = (writtenCel(value, node, environment) ?? [])
+    .flatMap(({ chains, root }) => (root.kind === "index" ? [] : (chains ?? [])))
+    .flatMap(([head, ...fields]) => (isLabels(fields.map(({ text }) => text)) ? head.text : []))
+    .filter(
+      (name) => name === "schema" || run?.rendering.resources.some(({ id, role }) => id === name && role === "owned"),
+    );
+  return [...held, ...named].map((from) => ({ from, place: placeOf(node) }));
+}

@@ -1,0 +1,186 @@
+import ts from "typescript";
+import { evaluate } from "./expressions";
+import { celFix, templateFix } from "./fixes";
+import { type Frame, slipIn, under } from "./frame";
+import { branchesOf, merged } from "./guards";
+import { quote, wrapped } from "./syntax";
+import {
+  computed,
+  either,
+  inheriting,
+  interpolate,
+  isNullish,
+  isRef,
+  OPAQUE,
+  type Primitive,
+  plain,
+  type Ref,
+  refsBehind,
+  type Slip,
+  slipsOf,
+  stringOf,
+  truthOf,
+  unknownFrom,
+  type Value,
+  withSlips,
+} from "./values";
+
+/** The result of JavaScript that ran on a placeholder, where the author meant an instance's value. */
+export function frozen(
+  result: Value,
+  inputs: readonly Value[],
+  node: ts.Node,
+  frame: Frame,
+  effect: string,
+  more: Partial<Slip> = {},
+): Value {
+  const refs = inputs.flatMap(refsBehind);
+  const fixes = () => celFix(node, frame.machine);
+  // One mistake gives one finding, however much is computed from its result.
+  const first = inputs.every((input) => slipsOf(input).length === 0);
+  const slips = first ? slipIn(frame, { kind: "frozen-value", node, effect, refs, fixes, ...more }) : [];
+  return first && slips.length === 0 ? OPAQUE : withSlips(computed(result, inputs), slips);
+}
+
+const OPERATIONS: Record<string, (a: number, b: number) => Primitive> = {
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+  "**": (a, b) => a ** b,
+  "+": (a, b) => a + b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+const isString = (value: Value): boolean => value.kind === "text" || stringOf(value) !== undefined;
+
+export function binary(operator: string, left: Value, right: Value, node: ts.Node, frame: Frame): Value {
+  const inputs = [left, right];
+  if (operator === ",") return right;
+  if (/^[=!]==?$/.test(operator)) return equality(operator, left, right, node, frame);
+  if (operator === "in" && right.kind === "object" && !right.identity.open && left.kind === "plain") {
+    return inheriting(plain(right.entries.has(String(left.value))), left);
+  }
+  const operation = OPERATIONS[operator];
+  if (!operation) return unknownFrom(inputs);
+  if (inputs.some(isRef)) {
+    const compares = /[<>]/.test(operator);
+    if (compares) return comparison(false, inputs, node, frame);
+    const joins =
+      operator === "+" && inputs.some((each) => isString(each) || (isRef(each) && each.shape.kind === "string"));
+    const effect = `JavaScript's \`${operator}\` turns a placeholder into \`NaN\`, so the RGD holds that in place of ${quote(node)}.`;
+    const fixes = joins ? { fixes: () => templateFix(node, frame.machine) } : {};
+    return frozen(plain(joins ? "NaN" : Number.NaN), inputs, node, frame, effect, fixes);
+  }
+  if (operator === "+" && inputs.some(isString)) return interpolate(inputs);
+  if (left.kind !== "plain" || right.kind !== "plain") return computed(unknownFrom(inputs), inputs);
+  return computed(plain(operation(left.value as number, right.value as number)), inputs);
+}
+
+function comparison(answer: boolean, inputs: readonly Value[], node: ts.Node, frame: Frame): Value {
+  const effect = `${quote(node)} is computed once, on a placeholder, so it is \`${answer}\` for every instance.`;
+  return frozen(plain(answer), inputs, node, frame, effect);
+}
+
+function equality(operator: string, left: Value, right: Value, node: ts.Node, frame: Frame): Value {
+  const inputs = [left, right];
+  const negated = operator.startsWith("!");
+  if (left.kind === "either") {
+    return inheriting(either(left.options.map((each) => equality(operator, each, right, node, frame))), left);
+  }
+  const ref = inputs.find(isRef);
+  if (ref && inputs.some(isNullish)) return tested(ref, negated, true, node, frame);
+  if (ref && inputs.every(isRef) && !frame.own) return OPAQUE;
+  if (ref) return comparison(negated, inputs, node, frame);
+  if (left.kind === "plain" && right.kind === "plain") {
+    const same = left.value === right.value || (operator.length === 2 && inputs.every(isNullish));
+    return computed(plain(same !== negated), inputs);
+  }
+  const other = left.kind === "plain" ? right : left;
+  const differs = inputs.some(isNullish)
+    ? truthOf(other)
+    : inputs.some(({ kind }) => kind === "plain") && other.kind === "object";
+  return differs ? inheriting(plain(negated), other) : inheriting(unknownFrom(inputs), other);
+}
+
+/** The answer to whether a reference is truthy or, if `strict`, defined. */
+export function tested(ref: Ref, answer: boolean, strict: boolean, node: ts.Node, frame: Frame): Value {
+  const varies = (ref.optional && !ref.defaulted) || (ref.shape.kind === "boolean" && !strict) || ref.resource;
+  // TypeKro renders its function again with each optional field left out, and so sees such a test there.
+  const seen = frame.own && ref.optional && (strict || ref.shape.kind !== "boolean");
+  const result = varies && !seen ? comparison(answer, [ref], node, frame) : computed(plain(answer), [ref]);
+  return { ...result, tests: { ref, strict } };
+}
+
+const TYPE_NAMES: Partial<Record<Value["kind"], string>> = {
+  ref: "function",
+  function: "function",
+  text: "string",
+  object: "object",
+  list: "object",
+  cel: "object",
+  resource: "object",
+};
+
+export function unary(operator: string, operand: Value, node: ts.Node, frame: Frame): Value {
+  if (operator === "typeof") {
+    if (operand.kind === "either") return either(operand.options.map((each) => unary(operator, each, node, frame)));
+    const name = operand.kind === "plain" ? typeof operand.value : TYPE_NAMES[operand.kind];
+    return name ? plain(name) : unknownFrom([operand]);
+  }
+  if (operator !== "!")
+    return operator === "~"
+      ? unknownFrom([operand])
+      : binary("*", plain(operator === "-" ? -1 : 1), operand, node, frame);
+  if (isRef(operand)) return tested(operand, false, false, node, frame);
+  const truth = truthOf(operand);
+  if (truth === undefined) return inheriting(unknownFrom([operand]), operand);
+  const result = operand.kind === "plain" ? computed(plain(!truth), [operand]) : inheriting(plain(!truth), operand);
+  return { ...result, tests: operand.tests };
+}
+
+/** `ref ?? fallback`, which TypeKro turns into a default. */
+export function withFallback(ref: Ref, fallback: Value, node: ts.Node, frame: Frame): Value {
+  const kept = {
+    ...ref,
+    defaulted: ref.defaulted || truthOf(fallback) !== false,
+    from: refsBehind(fallback).filter(({ resource }) => resource),
+  };
+  if (!ref.optional || isNullish(fallback) || !frame.run?.composition.buildStatus || frame.own) return kept;
+  const effect = `\`toResourceGraph\` does not lower a fallback, so the one in ${quote(node)} is not in the RGD.`;
+  return withSlips(kept, slipIn(frame, { kind: "frozen-choice", node, effect, refs: [ref] }));
+}
+
+export function logical(operator: string, node: ts.BinaryExpression, frame: Frame): Value {
+  const left = evaluate(node.left, frame);
+  if (operator === "??") return coalesce(left, node, frame);
+  const form = operator === "&&" ? "and" : "or";
+  const arms = branchesOf(form, node.left, left, frame).map((guard) => ({
+    guards: [guard],
+    value: guard.holds === (form === "and") ? evaluate(node.right, under(frame, guard)) : left,
+  }));
+  if (form === "or" && isRef(left) && left.shape.kind !== "boolean") {
+    return withFallback(left, arms[1]?.value ?? left, node, frame);
+  }
+  const [only] = arms;
+  if (only && arms.length === 1) return only.value;
+  const spread = ts.isSpreadAssignment(wrapped(node).parent);
+  const result = merged(arms, frame, spread ? "keys" : "value", () => celFix(node, frame.machine));
+  // Two tests together are no longer a test of one field, unless both only ask what is set.
+  return arms.some(({ guards }) => guards[0]?.nature !== "presence") ? { ...result, tests: undefined } : result;
+}
+
+function coalesce(left: Value, node: ts.BinaryExpression, frame: Frame): Value {
+  const options = left.kind === "either" ? left.options : [left];
+  const mayBeAbsent = (each: Value) => isNullish(each) || isRef(each) || each.kind === "unknown";
+  if (!options.some(mayBeAbsent)) return left;
+  const right = evaluate(node.right, frame);
+  const results = options.flatMap((each) => {
+    if (isRef(each)) return withFallback(each, right, node, frame);
+    return isNullish(each) ? inheriting(right, each) : each.kind === "unknown" ? [each, right] : each;
+  });
+  return inheriting(either(results), left);
+}

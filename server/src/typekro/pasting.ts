@@ -1,0 +1,64 @@
+import ts from "typescript";
+import type { Guard, Machine } from "./frame";
+import { optionalFlagSlip } from "./guards";
+import { atomsOf, bare, calleeName, chainRoot, isInside, isNamed, operatorOf, quote } from "./syntax";
+import { refsBehind, type Slip } from "./values";
+
+const CEL_OPERATORS = /^([=!]==?|[<>]=?|&&|\|\||[-+*/%!])$/;
+const CEL_METHODS = /^(startsWith|endsWith|split|trim|join|replace|substring|indexOf|charAt)$/;
+
+/** The first part of an expression that is not CEL, though TypeKro copies its text into the RGD. */
+export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolean): ts.Node | undefined {
+  const node = bare(source);
+  const firstOf = (parts: readonly ts.Node[]) => parts.map((part) => notCel(part, isKnown)).find(Boolean);
+  if (ts.isIdentifier(node)) return isKnown(node) || !node.text ? undefined : node;
+  if (ts.isPropertyAccessExpression(node)) {
+    const keys = bare(node.expression);
+    const counted =
+      node.name.text === "length" && ts.isCallExpression(keys) && keys.expression.getText() === "Object.keys";
+    return firstOf(counted ? keys.arguments : [node.expression]);
+  }
+  if (ts.isCallExpression(node)) {
+    const isMethod = ts.isPropertyAccessExpression(node.expression) && CEL_METHODS.test(calleeName(node)?.text ?? "");
+    return isMethod ? firstOf([node.expression, ...node.arguments]) : node;
+  }
+  if (ts.isTypeOfExpression(node) || !CEL_OPERATORS.test(operatorOf(node) ?? "!")) return node;
+  const parts: ts.Node[] = [];
+  if (ts.isPropertyAssignment(node)) parts.push(node.initializer);
+  else ts.forEachChild(node, (child) => void parts.push(child));
+  return firstOf(parts);
+}
+
+/** What is wrong with the CEL that TypeKro makes from the text of a test, or of the whole ternary `node`. */
+export function pastedSlip(node: ts.Node, guard: Guard, machine: Machine): Slip | undefined {
+  const { test, own } = guard;
+  const refs = refsBehind(guard.value);
+  const inTernary = node !== test;
+  const isKnown = (name: ts.Identifier) =>
+    isNamed(name, own?.specName) ||
+    machine.values.get(name)?.kind === "resource" ||
+    (inTernary && isLocal(name, guard));
+  const foreign = notCel(node, isKnown);
+  const target = inTernary ? "the field's CEL" : "`includeWhen`";
+  if (foreign) {
+    const effect = `TypeKro copies the text ${quote(foreign)} into ${target}, where it means nothing, so kro refuses the RGD.`;
+    return { kind: "javascript-in-cel", node: isInside(foreign, test) ? test : foreign, effect, refs };
+  }
+  for (const atom of atomsOf(test)) {
+    const value = machine.values.get(atom);
+    const ref = value?.kind === "ref" && isNamed(chainRoot(atom), own?.specName) ? value : undefined;
+    if (ref?.optional && ref.shape.kind === "boolean") return optionalFlagSlip(ref, atom);
+    const isLength = ts.isPropertyAccessExpression(atom) && atom.name.text === "length" && value?.kind === "plain";
+    if (isLength || (ref && !ref.optional && ref.shape.kind !== "boolean" && ref.shape.kind !== "unknown")) {
+      const effect = `TypeKro makes ${quote(atom)} the test in ${target}. CEL has no truthiness and this is no boolean, so kro refuses the RGD.`;
+      return { kind: "javascript-in-cel", node: atom, effect, refs };
+    }
+  }
+  return undefined;
+}
+
+/** In a ternary, TypeKro puts the function's own variables in place of their names. */
+function isLocal(name: ts.Identifier, { own }: Guard): boolean {
+  const build = own?.composition.build;
+  return build?.kind === "function" && name.text !== "undefined" && !build.scope.find(name.text);
+}

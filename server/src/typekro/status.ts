@@ -1,0 +1,147 @@
+import ts from "typescript";
+import type { Environment } from "../cel/environment";
+import { insert, replace } from "../text/edit";
+import { type Fix, unsafeFix } from "../text/finding";
+import { indentAt, lineBreakOf } from "../text/lines";
+import { code } from "../text/words";
+import { writtenCel } from "./cel-text";
+import type { Found } from "./faults";
+import { importing } from "./fixes";
+import type { Made, Run } from "./frame";
+import { isHoisted, isNamedBySpecField, namespaceFault } from "./hoisting";
+import { type Located, locate, piecesOf } from "./leaves";
+import { nameFaults, resourceNamed } from "./names";
+import { isFunction, isInside, rangeOf, wrapped } from "./syntax";
+import { celBearers } from "./templates";
+import { contents, isNullish, isRef, type Ref, refsBehind, slipsOf, sourcesIn, stringOf, type Value } from "./values";
+
+/** What is wrong with the status that a composition returns. */
+export function statusFaults(status: Value, run: Run, environment: Environment): Found[] {
+  const located = locate({ value: status, node: run.composition.node });
+  const isLeaf = ({ value, path }: Located) =>
+    path.length > 0 && value.kind !== "object" && !path.some((key) => typeof key === "number" || key.startsWith("\0"));
+  // The first value at a path holds its alternatives.
+  const leaves = new Map(
+    located
+      .filter(isLeaf)
+      .toReversed()
+      .map((leaf) => [leaf.path.join("."), leaf]),
+  );
+  const frozenShape = located.filter(({ value }) => value.kind === "object").flatMap(({ value }) => slipsOf(value));
+  return [
+    ...frozenShape.filter(({ translated }) => !translated),
+    ...[...leaves.values()].flatMap((leaf) => leafFaults(leaf, run, environment)),
+  ];
+}
+
+function leafFaults(leaf: Located, run: Run, environment: Environment): Found[] {
+  const { value, node } = leaf;
+  const position = { rendering: run.rendering };
+  const sources = [...new Set(contents(value).flatMap(sourcesIn).flatMap(contents).flatMap(sourcesIn))];
+  const texts = [...new Set([...celBearers(value), ...sources.filter(({ kind }) => kind === "cel")])].map((each) =>
+    writtenCel(each, node, environment),
+  );
+  const written = texts.flatMap((each) => each ?? []);
+  const heads = written.flatMap(({ chains }) => chains ?? []).filter(([{ text }]) => text !== "schema");
+  const refs = sources.filter(isRef).filter(({ resource }) => resource);
+
+  const named = heads.flatMap(([head]) => ({ head, target: resourceNamed(head.text, position) }));
+  const others = refs.some((ref) => !isHoisted(ref)) || named.some(({ target }) => target?.role !== "hoisted");
+  const hoisted = [
+    ...refs
+      .filter((ref) => isHoisted(ref) && !survives(ref, value, others))
+      .map((ref) => inStatus(ref.resource, ref.trail[0] ?? node)),
+    ...named
+      .filter(({ target }) => target?.role === "hoisted")
+      .map(({ head, target }) => inStatus(target, head.node, head.range)),
+  ].flat();
+  if (hoisted.length > 0) return hoisted;
+
+  const misnamed = written.flatMap((each) => nameFaults(each, position));
+  const unsure =
+    texts.includes(undefined) ||
+    written.some(({ chains }) => !chains) ||
+    sources.some(isUnexplained) ||
+    value.kind === "api";
+  const reason = unsure || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
+  if (!reason)
+    return [
+      ...misnamed,
+      ...piecesOf(value)
+        .flatMap(slipsOf)
+        .filter(({ translated }) => !translated && holdsResource(value)),
+    ];
+  const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
+  return [
+    { kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => projectionFix(leaf, refs, run) },
+  ];
+}
+
+const isUnexplained = (value: Value): boolean => value.kind === "unknown" && !value.via && !value.from?.length;
+
+const holdsResource = (value: Value): boolean =>
+  contents(value).some((each) => each.kind === "cel" || !!each.via || (isRef(each) && !!each.resource));
+
+/** An authored name goes into an expression over other resources as it is, unless it is a spec field. */
+const survives = ({ resource, path }: Ref, leaf: Value, mixed: boolean): boolean =>
+  mixed && !!resource && path.join(".") === "metadata.name" && !isNamedBySpecField(resource) && leaf.kind !== "ref";
+
+function inStatus(namespace: Made | undefined, node: ts.Node, range?: Found["range"]): Found[] {
+  const consequence =
+    "so the status cannot read it: rendering throws, drops this field, or points it at the one resource that remains";
+  return namespace ? [namespaceFault(namespace, node, consequence, { kind: "namespace-in-status", range })] : [];
+}
+
+function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): string | undefined {
+  const slips = slipsOf(value);
+  const fromSpec = refsBehind(value).some(({ resource }) => !resource);
+  if (isNullish(value) && !fromSpec) return undefined;
+  if (refs.length === 0) return fromSpec ? "comes from the spec alone" : "is a constant";
+  if (value.via) {
+    const readsBack = value.via.path[0] !== "spec" && contents(value).some((each) => isRef(each) && !each.resource);
+    return readsBack && !holdsResource({ ...value, via: undefined })
+      ? "reads back a value that was written from the spec, and gets that value"
+      : undefined;
+  }
+  if (holdsResource(value) || slips.length === 0) return undefined;
+  if (slips.some(({ translated }) => !translated))
+    return "is computed where TypeKro does not translate it, in a helper or by statements";
+  return isReturned(node, run) ? undefined : "is computed in an object that is not written in the `return`";
+}
+
+/** The `return`, or the arrow function's body, that `node` is written in. */
+function returnOf(node: ts.Node): ts.Node | undefined {
+  const isBody = (each: ts.Node) => isFunction(each.parent) && !ts.isBlock(each);
+  return ts.findAncestor(node, (each) => (ts.isSourceFile(each) ? "quit" : ts.isReturnStatement(each) || isBody(each)));
+}
+
+function isReturned(node: ts.Node, { composition }: Run): boolean {
+  const build = composition.buildStatus ?? composition.build;
+  const holder = returnOf(node);
+  return !!holder && build.kind === "function" && isInside(holder, build.node);
+}
+
+/** Keeps a string in a ConfigMap, from which the status may read it. */
+function projectionFix({ value, node, path }: Located, refs: readonly Ref[], run: Run): Fix[] {
+  const statement = returnOf(node);
+  const isString =
+    stringOf(value) !== undefined ||
+    value.kind === "text" ||
+    (isRef(value) && value.shape.kind === "string" && !value.optional);
+  const plainly =
+    isString && slipsOf(value).length + refs.length === 0 && ts.isPropertyAssignment(wrapped(node).parent);
+  const words = path.map(String).filter((key) => /^[a-z][a-zA-Z\d]*$/.test(key));
+  const inBlock = statement && ts.isReturnStatement(statement) && ts.isBlock(statement.parent) && isReturned(node, run);
+  if (!plainly || !inBlock || words.length < path.length || run.composition.buildStatus) return [];
+  const file = node.getSourceFile();
+  const id = `status${words.map((word) => word.slice(0, 1).toUpperCase() + word.slice(1)).join("")}`;
+  const [cel, factory] = [importing("Cel", file), importing("configMap", file)];
+  const name = `${cel.local}.expr('schema.metadata.name + "-status-${words.join("-").toLowerCase()}"')`;
+  const made = `${factory.local}({ id: '${id}', metadata: { name: ${name} }, data: { value: ${node.getText()} } });`;
+  return unsafeFix("Keep it in a ConfigMap, and read it from there", [
+    ...cel.edits,
+    ...factory.edits,
+    insert(statement.getStart(), made + lineBreakOf(file.text) + indentAt(file.text, statement.getStart())),
+    replace(rangeOf(node), `${cel.local}.expr('${id}.data.value')`),
+  ]);
+}

@@ -1,0 +1,34 @@
+/** The release on which all that this folder says of TypeKro's lowering was seen. */
+export const VERIFIED_VERSION = "0.33.7";
+
+export const isNewerThanVerified = (version: string): boolean =>
+  version.localeCompare(VERIFIED_VERSION, "en", { numeric: true }) > 0;
+
+/** The callees that TypeKro takes for factories when it reads a composition's text. */
+export const LOWERED_CALLEES: ReadonlySet<string> = new Set(
+  `Deployment ConfigMap Service Ingress StatefulSet DaemonSet Job CronJob Secret secret PersistentVolumeClaim
+  ServiceAccount Role RoleBinding ClusterRole ClusterRoleBinding HorizontalPodAutoscaler PodDisruptionBudget
+  NetworkPolicy HelmRelease HelmRepository GitRepository Kustomization Namespace LimitRange ResourceQuota
+  externalRef observedResource`.split(/\s+/),
+);
+
+/** Where TypeKro writes the CEL for a ternary under this key of a factory's argument, whatever the factory. */
+export function guessedPath(key: string): string {
+  if (["name", "namespace", "labels", "annotations"].includes(key)) return `metadata.${key}`;
+  return ["data", "stringData", "binaryData", "immutable", "type"].includes(key) ? key : `spec.${key}`;
+}
+
+/** The field that TypeKro adds to every spec. */
+export const ADDED_SPEC_FIELD = "typekroArtifactBindings";
+
+export function camelCase(text: string): string {
+  const [first = "", ...others] = text.split(/[-_]/);
+  const capitalised = others.map((word) => word.slice(0, 1).toUpperCase() + word.slice(1).toLowerCase());
+  return first.slice(0, 1).toLowerCase() + first.slice(1) + capitalised.join("");
+}
+
+/** The id of a resource that was given none. */
+export function derivedId(kind: string, name: string): string {
+  const prefix = kind.toLowerCase();
+  return camelCase(name.toLowerCase().includes(prefix) ? name : `${prefix}-${name}`);
+}

@@ -1,0 +1,93 @@
+import { setImmediate } from "node:timers/promises";
+import { isScript } from "./files";
+import type { FolderIndex } from "./folder-index";
+import type { ScriptResolver } from "./script-resolver";
+
+/** What a script may import, from a glance at its text. It errs towards too much; parsing decides. */
+interface Glance {
+  readonly specifiers: readonly string[];
+}
+
+// A file that names TypeKro or one of its entry points.
+const SUSPECT = /\bfrom\s*["']typekro["'/]|\b(kubernetesComposition|toResourceGraph)\b/;
+const SPECIFIER = /\bfrom\s*["']([^"'\n]+)["']/g;
+
+/** Scripts glanced at between turns for other work. */
+const SLICE = 200;
+
+/** Who imports whom, so that a helper can be checked through the compositions that use it. */
+export class ImportIndex {
+  private readonly glances = new Map<string, Glance>();
+  private readonly reaches = new Map<string, { files: Set<string>; typekro: boolean }>();
+  private readonly scans = new Map<FolderIndex, Promise<void>>();
+  private readonly scanned = new Set<FolderIndex>();
+  private readonly suspects = new Set<string>();
+
+  constructor(
+    private readonly read: (path: string) => string | undefined,
+    private readonly resolver: ScriptResolver,
+  ) {}
+
+  isReady(folder: FolderIndex): boolean {
+    return this.scanned.has(folder);
+  }
+
+  scan(folder: FolderIndex): Promise<void> {
+    const scan = this.scans.get(folder) ?? this.scanAll(folder);
+    this.scans.set(folder, scan);
+    return scan;
+  }
+
+  private async scanAll(folder: FolderIndex): Promise<void> {
+    await folder.scan();
+    for (const [index, path] of [...folder.files].filter(isScript).entries()) {
+      this.glance(path);
+      if (index % SLICE === SLICE - 1) await setImmediate();
+    }
+    this.scanned.add(folder);
+  }
+
+  /** A script changed or, without one, where imports lead did. */
+  update(path?: string): void {
+    this.reaches.clear();
+    if (!path) return;
+    this.glances.delete(path);
+    this.suspects.delete(path);
+    this.glance(path);
+  }
+
+  /** The files that reach both TypeKro and `path`, which may be one of them. */
+  usersOf(path: string): string[] {
+    this.glance(path);
+    const uses = (user: string) => this.reach(user).typekro && this.reach(user).files.has(path);
+    return [...this.suspects].filter(uses).sort();
+  }
+
+  private glance(path: string): Glance {
+    const known = this.glances.get(path);
+    if (known) return known;
+    const text = this.read(path) ?? "";
+    // A substring keeps its whole text alive, and a copy does not.
+    const specifiers = Array.from(text.matchAll(SPECIFIER), (match) => structuredClone(match[1] ?? ""));
+    const glance = { specifiers };
+    this.glances.set(path, glance);
+    if (SUSPECT.test(text)) this.suspects.add(path);
+    return glance;
+  }
+
+  /** All that a file imports, at any remove, and itself. */
+  reach(start: string): { files: ReadonlySet<string>; typekro: boolean } {
+    const known = this.reaches.get(start);
+    if (known) return known;
+    const reach = { files: new Set([start]), typekro: false };
+    for (const file of reach.files) {
+      for (const specifier of this.glance(file).specifiers) {
+        const resolved = this.resolver.resolve(specifier, file);
+        if (resolved && "path" in resolved) reach.files.add(resolved.path);
+        else if (resolved) reach.typekro = true;
+      }
+    }
+    this.reaches.set(start, reach);
+    return reach;
+  }
+}

@@ -1,0 +1,120 @@
+import { dirname, join, resolve } from "node:path";
+import { parse } from "jsonc-parser";
+import type { Resolved } from "../typekro/model";
+import { ancestors, entryType, isScript, shownPath } from "./files";
+
+interface Aliases {
+  readonly base: string;
+  readonly paths: Readonly<Record<string, unknown>>;
+  /** With `baseUrl`, any specifier may be a path. */
+  readonly baseUrl?: string | undefined;
+}
+
+interface Settings {
+  readonly name?: unknown;
+  readonly version?: unknown;
+  readonly extends?: unknown;
+  readonly compilerOptions?: { readonly baseUrl?: unknown; readonly paths?: Aliases["paths"] };
+}
+
+// In TypeKro's own repository, these are the library, and the rest of its source is compositions and their helpers.
+const OWN_LIBRARY =
+  /^src\/(index\.ts|advanced|alchemy|core\/(?!config)|utils\/(type-guards|index)|factories\/(index\.ts|shared|simple|kubernetes|flux|helm\/(index|helm-re)))/;
+
+const MOST_EXTENDS = 8;
+
+export const affectsResolution = (path: string): boolean => /(^|[\\/])(package|[tj]sconfig[^\\/]*)\.json$/.test(path);
+
+/** Finds the file that an import means, as TypeScript would, without looking into other packages. */
+export class ScriptResolver {
+  private readonly settings = new Map<string, Settings | undefined>();
+  private readonly resolved = new Map<string, Resolved | undefined>();
+
+  constructor(private readonly read: (path: string) => string | undefined) {}
+
+  clear(): void {
+    this.settings.clear();
+    this.resolved.clear();
+  }
+
+  resolve(specifier: string, from: string): Resolved | undefined {
+    if (/^typekro($|\/)/.test(specifier)) return { library: specifier };
+    const key = `${dirname(from)}\0${specifier}`;
+    if (!this.resolved.has(key)) this.resolved.set(key, this.search(specifier, dirname(from)));
+    return this.resolved.get(key);
+  }
+
+  /** The version of TypeKro that a file would load. */
+  installedVersion(path: string): string | undefined {
+    const { version } = this.nearest(dirname(path), join("node_modules", "typekro", "package.json"))?.settings ?? {};
+    return typeof version === "string" ? version : undefined;
+  }
+
+  private search(specifier: string, directory: string): Resolved | undefined {
+    const stems = specifier.startsWith(".") ? [resolve(directory, specifier)] : this.aliased(specifier, directory);
+    const path = stems.flatMap(candidates).find((each) => entryType(each) === "file");
+    const owner = path ? this.nearest(dirname(path), "package.json") : undefined;
+    const inside = path && owner?.settings.name === "typekro" ? shownPath(path, dirname(owner.path)) : "";
+    if (OWN_LIBRARY.test(inside))
+      return { library: inside.startsWith("src/factories/simple") ? "typekro/simple" : "typekro" };
+    return path ? { path } : undefined;
+  }
+
+  private aliased(specifier: string, directory: string): string[] {
+    const configuration = this.nearest(directory, "tsconfig.json")?.path;
+    const { base = "", paths = {}, baseUrl } = configuration ? this.aliases(configuration, 0) : {};
+    // The pattern with the longest prefix wins.
+    const patterns = Object.entries(paths).sort(([a], [b]) => `${b}*`.indexOf("*") - `${a}*`.indexOf("*"));
+    const stems = patterns.flatMap(([pattern, targets]) => {
+      const [prefix = "", suffix] = pattern.split("*");
+      const matches =
+        suffix === undefined ? specifier === prefix : specifier.startsWith(prefix) && specifier.endsWith(suffix);
+      const star = specifier.slice(prefix.length, specifier.length - (suffix?.length ?? 0));
+      return matches
+        ? strings(targets).map((target) =>
+            resolve(
+              baseUrl ?? base,
+              target.replace("*", () => star),
+            ),
+          )
+        : [];
+    });
+    return baseUrl ? [...stems, resolve(baseUrl, specifier)] : stems;
+  }
+
+  private aliases(path: string, depth: number): Partial<Aliases> {
+    const settings = depth < MOST_EXTENDS ? this.settingsIn(path) : undefined;
+    const { baseUrl, paths } = settings?.compilerOptions ?? {};
+    const parents = strings(settings?.extends).map((name) =>
+      resolve(dirname(path), name.replace(/(\.json)?$/, ".json")),
+    );
+    return Object.assign(
+      {},
+      ...parents.map((parent) => this.aliases(parent, depth + 1)),
+      paths && { paths, base: dirname(path) },
+      typeof baseUrl === "string" && { baseUrl: resolve(dirname(path), baseUrl) },
+    );
+  }
+
+  private nearest(directory: string, name: string): { path: string; settings: Settings } | undefined {
+    for (const each of ancestors(directory)) {
+      const path = join(each, name);
+      const settings = this.settingsIn(path);
+      if (settings) return { path, settings };
+    }
+    return undefined;
+  }
+
+  private settingsIn(path: string): Settings | undefined {
+    if (!this.settings.has(path)) this.settings.set(path, parse(this.read(path) ?? "") ?? undefined);
+    return this.settings.get(path);
+  }
+}
+
+const strings = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");
+
+function candidates(stem: string): string[] {
+  const compiled = /\.([cm]?)jsx?$/.exec(stem);
+  const name = compiled ? stem.slice(0, compiled.index) : stem;
+  return [...(isScript(stem) ? [stem] : []), `${name}.${compiled?.[1] ?? ""}ts`, `${name}.tsx`, join(stem, "index.ts")];
+}
