@@ -79,7 +79,8 @@ async function interview(state: vscode.Uri, survey: Survey): Promise<ImportReque
 async function pickBlocksToLeave({ blocks }: Survey): Promise<string[] | undefined> {
   const items = blocks.map(({ address, objects }) => ({
     label: address,
-    description: objects.join(", "),
+    // In a picker, `$(name)` draws an icon.
+    description: objects.join(", ").replaceAll("$(", "\\$("),
     picked: true,
   }));
   const options = { ...step(2), placeHolder: "The resources that kro takes over", canPickMany: true } as const;

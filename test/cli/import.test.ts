@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
-import { FIXTURES, fixture, stateText } from "../terraform/support";
+import { configMap, FIXTURES, fixture, stateText } from "../terraform/support";
 
 function recorded() {
   const root = join(folder(), "platform");
@@ -47,6 +47,7 @@ test("`show -json` on standard input gives the same files as the state", async (
   const files = (out) => ["rgd.yaml", "instance.yaml", "handover.patch"].map((name) => read(root, out, name));
   expect(files("b")).toEqual(files("a"));
   expect(read(root, "a/instance.yaml")).toContain("kind: Platform");
+  expect(files("a").join()).not.toContain("not-a-real-secret");
   expect(read(root, "main.tf")).toBe(fixture("recorded/main.tf"));
 });
 
@@ -75,6 +76,21 @@ test("a file that two modules share through a link is not patched", async () => 
   symlinkSync("../x/main.tf", join(root, "y/main.tf"));
   const { status, stderr } = await run(root, ["state", "--out", "kro", "--config", ".", "--only", "module.x"]);
   expect([status, stderr]).toEqual([2, expect.stringContaining("x/main.tf")]);
+});
+
+test("the report warns of a secret in the patch, of two providers, and of an RGD too large to store", async () => {
+  const data = { key: "correct-horse", bulk: "x".repeat(1_600_000) };
+  const root = folder({
+    state: stateText(
+      { name: "a", provider: "east", manifest: configMap("a", { data }), sensitive: [["data", "key"]] },
+      { name: "b", provider: "west" },
+    ),
+    "a.tf": BLOCK.replace("var.m", 'f("correct-horse")'),
+    "b.tf": BLOCK.replace('"a"', '"b"'),
+  });
+  const { stdout } = await run(root, ["state", "--out", "kro", "--config", "."]);
+  expect(stdout).toMatch(/quotes a secret.*2 provider configurations.*over 1.5 MB/s);
+  expect(stdout).not.toContain("correct-horse");
 });
 
 test("no file is overwritten, and then none is written", async () => {

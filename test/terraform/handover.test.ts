@@ -91,6 +91,19 @@ describe("references", () => {
     expect(notes).toEqual([expect.stringMatching(/^a.tf:8 reads all labels/)]);
   });
 
+  test("so is one that loses a sensitive mark, or reads what a live object lacks", () => {
+    const reads = ["kind", "data.key", "stringData.key"].map((path) =>
+      output(`kubernetes_manifest.a.manifest.${path}`),
+    );
+    const { notes } = patched({ "a.tf": resource("a") + reads.join("") }, [
+      { name: "a", sensitive: [["data", "key"]] },
+    ]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^a.tf:8 .*sensitive/),
+      expect.stringMatching(/^a.tf:11 .*stringData/),
+    ]);
+  });
+
   test("CRLF and a byte-order mark are kept", () => {
     const text = resource("a", "count = (\n1)\n  manifest = var.m") + output("kubernetes_manifest.a");
     const saved = (each) => `\ufeff${each.replaceAll("\n", "\r\n")}`;

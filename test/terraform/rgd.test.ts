@@ -129,6 +129,14 @@ test("what kro would refuse is left out, and said", async () => {
   expect(notes).toHaveLength(4);
 });
 
+test("a label that kro will overwrite is kept, and said", async () => {
+  const manifest = configMap("a", { metadata: { name: "a", labels: { "app.kubernetes.io/managed-by": "terraform" } } });
+  expect(await imported({ name: "a", manifest })).toMatchObject({
+    templates: [manifest],
+    notes: [expect.stringContaining("managed-by")],
+  });
+});
+
 describe("sensitive values", () => {
   const secret = (rest) => ({ ...configMap("s"), kind: "Secret", type: "Opaque", ...rest });
 

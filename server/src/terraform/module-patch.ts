@@ -87,7 +87,7 @@ export class ModulePatch {
     if (field?.kind !== "name") return [replace(head, this.local(leaving))];
     if (field.name !== "manifest" && field.name !== "object")
       throw new Refusal(`${place()}: a data source has no ${code(field.name ?? "")}. Remove this reference first.`);
-    const surprise = surpriseIn(inside, field.name);
+    const surprise = surpriseIn(inside, field.name, leaving);
     if (surprise) this.notes.add(`${place()} ${surprise}`);
     return [replace(head, this.dataSource(leaving)), replace(field, ".object")];
   }
@@ -129,13 +129,16 @@ function afterKey(steps: readonly Step[], { attributes }: Block): readonly Step[
 }
 
 /** How the live object will differ from what the expression read until now. */
-function surpriseIn(steps: readonly Step[], field: string): string | undefined {
+function surpriseIn(steps: readonly Step[], field: string, { instances }: Leaving): string | undefined {
   const path = steps.map(({ name }) => name).join(".");
   if (/^(metadata(\.labels)?)?$/.test(path))
     return "reads all labels, which will include kro's. kro may prune an object that copies them.";
   if (field === "manifest" && steps[0]?.name === "stringData")
     return "reads `stringData`; a live Secret has only `data`.";
-  return undefined;
+  const marked = instances.some(({ sensitive }) => sensitive.some(([first]) => first === steps[0]?.name));
+  return field === "manifest" && marked
+    ? "may read a sensitive value, now unmarked. Wrap it in `sensitive()`."
+    : undefined;
 }
 
 function withBlankLines(text: string, { start, end }: Range): Range {

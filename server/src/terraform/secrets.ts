@@ -27,7 +27,8 @@ const SHORTEST_TRACED = 8;
 
 const base64 = (text: string): string => Buffer.from(text).toString("base64");
 
-function secretValues(instance: Instance): string[] {
+/** In plain text and in base64. */
+export function secretValues(instance: Instance): string[] {
   return [...instance.sensitive, ...secretFields(instance)]
     .flatMap((path) => [...leavesOf(valueAt(instance.manifest, ...path), path)])
     .flatMap(([path, value]) => (typeof value === "string" && !holdsIdentity(path) ? value : []))

@@ -26,6 +26,8 @@ const METADATA_ONLY: Schema = {
   },
 };
 
+const MANAGED_BY = "app.kubernetes.io/managed-by";
+
 // The state sorts keys. These come first where people write them.
 const FIRST_KEYS = ["apiVersion", "kind", "metadata", "name", "namespace"];
 const rank = (key: string): number => (FIRST_KEYS.includes(key) ? FIRST_KEYS.indexOf(key) : FIRST_KEYS.length);
@@ -43,6 +45,8 @@ export class Template {
     private readonly nameInput: (path: Path) => string,
   ) {
     this.body = this.convert(instance.manifest, definition?.schema ?? METADATA_ONLY, []);
+    if (valueAt(this.body, "metadata", "labels", MANAGED_BY) !== undefined)
+      this.notes.push(`kro sets the label ${code(MANAGED_BY)} to \`kro\`.`);
   }
 
   private convert(value: unknown, schema: Schema | undefined, path: Path): unknown {

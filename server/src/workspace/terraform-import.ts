@@ -7,6 +7,7 @@ import { loadHclParser } from "../terraform/hcl";
 import { isKindName, KIND_ADVICE, kindFor } from "../terraform/names";
 import { Refusal } from "../terraform/refusal";
 import { toRgd } from "../terraform/rgd";
+import { secretValues } from "../terraform/secrets";
 import { type Instance, readState } from "../terraform/state";
 import { count } from "../text/words";
 import { readText, shownPath, UserError } from "./files";
@@ -72,6 +73,7 @@ export async function importTerraform(
     ...resources.flatMap(({ id, notes }) => notes.map((note) => `${id}: ${note}`)),
     ...release.notes,
     ...providerNotes(chosen),
+    ...sizeNotes(rgd),
     ...(await checkNotes(workspace, path, shown(RGD_FILE))),
   ];
   const report = [
@@ -139,13 +141,23 @@ async function patchOf(
   const step = `${place === "." ? "Run" : `In ${place}, run`} \`git apply ${shownPath(join(out, name), directory)}\`.`;
   const outside = changes.filter(({ path }) => path.startsWith("../"));
   const shared = outside.map(({ path }) => `${path} is patched too. Any other state that uses it lets go as well.`);
-  return { name, text, notes: [...notes, ...shared], step };
+  const quotesSecret = chosen.flatMap(secretValues).some((secret) => text.includes(secret));
+  const secrecy = quotesSecret
+    ? [`${name} quotes a secret that is written in the configuration. Do not commit it.`]
+    : [];
+  return { name, text, notes: [...notes, ...shared, ...secrecy], step };
 }
 
 function providerNotes(chosen: readonly Instance[]): string[] {
   const { size } = new Set(chosen.map(({ provider }) => provider));
   return size > 1 ? [`The objects come from ${size} provider configurations, but an RGD serves one cluster.`] : [];
 }
+
+// etcd's default limit. As JSON the RGD is somewhat smaller than its file.
+const LARGEST_OBJECT = 1.5 * 1024 * 1024;
+
+const sizeNotes = (rgd: string): string[] =>
+  rgd.length > LARGEST_OBJECT ? ["The RGD is over 1.5 MB, so the cluster may refuse it. Import it in parts."] : [];
 
 async function checkNotes(workspace: Workspace, path: string, shown: string): Promise<string[]> {
   const findings = (await workspace.check(path))?.findings ?? [];

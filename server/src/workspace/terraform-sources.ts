@@ -46,7 +46,8 @@ export function toPatch(root: string, changes: readonly Change[]): { text: strin
   const directory = [...ancestors(root)].find((each) => paths.every((path) => isWithin(each, path))) ?? root;
   const diffs = changes.map(({ path, before, after }) => {
     const name = shownPath(resolve(root, path), directory);
-    const options = { headerOptions: FILE_HEADERS_ONLY };
+    // The least context that `git apply` takes, because a neighbouring line may hold a secret.
+    const options = { context: 1, headerOptions: FILE_HEADERS_ONLY };
     return createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, options);
   });
   return { text: diffs.join(""), directory };
