@@ -42,4 +42,5 @@ test("a preview follows unsaved edits to the RGD and to a starter instance", asy
   expect(await preview()).toEqual(outcome(true, "kind: ServiceAccount"));
   await server.change("app.yaml", files["app.yaml"].replace("spec.cache", "spec.cahce"));
   expect(await preview()).toEqual(outcome(false, "# app.yaml has errors"));
+  expect((await preview()).text).toMatch(/^(#.{1,62}\n){3,}$/);
 });

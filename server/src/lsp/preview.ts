@@ -51,8 +51,12 @@ export async function previewOf(session: Session, { rgd, source, index }: Previe
   const { text, rendered } = preview(session.workspace, path, await analysisOf(session, path), { path: from, index });
   // Messages name files from the working directory, which means nothing in an editor.
   const renamed = (said: string, file: string) => said.replaceAll(shownPath(file), () => nameOf(session, file));
-  return { text: rendered ? text : [...new Set([path, from])].reduce(renamed, text), rendered };
+  return { text: narrow(rendered ? text : [...new Set([path, from])].reduce(renamed, text)), rendered };
 }
+
+/** Folds the comments to fit half a window. No line of a value starts at the margin. */
+const narrow = (yaml: string): string =>
+  yaml.replace(/^# \S.{58,}$/gm, (line) => line.replace(/(?=.{59})(.{20,58}) /g, "$1\n#   "));
 
 function nameOf(session: Session, path: string): string {
   const uri = URI.parse(session.uriOf(path));

@@ -57,6 +57,11 @@ describe("objects", () => {
     expect(notes).toEqual([expect.stringContaining("drops every label")]);
   });
 
+  test("wait for a name that the API server generates", async () => {
+    const instance = { ...instanceOf(), metadata: { generateName: "shop-" } };
+    expect((await rendered(appRgd({}, web()), { instance })).states.web).toEqual(saying("waiting", "only the cluster"));
+  });
+
   test("say what was assumed", async () => {
     const text = appRgd({}, { id: "a", template: { apiVersion: "x.io/v1", kind: "X", metadata: { name: "a" } } });
     const instance = instanceOf({}, { namespace: undefined });

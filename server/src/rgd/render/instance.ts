@@ -53,7 +53,7 @@ export interface Refusal {
 export function refusals(rgd: TypedRgd, instance: object): Refusal[] {
   const { spec } = storedInstance(rgd, instance);
   const schema = rgd.simpleSchema.spec;
-  const { name, namespace = "" } = metadataOf(instance);
+  const { generateName, name = generateName, namespace } = metadataOf(instance);
   const rounded = mapLeaves(spec, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
   const misfits: Refusal[] = [
     ...(name && typeof name === "string" ? [] : [{ path: ["metadata", "name"], message: "must be a name" }]),

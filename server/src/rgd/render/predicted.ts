@@ -65,7 +65,15 @@ const STAMPED: Gaps = {
   copyable: true,
 };
 
-const SET_BY_SERVER = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "finalizers"];
+const SET_BY_SERVER = [
+  "name",
+  "uid",
+  "resourceVersion",
+  "generation",
+  "creationTimestamp",
+  "managedFields",
+  "finalizers",
+];
 
 const METADATA: Gaps = {
   mayGain: (key) => SET_BY_SERVER.includes(key),
