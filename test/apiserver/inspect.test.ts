@@ -132,8 +132,12 @@ test("no Secret's value is shown, nor what was computed or copied from one", asy
   ]);
   const diff = (await run(["app/web", "-n", "secrets", "--diff"])).stdout;
   expect(diff).toContain("password: (secret)");
+  const spelledOut = SHOP.replace("${schema.spec.password}", PASSWORD).replace("value: prod", `value: x${PASSWORD}`);
+  const pretty = (await run(["app/web", "-n", "secrets"], { "rgd.yaml": spelledOut })).stdout;
+  expect(pretty).toContain("password: *****");
   for (const value of [PASSWORD, TOKEN, "rotated-one", "rotated-two", "added-one"])
-    for (const form of [value, btoa(value), value.toUpperCase()]) expect(stdout + stderr + diff).not.toContain(form);
+    for (const form of [value, btoa(value), value.toUpperCase()])
+      expect(stdout + stderr + diff + pretty).not.toContain(form);
 });
 
 test("objects that carry the instance's label are listed, over several pages, with their fate", async () => {

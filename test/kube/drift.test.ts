@@ -60,6 +60,7 @@ function edited(change, live = capture("01-deployment-applied")) {
 }
 
 test.each([
+  ["a null that the server defaults", (_, spec) => Object.assign(spec, { replicas: null }), []],
   ["a keyed list in another order", (app) => app.env.reverse(), []],
   ["an atomic list in another order", (app) => app.args.reverse(), ["changed [name=app].args"]],
   ["a quantity as a number", (app) => Object.assign(app.resources.requests, { cpu: 0.5, memory: 2 ** 30 }), []],

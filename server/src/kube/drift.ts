@@ -77,7 +77,8 @@ function compare(pair: Pair): Difference[] {
 function added(pair: Pair): Difference[] {
   const { owners, schema, steps, defaulted } = pair;
   const managers = owners.managers.filter((manager) => isForeign(manager) && !isControlPlane(manager));
-  if (managers.length === 0 && !owners.includeKro) return [];
+  // kro owns a field that it sent as null, but the value is the server's.
+  if (managers.length === 0 && (!owners.includeKro || pair.declared === null)) return [];
   const whole = differenceAt(pair, "added", managers);
   if (typeof steps.at(-1) === "object") return whole;
   const parts = partsOf(pair)?.flatMap(compare);

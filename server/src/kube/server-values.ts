@@ -47,6 +47,7 @@ const PROSE_DEFAULTS = new Map<string, readonly unknown[]>(
     parallelism: [1],
     partition: [0],
     periodSeconds: [10],
+    persistentVolumeReclaimPolicy: ["Retain"],
     podManagementPolicy: ["OrderedReady"],
     podReplacementPolicy: ["TerminatingOrFailed"],
     progressDeadlineSeconds: [600],
@@ -72,6 +73,8 @@ const PROSE_DEFAULTS = new Map<string, readonly unknown[]>(
 
 function defaultsOf(name: string, owner: unknown): readonly unknown[] {
   if (name === "targetPort") return [fieldOf(owner, "port")];
+  if (name === "serviceAccount") return [fieldOf(owner, "serviceAccountName")];
+  if (name === "policyTypes") return [fieldOf(owner, "egress") ? ["Ingress", "Egress"] : ["Ingress"]];
   if (name !== "imagePullPolicy") return PROSE_DEFAULTS.get(name) ?? [];
   const image = String(fieldOf(owner, "image"));
   return [/:latest(@|$)/.test(image) || !/[:@][^/]*$/.test(image) ? "Always" : "IfNotPresent"];
@@ -80,7 +83,7 @@ function defaultsOf(name: string, owner: unknown): readonly unknown[] {
 /** Whether the field `name` of `owner` holds what the server would put there if it were left out. */
 export function holdsDefault(owner: unknown, name: string, schema: Schema, builtIn: boolean): boolean {
   const value = fieldOf(owner, name);
-  return isDeepStrictEqual(value, schema.default) || (builtIn && defaultsOf(name, owner).includes(value));
+  return [schema.default, ...(builtIn ? defaultsOf(name, owner) : [])].some((each) => isDeepStrictEqual(each, value));
 }
 
 /** The server chooses these when they are sent empty. */

@@ -43,9 +43,9 @@ async function run({ kind, name }: ReturnType<typeof parseInstance>, where: stri
   requireValid(workspace.configuration(path));
   const { inspectInstance } = await import("../../workspace/live/inspect");
   const instance = { gvk, name, namespace: flags.namespace };
-  const { analysis, sides, summary, partial } = await inspectInstance(workspace, connection, path, instance);
+  const { analysis, quotable, sides, summary, partial } = await inspectInstance(workspace, connection, path, instance);
   const report = new Report((path) => workspace.documents.text(path));
-  report.add(analysis);
+  report.add({ ...analysis, text: quotable });
   process.stdout.write(flags.diff ? await unifiedDiff(sides) : FORMATS[flags.format](report));
   warn(summary);
   process.exitCode = partial ? COULD_NOT_RUN : exitStatus(report, flags);

@@ -10,6 +10,8 @@ import { entryAt, headOf, type Path, pathText } from "../../yaml/tree";
 /** An instance's live objects, beside what its RGD renders. Nothing in it holds a Secret's value. */
 export interface Inspection {
   readonly rgd: TypedRgd;
+  /** The text of its file, with the same offsets, as it may be quoted. */
+  readonly quotable: string;
   /** Why kro is not pruning now, if it is not. */
   readonly held: "suspended" | "unresolved" | undefined;
   readonly compared: readonly Compared[];

@@ -25,6 +25,8 @@ export interface InstanceName {
 export interface Inspected {
   /** The RGD's file, with the live findings in place of its own. */
   readonly analysis: FileAnalysis;
+  /** Its text without Secrets' values. */
+  readonly quotable: string;
   readonly sides: Sides;
   /** A sentence on how much was compared. */
   readonly summary: string;
@@ -86,6 +88,7 @@ export async function inspectInstance(
   const findings = analysis.comments ? withoutSuppressed(all, analysis.text, analysis.comments) : all;
   return {
     analysis: { ...analysis, findings },
+    quotable: inspection.quotable,
     sides: sidesOf(inspection),
     summary: summaryOf(objectName(result.object), connection, inspection),
     partial: inspection.gaps.some(({ resource, reason }) => resource && reason !== "unrendered"),

@@ -48,7 +48,7 @@ export async function inspectionOf(
   const unresolved = rendering.waiting.length > 0 || rendering.failed.some(({ id }) => rgd.source.resource(id));
   const held = isSuspended(instance) ? "suspended" : unresolved ? "unresolved" : undefined;
   const { compared, absent, strays, selectors, gaps } = inspector;
-  return { rgd, held, compared, absent, strays, selectors, gaps };
+  return { rgd, quotable: secrecy.masked(rgd.source), held, compared, absent, strays, selectors, gaps };
 }
 
 class Inspector {

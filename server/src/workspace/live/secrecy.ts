@@ -1,7 +1,10 @@
 import type { Difference, Step } from "../../kube/drift";
 import { entriesAt, isSecret } from "../../kube/envelope";
 import { type Fields, fieldOf, isFields } from "../../kube/managed-fields";
+import type { Rgd } from "../../rgd/model";
 import { HIDDEN, SecretValue } from "../../rgd/render/secrets";
+import type { Range } from "../../text/range";
+import { entriesOf, nodeAt } from "../../yaml/tree";
 
 /** A shorter value counts only as a whole string, or `1` would hide nearly everything. */
 const SHORTEST_SOUGHT = 4;
@@ -39,6 +42,26 @@ export class Secrecy {
       return { ...difference, secret: false };
     const hide = (value: unknown) => (value === undefined ? undefined : HIDDEN);
     return { ...difference, steps, declared: hide(difference.declared), live: hide(difference.live), secret: true };
+  }
+
+  /** The RGD's file with stars over the values that it spells out, so that its lines can be quoted. */
+  masked({ file, resources }: Rgd): string {
+    const stars = (text: string) => text.replace(/\S/g, "*");
+    const literals = resources
+      .filter(({ gvk }) => gvk?.group === "" && gvk.kind === "Secret")
+      .flatMap(({ body, bodyFields }) =>
+        ["data", "stringData"]
+          .flatMap((field) => entriesOf(nodeAt(body, field)))
+          .filter(({ value }) => !bodyFields.some(({ scalar, whole }) => whole && scalar === value)),
+      );
+    const starred = (text: string, { start, end }: Range) =>
+      text.slice(0, start) + stars(text.slice(start, end)) + text.slice(end);
+    return this.values
+      .filter(({ length }) => length >= SHORTEST_SOUGHT)
+      .reduce(
+        (text, value) => text.replaceAll(value, stars),
+        literals.reduce((text, { value }) => starred(text, value), file.text),
+      );
   }
 
   private isIn(value: unknown): boolean {
