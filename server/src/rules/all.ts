@@ -1,6 +1,7 @@
 import { capabilityRules } from "./capability";
 import { celRules } from "./cel";
 import { compatRules } from "./compat";
+import { compositionRules } from "./compositions";
 import { graphRules } from "./graph";
 import { hoistedRules } from "./hoisted";
 import { instanceRules } from "./instance";
@@ -30,5 +31,6 @@ export const RULES: readonly Rule[] = [
   ...instanceRules,
   ...compatRules,
   ...liveRules,
+  ...compositionRules,
   internalError,
 ];

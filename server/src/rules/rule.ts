@@ -6,6 +6,7 @@ import type { Rgd } from "../rgd/model";
 import type { Kro, Release } from "../rgd/releases";
 import type { TypedRgd } from "../rgd/typed";
 import type { Finding, Severity } from "../text/finding";
+import type { Composition } from "../typekro/model";
 import type { Mapping } from "../yaml/tree";
 import type { Inspection } from "./live/inspection";
 
@@ -26,6 +27,8 @@ export interface Subjects {
   readonly rgd: TypedRgd;
   /** The resources of an RGD or of a composition. */
   readonly graph: Graph;
+  /** With the version of TypeKro that is installed for it. */
+  readonly composition: Composition & { readonly installed: string | undefined };
   /** An object whose kind an RGD of the workspace defines. */
   readonly instance: { readonly node: Mapping; readonly definition: KindDefinition };
   /** An instance's objects in a cluster, which only `inspect` reads. */

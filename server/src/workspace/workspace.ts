@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
+import { kindsOf } from "../graph/model";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
 import { isWideRgd, type ManifestFile } from "../rgd/file";
 import { RGD_KIND } from "../rgd/model";
@@ -9,6 +10,7 @@ import type { Inputs } from "../rules/rule";
 import { yamlComments } from "../yaml/comments";
 import { type FileAnalysis, failedAnalysis } from "./analysis";
 import { Baselines } from "./baseline";
+import { Compositions } from "./compositions";
 import { CONFIGURATION_FILE, type Configuration, Configurations, isUrl } from "./configuration";
 import { Definitions, mayBeCustom } from "./definitions";
 import { Documents } from "./documents";
@@ -23,6 +25,7 @@ export class Workspace {
   private readonly configurations = new Configurations((path) => this.documents.text(path));
   private readonly baselines = new Baselines((path) => this.documents.text(path));
   private readonly lacks = new Lacks();
+  private readonly compositions = new Compositions(this.documents, this.lacks);
   private readonly indexes = new Map<string, FolderIndex>();
   private readonly definitions = new Definitions(this.documents, this.lacks, (rgd, path) => {
     const { kro, catalog } = this.inputs(path);
@@ -58,6 +61,7 @@ export class Workspace {
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
     this.baselines.forget(path);
     this.definitions.invalidate(path);
+    this.compositions.changed(path);
   }
 
   configuration(path: string): Configuration | undefined {
@@ -133,6 +137,7 @@ export class Workspace {
   analyze(path: string): { result: FileAnalysis | undefined; pending?: Promise<unknown> } {
     const text = this.documents.text(path);
     try {
+      if (isScript(path)) return this.attempt(() => this.analyzeScript(path));
       const { result: file, pending } = this.attempt(() => this.prepare(path, text));
       const analysed = this.attempt(() => file && this.analyzeFile(path, file));
       return { result: this.withBaseline(analysed.result), pending: analysed.pending ?? pending };
@@ -144,6 +149,7 @@ export class Workspace {
   /** The file's findings once all its schemas, and the cluster's answers, are in. */
   async check(path: string, text = this.documents.text(path)): Promise<FileAnalysis | undefined> {
     try {
+      if (isScript(path)) return await this.checkScript(path);
       const file = await this.settle(() => this.prepare(path, text));
       if (!file) return undefined;
       await this.askCluster(
@@ -166,6 +172,18 @@ export class Workspace {
     );
   }
 
+  private async checkScript(path: string): Promise<FileAnalysis | undefined> {
+    const first = await this.settle(() => this.analyzeScript(path));
+    if (!first || !this.optionsFor(path).cluster) return first;
+    await this.askCluster(path, first.graphs.flatMap(kindsOf));
+    return this.settle(() => this.analyzeScript(path));
+  }
+
+  private analyzeScript(path: string): FileAnalysis | undefined {
+    if (this.configuration(path)?.excludes(path)) return undefined;
+    return this.withBaseline(this.compositions.analyze(path, this.folderOf(path), () => this.inputs(path)));
+  }
+
   /** Asks for the kinds that a file uses. While the answers are fresh, it makes no request. */
   async askCluster(path: string, gvks: readonly Gvk[]): Promise<void> {
     const { cluster } = this.optionsFor(path);
@@ -176,7 +194,7 @@ export class Workspace {
 
   /** Parses a file that may concern kro, and asks for its kinds, so that it is usually analysed only once. */
   private prepare(path: string, text: string | undefined): ManifestFile | undefined {
-    if (text === undefined || isScript(path) || this.configuration(path)?.excludes(path)) return undefined;
+    if (text === undefined || this.configuration(path)?.excludes(path)) return undefined;
     const namesKro =
       text.includes(RGD_KIND) || isWideRgd(text) || (text.includes("kro.run/") && /\bGraph\b/.test(text));
     if (!namesKro && !this.mayHoldInstance(path, text)) return undefined;
