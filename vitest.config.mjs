@@ -5,6 +5,8 @@ const outside = ["apiserver", "editor", "corpus", "install"];
 
 export default defineConfig({
   test: {
+    // Most tests wait for a process, so no core is kept back.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
@@ -12,6 +14,8 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: outside.map((name) => `test/${name}/**`),
           testTimeout: 60_000,
+          // Loading the product again for each file would take longer than the tests do.
+          isolate: false,
         },
       },
       ...outside.map((name) => ({
@@ -20,7 +24,8 @@ export default defineConfig({
           include: [`test/${name}/**/*.test.ts`],
           testTimeout: 240_000,
           hookTimeout: 240_000,
-          fileParallelism: false,
+          // A browser and an editor's server keep two cores busy by themselves.
+          fileParallelism: name !== "editor",
         },
       })),
     ],

@@ -14,7 +14,8 @@ const pages = readdirSync(join(ROOT, "docs"), { recursive: true })
   .map((name) => `docs/${name.replaceAll("\\", "/")}`);
 
 /** What these report lies outside any one file's text, so their pages have no example to run. */
-const WITHOUT_EXAMPLE = /^(live|compat|internal)\/|^yaml\/unreadable$|^capability\/(not-installed|cluster-unknown)$/;
+const WITHOUT_EXAMPLE =
+  /^(live|compat|internal)\/|\/(unreadable|not-installed|cluster-unknown|fault-in-helper|not-followed)$/;
 
 async function findingsOf(page, heading, rule) {
   const [, language, block] = new RegExp(`## ${heading}\\n[^#]*?\`\`\`(\\w+)\\n(.*?)\`\`\``, "s").exec(page);

@@ -8,6 +8,7 @@ const NAME_BEGINS = /\$\{[^}]*[\s([,!:+*/<>=&|-][A-Za-z]$/;
 export function registerAuthoring(context: vscode.ExtensionContext, server: Server): void {
   context.subscriptions.push(
     vscode.workspace.onDidChangeTextDocument(suggestInExpression),
+    vscode.commands.registerCommand("kroAnalyzer.fixAll", fixAll),
     vscode.commands.registerCommand("kroAnalyzer.newRgd", async () => {
       const snippet = await server.request<string>(STARTER);
       const editor = await vscode.window.showTextDocument(
@@ -16,6 +17,22 @@ export function registerAuthoring(context: vscode.ExtensionContext, server: Serv
       await editor.insertSnippet(new vscode.SnippetString(snippet));
     }),
   );
+}
+
+/** The editor's own code action command gives up in silence when diagnostics arrive while it asks. */
+async function fixAll(): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return;
+  const { document, selection } = editor;
+  const { version } = document;
+  const [action] = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+    "vscode.executeCodeActionProvider",
+    document.uri,
+    selection,
+    "source.fixAll.kro",
+  );
+  if (!action?.edit) void vscode.window.showInformationMessage("No finding in this file has a safe fix.");
+  else if (document.version === version) await vscode.workspace.applyEdit(action.edit);
 }
 
 /** VS Code suggests nothing as one types in a string, and in YAML every expression is in one. */

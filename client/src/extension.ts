@@ -19,12 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerClusterCommands(context, server);
   registerLiveCommands(context, server);
   registerTerraformImport(context, server);
-  context.subscriptions.push(
-    vscode.commands.registerCommand("kroAnalyzer.fixAll", () =>
-      vscode.commands.executeCommand("editor.action.codeAction", { kind: "source.fixAll.kro", apply: "first" }),
-    ),
-    vscode.commands.registerCommand("kroAnalyzer.restart", () => server?.restart()),
-  );
+  context.subscriptions.push(vscode.commands.registerCommand("kroAnalyzer.restart", () => server?.restart()));
 }
 
 export const deactivate = (): Promise<void> | undefined => server?.stop();

@@ -99,7 +99,7 @@ test.runIf(hasCodeServer)(
     await page.locator(".monaco-breadcrumbs").getByText("webSecret").waitFor();
 
     // The id is selected, so typing replaces it, and the picture follows.
-    await keyboard.insertText('"<b>x</b>"');
+    await keyboard.insertText("<b>x</b>");
     await nodes.getByText("<b>x</b>").waitFor();
     await keyboard.press("Control+Z");
     await nodes.getByText("webSecret").waitFor();

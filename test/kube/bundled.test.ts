@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { bundledKubernetes, loadDescriptions, objectMetaSchema } from "../../server/src/kube/bundled";
+import { expect, test, vi } from "vitest";
+import { bundledKubernetes } from "../../server/src/kube/bundled";
 import { gvkName, gvkOf } from "../../server/src/kube/gvk";
 
 const kubernetes = bundledKubernetes();
@@ -32,10 +32,14 @@ test("list keys belong to the schema, not to the property's name", () => {
 });
 
 test("descriptions reach schemas handed out before and after they are loaded", async () => {
-  const deployment = schemaOf("apps/v1", "Deployment");
+  // Another test may have loaded the descriptions into the shared module.
+  vi.resetModules();
+  const { bundledKubernetes, loadDescriptions, objectMetaSchema } = await import("../../server/src/kube/bundled");
+  const lookUp = () => bundledKubernetes().schema(gvkOf("apps/v1", "Deployment"));
+  const deployment = lookUp();
   expect(deployment.properties.spec.description).toBeUndefined();
   await loadDescriptions();
-  expect(schemaOf("apps/v1", "Deployment")).toBe(deployment);
+  expect(lookUp()).toBe(deployment);
   expect(deployment.properties.spec.description).toContain("desired behavior of the Deployment");
   expect(objectMetaSchema().description).toContain("ObjectMeta is metadata");
   expect(objectMetaSchema().properties.labels.description).toContain("Map of string keys");

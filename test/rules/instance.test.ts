@@ -17,7 +17,7 @@ const RGD = rgd(`
       tier: string | required=true default=small enum="small,large"
       replicas: integer | minimum=1 maximum=9
       version: string | pattern="^[0-9.]+$"
-      range: Range | validation="self.low <= self.high"
+      range: Range | validation="!has(self.low) || self.low <= self.high"
       ports: "[]Port | listType=map listMapKey=name"
       zones: "[]string | maxItems=2"
       extra: object
@@ -44,7 +44,7 @@ test.each([
   ["ports: [{ name: a }, { name: «a» }]", { rule: "instance/invalid-value", message: "already has" }],
   ["ports: [{ «number»: 1 }]", { rule: "instance/missing-field", message: "`spec.ports[0]` needs `name`" }],
   ["ports: [{ «nmae»: a }]", { rule: "instance/unknown-field" }],
-  ["«range»: { low: 6 }", { rule: "instance/broken-rule", message: "`self.low <= self.high`" }],
+  ["«range»: { low: 6 }", { rule: "instance/broken-rule", message: "self.low <= self.high`" }],
   ["range: { low: «a» }", { rule: "instance/invalid-value" }],
 ])("reports %j", (spec, expected) => expectFindings(instance(spec), [{ severity: "error", ...expected }], BESIDE));
 

@@ -92,9 +92,10 @@ describe("literals", () => {
     expectFindings(graph(resource("v1", "Namespace", "", { metadata: "«namespace»: a" })), ["template/wrong-scope"]));
 
   test("under a cluster-scoped instance, a namespaced kind needs one", () =>
-    expectFindings(graph(configMap("").replace("metadata", "«metadata»"), { schema: "scope: Cluster" }), [
-      "template/wrong-scope",
-    ]));
+    expectFindings(
+      graph("", { schema: "scope: Cluster" }).replace("metadata: { name: web", "«metadata»: { name: web"),
+      ["template/wrong-scope"],
+    ));
 
   test("a misspelt metadata is one finding", () =>
     expectFindings(graph(configMap("").replace("metadata", "«metdata»")), [
