@@ -9,7 +9,7 @@ export const SHOP = rgd(`
   schema:
     spec:
       replicas: integer | default=2
-      password: string
+      password: string | required=true
   resources:
     - id: token
       externalRef: { apiVersion: v1, kind: Secret, metadata: { name: token } }
