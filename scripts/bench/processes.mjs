@@ -28,10 +28,10 @@ export async function run(args, cwd) {
 export async function open({ args, settings }, root, name, text) {
   const began = performance.now();
   const child = start(args, root, "pipe");
-  const connection = createMessageConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
+  const reader = new StreamMessageReader(child.stdout);
+  // A server that is stopped in mid-message would leave this timer running for ever.
+  reader.partialMessageTimeout = 0;
+  const connection = createMessageConnection(reader, new StreamMessageWriter(child.stdin));
   const uri = pathToFileURL(join(root, name)).href;
   let waiting;
   const diagnostics = (wanted = () => true) =>

@@ -7,6 +7,8 @@ const field = (declaration, types = TYPES) => rgd(`schema:\n  spec:\n    field: 
 
 test.each([
   ["«int»", "invalid-type", "field: integer"],
+  ["«string[]» | default=[]", "invalid-type", "field: '[]string | default=[]'"],
+  ["«int[][]»", "invalid-type", "'[][]integer'"],
   ['"[]«Prot»"', "invalid-type", "[]Port"],
   ["«map[integer]»string", "invalid-type", undefined],
   ["«bool» | default=true", "invalid-type", "boolean | default"],

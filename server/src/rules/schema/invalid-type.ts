@@ -60,7 +60,7 @@ function* describe(problem: Problem, { types }: SimpleSchema): Generator<Report>
   } else if (problem.problem === "unknown-type") {
     const { scalar, name } = problem;
     const known = [...BUILT_IN_TYPES.keys(), ...types.keys()];
-    const synonym = SYNONYMS.get(name.text);
+    const synonym = SYNONYMS.get(name.text) ?? listWrittenBackwards(name.text, known);
     const suggestion = synonym ?? nearest(name.text, known);
     const edit = (text: string) => rewrite(scalar, name, text);
     const hint = /\s\w+=/.test(name.text)
@@ -71,11 +71,18 @@ function* describe(problem: Problem, { types }: SimpleSchema): Generator<Report>
       message: `There is no type ${code(name.text)}.${hint || advice(suggestion, known, "types")}`,
       // `number` may as well have been meant as `integer`.
       fixes:
-        synonym && name.text !== "number"
+        synonym && !name.text.startsWith("number")
           ? safeFix(`Change to ${code(synonym)}`, edit(synonym))
           : respell(name.text, suggestion, edit),
     };
   }
+}
+
+/** TypeScript's `string[]` is `[]string` here. */
+function listWrittenBackwards(name: string, known: readonly string[]): string | undefined {
+  const [, element = "", brackets = ""] = /^(\w+)((?:\[\])+)$/.exec(name) ?? [];
+  const type = SYNONYMS.get(element) ?? element;
+  return known.includes(type) ? brackets + type : undefined;
 }
 
 function notAType({ value, name }: Entry): Report {
