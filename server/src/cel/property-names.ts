@@ -12,6 +12,7 @@ const UNESCAPES = new Map(Object.entries(ESCAPES).map(([plain, escaped]) => [esc
 
 /** How CEL spells a property, the Kubernetes way. Some names cannot be spelled at all. */
 export function celName(property: string): string | undefined {
+  if (/^[a-zA-Z][a-zA-Z\d]*$/.test(property)) return property;
   if (!/^[a-zA-Z_./-][\w./-]*$/.test(property)) return undefined;
   return property.replace(/__|[./-]/g, (text) => ESCAPES[text] ?? text);
 }

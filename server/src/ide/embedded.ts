@@ -12,7 +12,7 @@ import { validationEnvironment } from "../rgd/library";
 import { bindingOf, namesInScope } from "../rgd/scope";
 import type { Marker } from "../rgd/simpleschema/syntax";
 import type { TypedRgd } from "../rgd/typed";
-import { memo } from "../text/memo";
+import { fact } from "../text/memo";
 import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange, valueOffset } from "../yaml/offsets";
 import { isText, type Text } from "../yaml/tree";
@@ -85,7 +85,7 @@ function ruleIn(rgd: TypedRgd, schema: Schema, scalar: Text, { value }: Marker):
   };
 }
 
-export const embeddedIn = memo((rgd: TypedRgd): Embedded[] => {
+export const embeddedIn = fact((rgd: TypedRgd): Embedded[] => {
   const expressions = rgd.expressions.map((expression): Embedded => {
     const { field, text, parsed, outer } = expression;
     const scope = fieldScope(rgd, field);

@@ -1,5 +1,6 @@
 import { type Parsed, parse } from "../cel/parser";
 import { replace, type TextEdit } from "../text/edit";
+import { memoText } from "../text/memo";
 import type { Range } from "../text/range";
 import { editValue } from "../yaml/edits";
 import { sourceRange } from "../yaml/offsets";
@@ -38,7 +39,10 @@ export class Field {
   }
 }
 
-/** One `${…}`. Ranges in `parsed` count from the start of `text`. */
+// An edit leaves nearly every expression as it was, and an RGD repeats many.
+const parseOnce = memoText(100_000, parse);
+
+/** One `${…}`. Ranges in `parsed` count from the start of `text`, and equal expressions may share one tree. */
 export class Expression {
   readonly text: string;
   readonly parsed: Parsed;
@@ -49,7 +53,7 @@ export class Expression {
     readonly outer: Interpolation,
   ) {
     this.text = field.scalar.value.slice(outer.start + 2, outer.end - 1);
-    this.parsed = parse(this.text);
+    this.parsed = parseOnce(this.text);
   }
 
   get written(): string {

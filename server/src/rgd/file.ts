@@ -47,7 +47,8 @@ function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
 /** UTF-16, as PowerShell's `>` saves it, read as UTF-8. */
 export const isWideRgd = (text: string): boolean => text.includes([...RGD_KIND].join("\0"));
 
-export function readManifests(text: string, role?: FileRole): ManifestFile {
+/** `earlier` is the same file before an edit, and only saves time. */
+export function readManifests(text: string, role?: FileRole, earlier?: YamlFile): ManifestFile {
   const unparsed = () => ({ yaml: { ...parseYaml(""), text }, rgds: [], fragments: [], others: [] });
   if (isWideRgd(text)) return { ...unparsed(), fragments: [{ reason: "encoding", range: emptyAt(0) }] };
   const action = templateAction(text);
@@ -61,7 +62,7 @@ export function readManifests(text: string, role?: FileRole): ManifestFile {
     }));
     return { ...unparsed(), fragments, partial };
   }
-  const yaml = parseYaml(text);
+  const yaml = parseYaml(text, earlier);
   const partial: (Fragment & { gvk: Gvk })[] = [];
   const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[], partial };
   for (const object of yaml.documents.flatMap(objectsOf)) {

@@ -22,13 +22,18 @@ export function expectationAt(root: Schema | undefined, path: Path, collection: 
     incomplete ||= schema?.incomplete ?? false;
     if (typeof step === "number") schema = schema?.items;
     else {
-      comparesStructs &&= !!schema && !!propertyOf(schema, step) && celName(step) === step && !isCelKeyword(step);
+      comparesStructs &&= !!schema && !!propertyOf(schema, step);
       schema = schema && memberOf(schema, step);
     }
   }
-  const type = schema ? (celType(schema, pathText(path)) ?? DYN) : incomplete ? UNKNOWN : DYN;
+  // Most fields take a scalar, which has no name and holds no struct.
+  const isScalar = schema?.type !== "object" && schema?.type !== "array";
+  comparesStructs &&= isScalar || path.every((step) => typeof step === "number" || isSpelledAsItIs(step));
+  const type = schema ? (celType(schema, isScalar ? "" : pathText(path)) ?? DYN) : incomplete ? UNKNOWN : DYN;
   return { type, schema, comparesStructs };
 }
+
+const isSpelledAsItIs = (name: string): boolean => celName(name) === name && !isCelKeyword(name);
 
 /** Why a result does not fit. `detail` is present when the two types alone do not show it. */
 export interface Misfit {

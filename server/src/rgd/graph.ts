@@ -2,7 +2,7 @@ import { type Expr, selectionPath, stringConstant } from "../cel/ast";
 import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../graph/model";
 import { isSelectorKeyAt, labelUseAt } from "../kube/labels";
 import { replace } from "../text/edit";
-import { memo } from "../text/memo";
+import { fact } from "../text/memo";
 import { removeEntry, setValue } from "../yaml/edits";
 import {
   asMapping,
@@ -22,7 +22,7 @@ import { namesSeenByKro } from "./references";
 import { bindingOf, inScope } from "./scope";
 import type { TypedRgd } from "./typed";
 
-export const graphOf = memo((rgd: TypedRgd): Graph => {
+export const graphOf = fact((rgd: TypedRgd): Graph => {
   const { node, schema, gvk, resources } = rgd.source;
   return {
     name: gvk?.kind ?? "",
@@ -36,13 +36,17 @@ const written = (text: Text): Written => ({ place: { range: text }, rewrite: (va
 function describe(rgd: TypedRgd, resource: RgdResource): Resource {
   const { id, gvk, body, external, collection } = resource;
   const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
+  let labels: LabelMap[] | undefined;
   return {
     id,
     place: { range: headOf(resource.idNode ?? resource.node) },
     role: external ? "external" : "owned",
     collection,
     kind: gvk && apiVersion && kind && { gvk, apiVersion: written(apiVersion), kind: written(kind) },
-    labels: body && !external ? labelMaps(rgd, resource, body) : [],
+    get labels() {
+      labels ??= body && !external ? labelMaps(rgd, resource, body) : [];
+      return labels;
+    },
     references: references(rgd, resource),
     conditions: resource.includeWhen.map(({ whole, scalar }) => ({
       text: whole?.text.trim() ?? scalar.value,
@@ -52,19 +56,19 @@ function describe(rgd: TypedRgd, resource: RgdResource): Resource {
 }
 
 function references(rgd: TypedRgd, resource: RgdResource): Reference[] {
-  return resource.fields
-    .filter(({ position }) => position !== "readyWhen")
-    .flatMap((field) => field.expressions)
-    .flatMap((expression) =>
-      namesSeenByKro(rgd, expression).flatMap((ident) => {
-        const binding = bindingOf(ident.name, expression.field, rgd.source);
-        const isEdge =
-          expression.wellFormed && binding?.kind === "resource" && inScope(binding, expression.field, rgd.release);
+  const found: Reference[] = [];
+  for (const field of resource.fields) {
+    for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
+      for (const ident of expression.wellFormed ? namesSeenByKro(rgd, expression) : []) {
+        const binding = bindingOf(ident.name, field, rgd.source);
+        const isEdge = binding?.kind === "resource" && inScope(binding, field, rgd.release);
         // Which of two resources a repeated id means cannot be told.
-        if (!isEdge || rgd.source.repeatedIds.has(ident.name)) return [];
-        return { target: ident.name, place: { range: expression.rangeOf(ident) } };
-      }),
-    );
+        if (!isEdge || rgd.source.repeatedIds.has(ident.name)) continue;
+        found.push({ target: ident.name, place: { range: expression.rangeOf(ident) } });
+      }
+    }
+  }
+  return found;
 }
 
 function labelMaps(rgd: TypedRgd, resource: RgdResource, body: Mapping): LabelMap[] {

@@ -1,4 +1,4 @@
-import { memo } from "../text/memo";
+import { fact, memo } from "../text/memo";
 import type { Field } from "./expression";
 import { graphOf } from "./graph";
 import { type Clause, clausesOf } from "./guards";
@@ -10,15 +10,16 @@ export interface Requirement extends Clause {
   readonly field: Field;
 }
 
-const requirementsIn = memo((field: Field): Requirement[] => {
+const requirementsIn = (field: Field): Requirement[] => {
   const { whole, scalar } = field;
   const clauses = whole?.wellFormed ? clausesOf(whole.parsed.root) : [{ test: scalar.value, outcome: true }];
   return clauses.map((clause) => ({ ...clause, field }));
-});
+};
 
 /** What decides whether each resource exists. kro skips a resource whenever it skips one that the resource names. */
 class Inclusion {
   private readonly named = new Map<RgdResource, RgdResource[]>();
+  private readonly requirementsIn = memo(requirementsIn);
 
   constructor(rgd: TypedRgd) {
     const { source } = rgd;
@@ -41,7 +42,7 @@ class Inclusion {
   });
 
   readonly requirements = memo((resource: RgdResource): Requirement[] =>
-    this.conditions(resource).flatMap(requirementsIn),
+    this.conditions(resource).flatMap(this.requirementsIn),
   );
 
   /** Whether `other` provably exists whenever `resource` does. */
@@ -52,4 +53,4 @@ class Inclusion {
   }
 }
 
-export const inclusionOf = memo((rgd: TypedRgd) => new Inclusion(rgd));
+export const inclusionOf = fact((rgd: TypedRgd) => new Inclusion(rgd));

@@ -2,7 +2,7 @@ import { DYN } from "../cel/types";
 import { celType } from "../kube/cel-types";
 import { memberOf, preservesUnknown, type Schema } from "../kube/schema";
 import { admits, jsonType } from "../kube/validate";
-import { memo } from "../text/memo";
+import { fact } from "../text/memo";
 import type { Entry, Mapping, Node, Path } from "../yaml/tree";
 import { misfit } from "./fit";
 import type { RgdResource } from "./model";
@@ -17,7 +17,9 @@ export const isCrd = ({ gvk }: RgdResource): boolean =>
   gvk?.group === "apiextensions.k8s.io" && gvk.kind === "CustomResourceDefinition";
 
 /** Where the templates, as written, depart from their kinds' schemas. kro reads no external reference or CRD so. */
-export const literalFaults = memo((rgd: TypedRgd): LiteralFault[] =>
+export const literalFaults = (rgd: TypedRgd): LiteralFault[] => faultsOf(rgd.original ?? rgd);
+
+const faultsOf = fact((rgd: TypedRgd): LiteralFault[] =>
   rgd.source.resources.flatMap((resource) => {
     const schema = rgd.definitionOf(resource)?.schema;
     return schema && resource.body && !resource.external && !isCrd(resource)
@@ -37,18 +39,20 @@ export function wouldFit(rgd: TypedRgd, resource: RgdResource, value: Node, sche
 function compare(resource: RgdResource, start: Node, root: Schema): LiteralFault[] {
   const faults: LiteralFault[] = [];
   const expressions = new Set<Node>(resource.bodyFields.filter(({ whole }) => whole).map(({ scalar }) => scalar));
-  const descend = (node: Node, schema: Schema, path: Path): void => {
+  const descend = (node: Node, schema: Schema, above: Path, step?: string | number): void => {
     if (node.kind === "unreadable" || expressions.has(node) || preservesUnknown(schema)) return;
     const actual = nodeType(node);
+    if (node.kind === "scalar" && actual === schema.type && !schema.oneOf && !schema.anyOf) return;
+    const path = step === undefined ? above : [...above, step];
     const expected = literalTypes(schema);
     if (actual !== "null" && expected.length > 0 && !admits(expected, actual)) {
       faults.push({ fault: "wrong-type", resource, path, node, actual, expected });
     } else if (node.kind === "list" && schema.items) {
-      for (const [index, item] of node.items.entries()) descend(item, schema.items, [...path, index]);
+      for (const [index, item] of node.items.entries()) descend(item, schema.items, path, index);
     } else if (node.kind === "map") {
       for (const entry of node.entries.values()) {
         const member = memberOf(schema, entry.name);
-        if (member) descend(entry.value, member, [...path, entry.name]);
+        if (member) descend(entry.value, member, path, entry.name);
         else if (!schema.incomplete && schema.additionalProperties !== true) {
           faults.push({ fault: "unknown-field", resource, path, entry, mapping: node, schema });
         }

@@ -40,6 +40,7 @@ export class RgdResource {
   readonly readyWhen: readonly Field[];
   /** The strings of the body that hold `${`. */
   readonly bodyFields: readonly Field[];
+  readonly fields: readonly Field[];
 
   constructor(readonly node: Mapping) {
     this.idNode = asText(intended(node, "id"));
@@ -60,6 +61,8 @@ export class RgdResource {
     this.includeWhen = conditions("includeWhen");
     this.readyWhen = conditions("readyWhen");
     this.bodyFields = fieldsIn(this.body, "template", this);
+    const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
+    this.fields = dimensions.concat(this.includeWhen, this.bodyFields, this.readyWhen);
   }
 
   get id(): string {
@@ -69,11 +72,6 @@ export class RgdResource {
   /** Other resources see it as a list. */
   get collection(): boolean {
     return this.bySelector || (this.iterators.length > 0 && !this.external);
-  }
-
-  get fields(): Field[] {
-    const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
-    return [...dimensions, ...this.includeWhen, ...this.bodyFields, ...this.readyWhen];
   }
 }
 
@@ -130,7 +128,7 @@ function fieldsIn(root: Node | undefined, position: Position, resource?: RgdReso
   const fields: Field[] = [];
   if (!root) return fields;
   visit(root, (node, path) => {
-    if (isText(node) && node.value.includes("${")) fields.push(new Field(node, position, path, resource));
+    if (isText(node) && node.value.includes("${")) fields.push(new Field(node, position, [...path], resource));
   });
   return fields;
 }

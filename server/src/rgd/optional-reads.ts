@@ -1,5 +1,6 @@
 import { type Call, type Expr, type Select, ungroup, walk } from "../cel/ast";
 import { macroFor } from "../cel/callee";
+import type { Checked } from "../cel/checked";
 import { propertyName } from "../cel/property-names";
 import type { Type } from "../cel/types";
 import { SchemaStruct } from "../kube/cel-types";
@@ -46,6 +47,7 @@ export class OptionalReads {
   unguardedIn(expression: Expression): OptionalRead[] {
     const { rgd } = this;
     const reads: OptionalRead[] = [];
+    if (!this.#namesOptional(rgd.checked(expression))) return reads;
     const chains = new Map<Expr, OptionalRead>();
     walkGuarded(expression.parsed.root, macrosIn(rgd, expression), (node, guard, parent) => {
       if (node.kind !== "select") return;
@@ -60,6 +62,14 @@ export class OptionalReads {
     });
     return reads;
   }
+
+  /** Most expressions read no optional field at all, and need no search for guards. */
+  readonly #namesOptional = memo(({ types }: Checked) =>
+    [...types.keys()].some((node) => {
+      const declaration = node.kind === "select" && this.#declared(types.get(node.operand), node.field.text);
+      return declaration && !declaration.required && declaration.schema.default === undefined;
+    }),
+  );
 
   #declared(owner: Type | undefined, name: string): Declaration | undefined {
     const struct = owner?.kind === "optional" ? owner.value : owner;

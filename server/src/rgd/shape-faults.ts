@@ -1,6 +1,6 @@
 import { memberOf, preservesUnknown, type Schema } from "../kube/schema";
 import { admits, typeWords, violations } from "../kube/validate";
-import { memo } from "../text/memo";
+import { fact } from "../text/memo";
 import { nearest } from "../text/words";
 import { type Entry, entriesOf, isNull, type Mapping, type Node, nodeAt, type Path } from "../yaml/tree";
 import { nodeType } from "./literals";
@@ -14,7 +14,7 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
 );
 
 /** What the API server refuses in the RGD itself, under kubectl's strict validation. */
-export const shapeFaults = memo((rgd: TypedRgd): ShapeFault[] => [
+export const shapeFaults = fact((rgd: TypedRgd): ShapeFault[] => [
   ...compare(rgd.source.node, rgdShape(rgd.release), []),
 ]);
 

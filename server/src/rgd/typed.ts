@@ -22,8 +22,12 @@ export class TypedRgd {
   readonly environment: Environment;
   readonly simpleSchema: SimpleSchema;
   readonly expressions: readonly Expression[];
+  readonly facts = new Map<unknown, unknown>();
   private readonly checks = new Map<Expression, Checked>();
+  /** The last check of each tree, and the types of the names that it asked for. */
+  private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
   private readonly definitions = new Map<RgdResource, KindDefinition | undefined>();
+  private readonly expectations = new Map<Field, Expectation>();
   private readonly others = new Map<Release, TypedRgd>();
   private readonly objectTypes = new Map<RgdResource | undefined, Type>();
 
@@ -32,12 +36,13 @@ export class TypedRgd {
     readonly kro: Kro,
     readonly catalog: Catalog,
     /** The same RGD under another version, whose work is reused where the version makes no difference. */
-    private readonly original?: TypedRgd,
+    readonly original?: TypedRgd,
   ) {
     this.release = kro.release;
     this.environment = environmentOf(this.release.libraries);
-    this.simpleSchema = new SimpleSchema(source.schema, this.release);
-    this.expressions = source.fields.flatMap((field) => field.expressions);
+    const sameMarkers = original?.release.absentMarkers === this.release.absentMarkers;
+    this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
+    this.expressions = original?.expressions ?? source.fields.flatMap((field) => field.expressions);
   }
 
   /** TypeKro's own bootstrap turns the gate on, and what it renders relies on that. */
@@ -63,9 +68,23 @@ export class TypedRgd {
   checked(expression: Expression): Checked {
     let checked = this.checks.get(expression);
     if (!checked) {
-      checked = this.inherited(expression) ?? this.checkIn(expression.field, expression.parsed.root);
+      checked = this.inherited(expression) ?? this.checkOnce(expression);
       this.checks.set(expression, checked);
     }
+    return checked;
+  }
+
+  /** An expression that is repeated is checked again only where its names mean something else. */
+  private checkOnce({ field, parsed: { root } }: Expression): Checked {
+    const last = this.lastChecks.get(root);
+    if (last?.asked.every(([name, type]) => this.variable(name, field) === type)) return last.checked;
+    const asked: [string, Type | undefined][] = [];
+    const checked = check(root, this.environment, (name) => {
+      const type = this.variable(name, field);
+      asked.push([name, type]);
+      return type;
+    });
+    this.lastChecks.set(root, { checked, asked });
     return checked;
   }
 
@@ -110,8 +129,14 @@ export class TypedRgd {
     return type.kind === "string" || type.kind === "dyn" || type.kind === "unknown";
   }
 
-  expectationOf({ resource, path }: Field): Expectation {
-    return expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
+  expectationOf(field: Field): Expectation {
+    if (this.original) return this.original.expectationOf(field);
+    const { resource, path } = field;
+    const expectation =
+      this.expectations.get(field) ??
+      expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
+    this.expectations.set(field, expectation);
+    return expectation;
   }
 
   /** The type of a root name in a field. Nothing for a name that is unknown or out of scope there. */

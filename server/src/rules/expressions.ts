@@ -4,7 +4,7 @@ import { NEWEST, type Release } from "../rgd/releases";
 import { isUnspellable, usesOf } from "../rgd/rename";
 import { bindingOf } from "../rgd/scope";
 import type { TypedRgd } from "../rgd/typed";
-import { memo } from "../text/memo";
+import { fact } from "../text/memo";
 import { isShellVariable } from "./reference/shell";
 import { isResidue } from "./structure/residue";
 
@@ -12,7 +12,7 @@ import { isResidue } from "./structure/residue";
  * The expressions that are meant as CEL. The others have one cause that a rule of its own explains: a shell
  * variable, what TypeKro left behind, or an id that CEL cannot spell.
  */
-export const celExpressions = memo((rgd: TypedRgd): Expression[] => {
+export const celExpressions = fact((rgd: TypedRgd): Expression[] => {
   const names = rgd.source.resources.flatMap(({ id, iterators }) => [id, ...iterators.map(({ name }) => name)]);
   const unspellable = names.filter(isUnspellable);
   return rgd.expressions.filter(
@@ -32,18 +32,19 @@ export interface ExpressionError<Code extends CheckError["code"]> {
   readonly acceptedBy: (release: Release) => boolean;
 }
 
-const allErrors = memo((rgd: TypedRgd) =>
-  celExpressions(rgd).flatMap((expression) => {
-    if (!expression.wellFormed) return [];
-    const errors = rgd.checked(expression).errors.map((error) => blameRoot(rgd, expression, error));
-    const acceptedBy = (release: Release) => rgd.under(release).checked(expression).errors.length === 0;
-    // A macro that this version lacks also leaves its variables unbound, which is no second mistake.
-    const own =
-      errors.length > 1 && acceptedBy(NEWEST)
-        ? [errors.find(({ code }) => code === "unknown-function") ?? errors[0]]
-        : errors;
-    return own.map((error) => ({ expression, error, acceptedBy }));
-  }),
+const allErrors = fact((rgd: TypedRgd) =>
+  celExpressions(rgd)
+    .filter((each) => each.wellFormed && rgd.checked(each).errors.length > 0)
+    .flatMap((expression) => {
+      const errors = rgd.checked(expression).errors.map((error) => blameRoot(rgd, expression, error));
+      const acceptedBy = (release: Release) => rgd.under(release).checked(expression).errors.length === 0;
+      // A macro that this version lacks also leaves its variables unbound, which is no second mistake.
+      const own =
+        errors.length > 1 && acceptedBy(NEWEST)
+          ? [errors.find(({ code }) => code === "unknown-function") ?? errors[0]]
+          : errors;
+      return own.map((error) => ({ expression, error, acceptedBy }));
+    }),
 );
 
 /** Where `runtime` is out of scope, the checker takes it for a namespace that lacks the function. */
@@ -57,6 +58,6 @@ export function typeErrors<Code extends CheckError["code"]>(rgd: TypedRgd, code:
 }
 
 /** The expressions with no mistake inside them, whose results can be judged. */
-export const soundExpressions = memo((rgd: TypedRgd): Expression[] =>
+export const soundExpressions = fact((rgd: TypedRgd): Expression[] =>
   rgd.expressions.filter((expression) => expression.wellFormed && rgd.checked(expression).errors.length === 0),
 );

@@ -1,8 +1,41 @@
-/** Remembers a result for as long as its argument lives. For facts that several rules read from one model. */
+/** Remembers a result for as long as its argument lives. */
 export function memo<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
   return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
+    const known = values.get(key);
+    if (known !== undefined || values.has(key)) return known as Value;
+    const value = compute(key);
+    values.set(key, value);
+    return value;
+  };
+}
+
+/** Remembers the results for the texts used most recently, which are at most twice `budget` long in all. */
+export function memoText<Value extends object>(budget: number, compute: (text: string) => Value) {
+  let [recent, older] = [new Map<string, Value>(), new Map<string, Value>()];
+  let spent = 0;
+  return (given: string): Value => {
+    const known = recent.get(given);
+    if (known) return known;
+    // A substring keeps its whole file alive, and a copy does not.
+    const text = structuredClone(given);
+    const value = older.get(text) ?? compute(text);
+    if (spent + text.length > budget) [recent, older, spent] = [new Map(), recent, 0];
+    if (text.length <= budget) recent.set(text, value);
+    spent += text.length;
+    return value;
+  };
+}
+
+/**
+ * Like `memo`, for the facts that several rules read from one model, which holds them itself. In a `WeakMap` they
+ * would carry each edit's whole model past the collector's quick passes.
+ */
+export function fact<Model extends { readonly facts: Map<unknown, unknown> }, Value extends object>(
+  compute: (model: Model) => Value,
+): (model: Model) => Value {
+  return (model) => {
+    if (!model.facts.has(compute)) model.facts.set(compute, compute(model));
+    return model.facts.get(compute) as Value;
   };
 }

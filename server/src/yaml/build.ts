@@ -17,6 +17,8 @@ export interface Notes {
   readonly problems: SyntaxProblem[];
   readonly repeatedKeys: { readonly lost: Entry; readonly kept: Entry }[];
   readonly booleanKeys: Scalar[];
+  /** The nodes that an anchor or a merge lets stand in another place too. */
+  readonly shared: Node[];
 }
 
 const STYLES = {
@@ -44,7 +46,7 @@ export class TreeBuilder {
 
   build(parsed: YAML.ParsedNode, parent?: Parent, depth = 0): Node {
     if (YAML.isAlias(parsed)) return this.alias(parsed, parent, depth);
-    const before = { values: this.values, deepest: this.deepest };
+    const { values, deepest } = this;
     this.deepest = 0;
     this.charge(1, depth);
     let node: Node;
@@ -52,9 +54,10 @@ export class TreeBuilder {
     else if (YAML.isSeq(parsed)) node = this.sequence(parsed, parent, depth);
     else node = this.scalar(parsed, parent);
     if (parsed.anchor) {
-      this.anchors.set(parsed.anchor, { node, values: this.values - before.values, depth: this.deepest - depth });
+      this.notes.shared.push(node);
+      this.anchors.set(parsed.anchor, { node, values: this.values - values, depth: this.deepest - depth });
     }
-    this.deepest = Math.max(this.deepest, before.deepest);
+    this.deepest = Math.max(this.deepest, deepest);
     return node;
   }
 
@@ -115,8 +118,10 @@ export class TreeBuilder {
       if (key.kind !== "scalar" || key.value === null) {
         this.notes.problems.push({ range: key, message: "A key must be a string, a number or a boolean." });
       } else if (key.value === "<<" && key.style === "plain") this.merge(entries, key, value);
-      else
-        this.add(entries, { name: String(key.value), key, value, written: pair.value ? rangeOf(pair.value) : value });
+      else {
+        const written = YAML.isAlias(pair.value) ? rangeOf(pair.value) : value;
+        this.add(entries, { name: String(key.value), key, value, written });
+      }
     }
     return mapping;
   }
@@ -133,6 +138,7 @@ export class TreeBuilder {
 
   /** In kubectl a merge overrides the keys written before it. Among several merged maps, the first wins. */
   private merge(entries: Map<string, Entry>, key: Scalar, value: Node): void {
+    this.notes.shared.push(value);
     for (const merged of value.kind === "list" ? value.items.toReversed() : [value]) {
       if (merged.kind === "map") for (const [name, entry] of merged.entries) entries.set(name, entry);
       else if (merged.kind !== "unreadable") {

@@ -1,7 +1,8 @@
 import type { Range } from "../text/range";
 import { LimitError, MOST_DEPTH, type Notes, TreeBuilder } from "./build";
 import { parseStrictly, parseWithRecovery } from "./recovery";
-import { defuseTraps, type Trap } from "./traps";
+import { reparse } from "./reparse";
+import { defuseTraps, mayHoldTrap, type Trap } from "./traps";
 import type { Node } from "./tree";
 
 /** In UTF-16 units. The API server takes no object over 3 MB, but one file may hold many. */
@@ -17,30 +18,30 @@ export interface YamlFile extends Readonly<Notes> {
   readonly refusal?: string;
 }
 
-/** Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. */
-export function parseYaml(text: string): YamlFile {
+/**
+ * Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept.
+ * `earlier` is the same file before an edit, and only saves time.
+ */
+export function parseYaml(text: string, earlier?: YamlFile): YamlFile {
   try {
+    if (text.length > MOST_TEXT) throw new LimitError(`it is larger than ${MOST_TEXT / 1024 / 1024} MB`);
     // To kubectl a lone carriage return is a line break too.
-    return read(text.replace(/\r(?!\n)/g, "\n"));
+    const lines = text.replace(/\r(?!\n)/g, "\n");
+    return (earlier && reparse(earlier, lines, parseYaml)) ?? read(lines);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     return { ...noNotes(), text, documents: [], traps: [], damage: [], refusal: error.message };
   }
 }
 
-const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [] });
-
-// Two traps give no syntax error: a `${` still open at a comment, and one whose `: ` makes a map of a list item.
-const CUT_BY_COMMENT = /^(?=.*\$\{)(?=.*[ \t]#)/m;
-const READ_AS_KEY = /^[ -]*(?=[^\s'"#:]*\$\{).*:\s/m;
+const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [], shared: [] });
 
 function read(text: string): YamlFile {
-  if (text.length > MOST_TEXT) throw new LimitError(`it is larger than ${MOST_TEXT / 1024 / 1024} MB`);
   const first = parseStrictly(text);
   if (first.documents.some(({ errors }) => errors.some(({ code }) => code === "RESOURCE_EXHAUSTION"))) {
     throw new LimitError(`it is nested more than ${MOST_DEPTH} levels deep`);
   }
-  const suspect = first.error || CUT_BY_COMMENT.test(text) || READ_AS_KEY.test(text);
+  const suspect = first.error || first.documents.some(({ contents }) => mayHoldTrap(contents));
   const { text: defused, traps } = suspect ? defuseTraps(text) : { text, traps: [] };
   const { documents, problems, damage } = parseWithRecovery(defused, traps.length > 0 ? undefined : first);
   const notes = noNotes();

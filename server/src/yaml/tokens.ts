@@ -21,8 +21,9 @@ export function* tokensOf(source: string): Generator<Token> {
 
 /** The first `{{` that stands where YAML structure belongs, and not inside a string. */
 export function templateAction(source: string): Range | undefined {
-  if (!source.includes("{{")) return undefined;
-  for (const { type, start } of tokensOf(source)) {
+  const last = [...source.matchAll(/(?<![$"'])\{\{/g)].at(-1)?.index ?? -1;
+  for (const { type, start } of last < 0 ? [] : tokensOf(source)) {
+    if (start > last) break;
     const opens = type === "flow-map-start" && source[start + 1] === "{" && source[start - 1] !== "$";
     if (opens) return { start, end: start + 2 };
   }

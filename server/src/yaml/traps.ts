@@ -1,3 +1,4 @@
+import { isCollection, isPair, isScalar } from "yaml";
 import { lineEnd, lineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import { tokensOf } from "./tokens";
@@ -19,6 +20,24 @@ const mask = (text: string): string =>
 
 export const unmask = (text: string): string =>
   text.replace(MASKS, (char) => MASKED.charAt(char.charCodeAt(0) - FIRST_MASK));
+
+/** Some traps give no syntax error, as when a comment or a `: ` ends a plain scalar whose `${` is still open. */
+export function mayHoldTrap(node: unknown): boolean {
+  if (isCollection(node)) return node.items.some(mayHoldTrap);
+  if (isPair(node)) return mayHoldTrap(node.key) || mayHoldTrap(node.value);
+  const text = isScalar(node) && node.type === "PLAIN" ? (node.source ?? "") : "";
+  let open = text.indexOf("${");
+  while (open >= 0) {
+    const close = closingBrace(text, open + 1, text.length);
+    if (close === undefined) return true;
+    open = text.indexOf("${", close);
+  }
+  // A quote that is still open may have hidden the last brace.
+  return text.endsWith("$") || (text.includes("${") && text.replace(QUOTED, "").includes('"'));
+}
+
+const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
+const QUOTED_OR_BRACE = new RegExp(`${QUOTED.source}|[{}]`, "g");
 
 /** Finds the traps, and gives a text in which YAML reads each such value whole. */
 export function defuseTraps(source: string): { text: string; traps: Trap[] } {
@@ -88,9 +107,8 @@ function continuationEnd(source: string, token: Range): number {
 }
 
 function closingBrace(source: string, open: number, limit: number): number | undefined {
-  const part = /"(?:[^"\\\n]|\\.)*"|[{}]/g;
   let depth = 0;
-  for (const match of source.slice(open, limit).matchAll(part)) {
+  for (const match of source.slice(open, limit).matchAll(QUOTED_OR_BRACE)) {
     if (match[0] === "{") depth++;
     else if (match[0] === "}" && --depth === 0) return open + match.index;
   }

@@ -90,11 +90,21 @@ export function headOf(node: Node): Range {
   return ownerOf(node)?.key ?? first ?? node;
 }
 
-/** Visits every value, parents first. Returning `false` skips a node's children. */
-export function visit(node: Node, each: (node: Node, path: Path) => unknown, path: Path = []): void {
-  if (each(node, path) === false) return;
-  if (node.kind === "map") for (const { name, value } of node.entries.values()) visit(value, each, [...path, name]);
-  else if (node.kind === "list") for (const [index, item] of node.items.entries()) visit(item, each, [...path, index]);
+/** Visits every value, parents first. Returning `false` skips a node's children. `path` is reused, so copy it to keep it. */
+export function visit(root: Node, each: (node: Node, path: Path) => unknown): void {
+  const path: (string | number)[] = [];
+  const enter = (node: Node): void => {
+    if (each(node, path) === false) return;
+    if (node.kind === "map") node.entries.forEach(enterEntry);
+    else if (node.kind === "list") node.items.forEach(enterChild);
+  };
+  const enterChild = (child: Node, step: string | number): void => {
+    path.push(step);
+    enter(child);
+    path.pop();
+  };
+  const enterEntry = ({ name, value }: Entry): void => enterChild(value, name);
+  enter(root);
 }
 
 export function toPlain(node: Node | undefined): unknown {

@@ -19,13 +19,13 @@ export const goTemplate: Rule = {
   summary: "A template reads the instance with `{{ }}`, which nothing expands.",
   check: {
     rgd: (rgd) =>
-      rgd.source.resources.flatMap((resource) => {
+      (rgd.source.file.text.includes("{{") ? rgd.source.resources : []).flatMap((resource) => {
         const reports: Report[] = [];
         if (!resource.body) return reports;
         visit(resource.body, (node, path) => {
           if (!isText(node) || !node.value.includes("{{") || PASSES_A_TEMPLATE.test(node.value)) return;
           if (literalFaults(rgd).some((fault) => fault.fault === "wrong-type" && fault.node === node)) return;
-          reports.push(...leftovers(rgd, new Field(node, "template", path, resource)));
+          reports.push(...leftovers(rgd, new Field(node, "template", [...path], resource)));
         });
         return reports;
       }),

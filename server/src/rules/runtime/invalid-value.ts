@@ -27,8 +27,9 @@ export const invalidValue: Rule = {
         for (const { node, schema, path } of template.values) {
           if (node.kind !== "scalar" || (isText(node) && !isFinal(node))) continue;
           const fault = faultOf(template, node.value, schema, path);
-          const fixes = respell(String(node.value), fault?.suggestion, (text) => setValue(node, text));
-          if (fault) yield { range: headOf(node), message: fault.message, fixes };
+          if (!fault) continue;
+          const fixes = respell(String(node.value), fault.suggestion, (text) => setValue(node, text));
+          yield { range: headOf(node), message: fault.message, fixes };
         }
       }
       for (const { expression, node, schema, path } of resultLiterals(rgd)) {

@@ -6,7 +6,7 @@ import type { RgdResource } from "../../rgd/model";
 import { resultMisfit } from "../../rgd/result";
 import type { TypedRgd } from "../../rgd/typed";
 import { type WrittenValue, writtenValues } from "../../rgd/written-values";
-import { memo } from "../../text/memo";
+import { fact } from "../../text/memo";
 import type { Path } from "../../yaml/tree";
 import { soundExpressions } from "../expressions";
 import { isStub } from "../structure/stub-resource";
@@ -19,7 +19,7 @@ export interface Template {
 }
 
 /** What kro applies. An external reference is only read, and a stub is reported as that. */
-export const templatesOf = memo((rgd: TypedRgd): Template[] =>
+export const templatesOf = fact((rgd: TypedRgd): Template[] =>
   rgd.source.resources.flatMap((resource) => {
     const { body, gvk, external } = resource;
     if (!body || external || (rgd.source.rendered && isStub(resource))) return [];
@@ -30,7 +30,7 @@ export const templatesOf = memo((rgd: TypedRgd): Template[] =>
 );
 
 /** The whole expressions whose results kro has no objection to. */
-export const acceptedResults = memo((rgd: TypedRgd): Expression[] =>
+export const acceptedResults = fact((rgd: TypedRgd): Expression[] =>
   soundExpressions(rgd).filter(
     (expression) =>
       expression.field.whole === expression && !resultMisfit(rgd, expression.field, rgd.resultOf(expression)),
@@ -45,7 +45,7 @@ export interface ResultLiteral {
   readonly path: Path;
 }
 
-export const resultLiterals = memo((rgd: TypedRgd): ResultLiteral[] => {
+export const resultLiterals = fact((rgd: TypedRgd): ResultLiteral[] => {
   const literals: ResultLiteral[] = [];
   for (const expression of acceptedResults(rgd)) {
     const { field, parsed } = expression;

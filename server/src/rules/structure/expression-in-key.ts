@@ -34,8 +34,8 @@ function keysWithExpressions(body: Mapping | undefined) {
   visit(body, (mapping, path) => {
     if (mapping.kind !== "map") return;
     for (const { key, name } of mapping.entries.values()) {
-      const [first] = findInterpolations(name).found;
-      if (first) found.push({ range: sourceRange(key, first), mapping, path });
+      const first = name.includes("${") ? findInterpolations(name).found[0] : undefined;
+      if (first) found.push({ range: sourceRange(key, first), mapping, path: [...path] });
     }
   });
   return found;

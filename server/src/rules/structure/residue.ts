@@ -1,7 +1,7 @@
 import type { Expression } from "../../rgd/expression";
 import { NEWEST } from "../../rgd/releases";
 import type { TypedRgd } from "../../rgd/typed";
-import { memo } from "../../text/memo";
+import { fact } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { sourceRange } from "../../yaml/offsets";
 import { entriesOf, isText, nodeAt, type Text, visit } from "../../yaml/tree";
@@ -53,7 +53,7 @@ export function isResidue(rgd: TypedRgd, expression: Expression): boolean {
 }
 
 /** Every key and string of a rendered RGD's resources and status, in file order. Any other RGD gives none. */
-const renderedTexts = memo(({ source }: TypedRgd): Text[] => {
+const renderedTexts = fact(({ source }: TypedRgd): Text[] => {
   const texts: Text[] = [];
   const roots = source.rendered ? [nodeAt(source.schema, "status"), ...source.resources.map(({ node }) => node)] : [];
   for (const root of roots) {

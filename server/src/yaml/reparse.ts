@@ -1,0 +1,98 @@
+import { lineStart, nextLineStart } from "../text/lines";
+import type { Range } from "../text/range";
+import type { YamlFile } from "./parse";
+import type { Entry, Mapping, Node, Sequence } from "./tree";
+
+/** Nothing in it was repaired, and no part of it depends on another. */
+const isSimple = (file: YamlFile): boolean =>
+  !file.refusal &&
+  [file.problems, file.traps, file.repeatedKeys, file.booleanKeys, file.shared].every(({ length }) => length === 0);
+
+/**
+ * The file after an edit, when the edit lies within one item of a block list, such as a resource. Only that item is
+ * parsed again. The result is the one that a whole parse gives, and there is none where that is in doubt.
+ */
+export function reparse(earlier: YamlFile, text: string, parse: (text: string) => YamlFile): YamlFile | undefined {
+  if (!isSimple(earlier)) return undefined;
+  const edit = changedRange(earlier.text, text);
+  const item = earlier.documents.map((document) => itemAround(document, edit)).find(Boolean);
+  if (!item) return undefined;
+  const growth = text.length - earlier.text.length;
+  const from = lineStart(text, item.start);
+  // Blank lines and comments after it may become part of a block scalar.
+  let to = nextLineStart(text, item.end + growth - 1);
+  while (to < text.length && /^\s*(#|$)/.test(text.slice(to, nextLineStart(text, to)))) to = nextLineStart(text, to);
+  // The copy keeps its values from holding this whole version of the text in memory.
+  const part = parse(structuredClone(text.slice(from, to)));
+  const [list] = part.documents;
+  const [fresh, ...more] = list?.kind === "list" ? list.items : [];
+  if (!isSimple(part) || /^(---|\.\.\.|%)/m.test(part.text) || !fresh || more.length > 0) return undefined;
+  if (fresh.start + from !== item.start || fresh.end + from !== item.end + growth) return undefined;
+
+  const copy = (node: Node, parent: Node["parent"], move: (offset: number) => number): Node =>
+    node === item
+      ? copy(fresh, parent, (offset) => offset + from)
+      : relocated(node, text, parent, move, (child, owner) => copy(child, owner, move));
+  const move = (offset: number) => (offset >= item.end ? offset + growth : offset);
+  return { ...earlier, text, documents: earlier.documents.map((document) => copy(document, undefined, move)) };
+}
+
+/** The stretch of `before` that `after` replaces. */
+function changedRange(before: string, after: string): Range {
+  const most = Math.min(before.length, after.length);
+  const start = longest(most, (length) => before.slice(0, length) === after.slice(0, length));
+  const kept = longest(most - start, (length) => before.slice(-length) === after.slice(-length));
+  return { start, end: before.length - kept };
+}
+
+function longest(most: number, holds: (length: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (holds(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** The outermost map that is an item on a line of its own, and that holds the range with room on both sides. */
+function itemAround(node: Node | undefined, range: Range): Mapping | undefined {
+  const holds = ({ start, end }: Range) => start < range.start && range.end < end;
+  if (!node || node.kind === "scalar" || node.kind === "unreadable" || node.flow || !holds(node)) return undefined;
+  if (node.kind === "list") return itemAround(node.items.find(holds), range);
+  if (node.parent?.kind === "list" && /^ *- +$/.test(node.source.slice(lineStart(node.source, node.start), node.start)))
+    return node;
+  return itemAround([...node.entries.values()].find(({ value }) => holds(value))?.value, range);
+}
+
+function relocated(
+  node: Node,
+  source: string,
+  parent: Node["parent"],
+  move: (offset: number) => number,
+  copy: (child: Node, parent: Mapping | Sequence) => Node,
+): Node {
+  const start = move(node.start);
+  const end = move(node.end);
+  switch (node.kind) {
+    case "unreadable":
+      return { kind: "unreadable", start, end, source, parent };
+    case "scalar":
+      return { kind: "scalar", start, end, source, parent, style: node.style, value: node.value };
+    case "list": {
+      const items: Node[] = [];
+      const list: Sequence = { kind: "list", start, end, source, parent, flow: node.flow, items };
+      for (const item of node.items) items.push(copy(item, list));
+      return list;
+    }
+    case "map": {
+      const entries = new Map<string, Entry>();
+      const map: Mapping = { kind: "map", start, end, source, parent, flow: node.flow, entries, damaged: false };
+      for (const { name, key, value } of node.entries.values()) {
+        const moved = copy(value, map);
+        entries.set(name, { name, key: copy(key, map) as Entry["key"], value: moved, written: moved });
+      }
+      return map;
+    }
+  }
+}
