@@ -9,6 +9,7 @@ import {
   TextDocumentSyncKind,
   WatchKind,
 } from "vscode-languageserver/node";
+import { tuneEngine } from "../workspace/engine";
 import { version } from "../workspace/installation";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
@@ -29,6 +30,7 @@ const WATCHERS = [
 
 /** Runs the language server on standard input and output. */
 export function serve(): void {
+  tuneEngine("memory");
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
   const session = new Session(connection);
   let client: ClientCapabilities["workspace"];

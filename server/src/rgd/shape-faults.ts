@@ -14,9 +14,12 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
 );
 
 /** What the API server refuses in the RGD itself, under kubectl's strict validation. */
-export const shapeFaults = fact((rgd: TypedRgd): ShapeFault[] => [
-  ...compare(rgd.source.node, rgdShape(rgd.release), []),
-]);
+export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = fact(
+  ({ source, release, original }: TypedRgd): ShapeFault[] =>
+    original?.release.absentKeys === release.absentKeys
+      ? shapeFaults(original)
+      : [...compare(source.node, rgdShape(release), [])],
+);
 
 function* compare(node: Node, schema: Schema, path: Path): Generator<ShapeFault> {
   if (node.kind === "unreadable") return;

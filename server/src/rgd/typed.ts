@@ -40,7 +40,8 @@ export class TypedRgd {
   ) {
     this.release = kro.release;
     this.environment = environmentOf(this.release.libraries);
-    const sameMarkers = original?.release.absentMarkers === this.release.absentMarkers;
+    const lacked = [...this.release.absentMarkers, ...(original?.release.absentMarkers ?? [])];
+    const sameMarkers = original && !lacked.some((marker) => source.file.text.includes(marker));
     this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
     this.expressions = original?.expressions ?? source.fields.flatMap((field) => field.expressions);
   }
@@ -59,6 +60,7 @@ export class TypedRgd {
   }
 
   definitionOf(resource: RgdResource): KindDefinition | undefined {
+    if (this.original) return this.original.definitionOf(resource);
     if (!this.definitions.has(resource)) {
       this.definitions.set(resource, resource.gvk && this.catalog.lookup(resource.gvk).definition);
     }

@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import { INTERNAL_ERROR } from "../../rules/run";
 import { count } from "../../text/words";
 import type { FileAnalysis } from "../../workspace/analysis";
+import { tuneEngine } from "../../workspace/engine";
 import { entryType, FileError, readText, sourceFiles } from "../../workspace/files";
 import { fixAll } from "../../workspace/fix-all";
 import type { Workspace } from "../../workspace/workspace";
@@ -55,6 +56,7 @@ export function check(program: Command): void {
 const STDIN = resolve("<stdin>");
 
 async function run(paths: string[], flags: Flags): Promise<void> {
+  tuneEngine("time");
   const targets = paths.map((path) => (path === "-" ? STDIN : existing(path)));
   const workspace = await openWorkspace(flags, targets);
   const piped = targets.includes(STDIN);
