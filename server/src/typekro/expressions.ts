@@ -2,6 +2,7 @@ import ts from "typescript";
 import { assign } from "./bindings";
 import { evaluateCall } from "./calls";
 import { type Frame, step } from "./frame";
+import { constructGlobal } from "./globals";
 import { spreadItems } from "./iteration";
 import { celTag } from "./library";
 import { entriesOf, indexed, member, setMember } from "./members";
@@ -51,7 +52,7 @@ function dispatch(node: ts.Node, frame: Frame): Value {
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return unaryExpression(node, frame);
   if (ts.isTypeOfExpression(node)) return unary("typeof", evaluate(node.expression, frame), node, frame);
   if (ts.isRegularExpressionLiteral(node)) return { kind: "pattern", source: node.text };
-  if (ts.isNewExpression(node)) return unknownFrom((node.arguments ?? []).map((each) => evaluate(each, frame)));
+  if (ts.isNewExpression(node)) return constructed(node, frame);
   if (ts.isDeleteExpression(node)) assign(node.expression, UNDEFINED, node, frame);
   if (ts.isVoidExpression(node)) evaluate(node.expression, frame);
   if (
@@ -64,6 +65,12 @@ function dispatch(node: ts.Node, frame: Frame): Value {
     return { kind: "function", node, scope: frame.scope };
   }
   return KEYWORDS.get(node.kind) ?? (ts.isVoidExpression(node) ? UNDEFINED : UNKNOWN);
+}
+
+function constructed(node: ts.NewExpression, frame: Frame): Value {
+  const args = (node.arguments ?? []).map((each) => evaluate(each, frame));
+  const name = node.expression.getText();
+  return frame.scope.find(name) ? unknownFrom(args) : constructGlobal(name, args, node, frame);
 }
 
 function globalNamed(name: string): Value {

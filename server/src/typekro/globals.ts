@@ -1,4 +1,6 @@
+import type ts from "typescript";
 import { type Call, valuesOf } from "./calls";
+import type { Frame } from "./frame";
 import { eachResult, listMethod } from "./lists";
 import { entriesOf, keysOf, setMember } from "./members";
 import { frozen, tested, unary } from "./operators";
@@ -39,8 +41,15 @@ export function callGlobal(name: string, call: Call): Value {
     case "Object.entries":
       return keysOf(first, node, frame, name.slice("Object.".length));
     case "Object.freeze":
-    case "structuredClone":
       return first;
+    case "structuredClone":
+      if (!isRef(first)) return first;
+      return frozen(OPAQUE, [first], node, frame, "A placeholder cannot be cloned, so rendering throws.", {
+        rejected: true,
+        fixes: undefined,
+      });
+    case "JSON.parse":
+      return inheriting(unknownFrom(args), first);
     case "Object.assign":
       return assigned(first, call);
     case "Object.fromEntries":
@@ -75,6 +84,19 @@ export function callGlobal(name: string, call: Call): Value {
   }
 }
 
+/** `new` on a class of JavaScript's own. A set or a map stands as a list that may hold more. */
+export function constructGlobal(name: string, args: readonly Value[], node: ts.Node, frame: Frame): Value {
+  const [first = UNDEFINED] = args;
+  if (name === "Array" && isRef(first)) return counted(first, { node, frame });
+  if (name === "Set" && isRef(first) && !first.resource) {
+    const effect = `The set holds one placeholder item while TypeKro renders, so the RGD has the bare list, repeats and all.`;
+    return frozen(first, [first], node, frame, effect, { fixes: undefined });
+  }
+  return (name === "Set" || name === "Map") && first.kind === "list"
+    ? inheriting(listOf([...first.items], frame.guards, true), first)
+    : unknownFrom(args);
+}
+
 function isArray(value: Value): Value {
   if (value.kind === "either") return either(value.options.map(isArray));
   return value.kind === "unknown" || value.kind === "api" ? unknownFrom([value]) : plain(value.kind === "list");
@@ -100,7 +122,7 @@ function fromEntries(pairs: Value, { node, frame }: Call): Value {
   return object;
 }
 
-function counted(length: Value, { node, frame }: Call): Value {
+function counted(length: Value, { node, frame }: { node: ts.Node; frame: Frame }): Value {
   const effect = `A placeholder is no length, so ${quote(node)} does not follow an instance's count.`;
   return frozen(UNKNOWN, [length], node, frame, effect, { fixes: undefined });
 }

@@ -1,9 +1,9 @@
-import type ts from "typescript";
+import ts from "typescript";
 import type { Fix } from "../text/finding";
 import { code } from "../text/words";
 import { explicitTrueFix } from "./fixes";
 import { type Arm, type Frame, type Guard, isMuted, mayHaveMadeResources } from "./frame";
-import { isInside, mentions, quote } from "./syntax";
+import { descendants, isInside, mentions, quote, wrapped } from "./syntax";
 import {
   computed,
   contents,
@@ -15,6 +15,7 @@ import {
   type Slip,
   sameConstant,
   slipsOf,
+  stringOf,
   truthOf,
   UNKNOWN,
   unknownFrom,
@@ -78,8 +79,34 @@ function follows(value: Value, field: Ref, choice: Choice): boolean {
   const within = (each: Value) =>
     each.kind === "unknown" ||
     each.kind === "cel" ||
+    stringOf(each)?.includes(`schema.spec.${field.path.join(".")}`) ||
     (isRef(each) && field.path.every((key, index) => each.path[index] === key));
   return contents(value).some((each) => within(each) || each.from?.some(within));
+}
+
+/** Whether the composition's own text tests the field, for which TypeKro renders once more without it. */
+export function isTestedInText({ path }: Ref, { run }: Frame): boolean {
+  const build = run?.composition.build;
+  const tests = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
+  return (build?.kind === "function" ? descendants(build.node) : []).some(
+    (node) =>
+      ts.isPropertyAccessExpression(node) &&
+      node.name.text === path.at(-1) &&
+      tests.some((is) => is(wrapped(node).parent)),
+  );
+}
+
+/** A helper's text around an optional field becomes `""` when the field is absent, whatever the helper says then. */
+function lostAlternative(guard: Guard, result: Value, arms: readonly Arm[], frame: Frame): Slip[] {
+  const ref = guard.nature === "presence" && !guard.own ? testedBy(guard.value)?.ref : undefined;
+  const holdsField =
+    ref && result.kind === "text" && result.parts.some((part) => isRef(part) && refName(part) === refName(ref));
+  const differs = arms.some(
+    ({ value }) => value !== result && (stringOf(value) || value.kind === "text" || isRef(value)),
+  );
+  if (!holdsField || !differs || isTestedInText(ref, frame)) return [];
+  const effect = `${quote(guard.test)} is tested once, on a placeholder, so an instance without ${code(refName(ref))} gets an empty string and not the other outcome.`;
+  return [{ kind: "frozen-choice", node: guard.test, effect, refs: [ref] }];
 }
 
 function choiceSlips(guard: Guard, result: Value, choice: Choice, fixes?: () => Fix[]): Slip[] {
@@ -116,7 +143,10 @@ export function merged(arms: readonly Arm[], frame: Frame, choice: Choice, fixes
   const distinct = guards.filter((guard, index) => guards.findIndex(({ test }) => test === guard.test) === index);
   const moot = arms.length > 1 && arms.every(({ value }) => sameConstant(value, result));
   if (distinct.length === 0 || moot || isMuted(frame)) return result;
-  const slips = distinct.flatMap((guard) => choiceSlips(guard, result, choice, fixes));
+  const slips = distinct.flatMap((guard) => [
+    ...choiceSlips(guard, result, choice, fixes),
+    ...lostAlternative(guard, result, arms, frame),
+  ]);
   const { from } = computed(UNKNOWN, [...distinct.map(({ value }) => value), ...arms.map(({ value }) => value)]);
   const own = slipsOf(result).filter(({ node }) => !distinct.some(({ test }) => isInside(node, test)));
   return withSlips({ ...result, slips: own.length > 0 ? own : undefined, from }, slips);

@@ -66,7 +66,7 @@ export function spreadItems(list: ListValue, source: Value, node: ts.Node): void
   } else if (isRef(source) && !source.resource) {
     list.items.push({ node, value: inheriting({ ...specField(source, "$item", node), trail: [node] }, source) });
   } else {
-    list.items.push({ node, value: source.kind === "list" ? UNKNOWN : either([source, UNKNOWN]) });
+    list.items.push({ node, value: source.kind === "list" ? UNKNOWN : inheriting(either([source, UNKNOWN]), source) });
     list.identity.open = true;
   }
 }

@@ -1,7 +1,22 @@
 import { type Call, callUnknown, valuesOf } from "./calls";
 import { factoryOf } from "./factories";
+import { replaceWithCel } from "./fixes";
+import { slipIn } from "./frame";
 import { makeResource } from "./resources";
-import { either, OPAQUE, plain, stringOf, UNDEFINED, UNKNOWN, unknownFrom, type Value } from "./values";
+import type { Parts } from "./to-cel";
+import {
+  either,
+  isRef,
+  OPAQUE,
+  plain,
+  type Slip,
+  stringOf,
+  UNDEFINED,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+  withSlips,
+} from "./values";
 
 /** One of TypeKro's own functions. */
 export function callTypeKro(callee: Value & { kind: "api" }, call: Call): Value {
@@ -11,7 +26,7 @@ export function callTypeKro(callee: Value & { kind: "api" }, call: Call): Value 
   const [first = UNDEFINED, build = UNKNOWN, third = UNDEFINED, fourth = UNDEFINED] = args;
   const factory = factoryOf(callee);
   if (factory) return makeResource(factory, call);
-  if (name.startsWith("Cel.")) return celHelper(name.slice("Cel.".length), args);
+  if (name.startsWith("Cel.")) return withSlips(celHelper(name.slice("Cel.".length), args), helperTrap(name, call));
   if (name === "isKubernetesRef") return isOfKind(first, "ref");
   if (name === "isCelExpression") return isOfKind(first, "cel");
   if (name !== "kubernetesComposition" && name !== "toResourceGraph") {
@@ -22,6 +37,40 @@ export function callTypeKro(callee: Value & { kind: "api" }, call: Call): Value 
   const composition = { kind: "composition", node, definition: first, build, ...rest } as const;
   frame.machine.defined.push({ composition, loading: frame.loading });
   return composition;
+}
+
+/** Two of TypeKro's helpers write other CEL than their names suggest. */
+function helperTrap(name: string, { node, args: [first, second], frame }: Call): Slip[] {
+  const ref = first?.value;
+  if (!first || !ref || !isRef(ref) || ref.resource) return [];
+  const operand = { code: first.node.getText() };
+  const trap = (effect: string, parts: Parts | undefined) =>
+    slipIn(frame, {
+      kind: "frozen-value",
+      node,
+      effect,
+      refs: [ref],
+      translated: false,
+      fixes: () => replaceWithCel("Write it with `Cel.expr`", node, parts),
+    });
+  if (name === "Cel.not" && ref.shape.kind === "boolean") {
+    return trap(
+      "`Cel.not` of a field gives `!has(…)`, so `false` counts as true.",
+      ref.optional ? undefined : ["!", operand],
+    );
+  }
+  const separator = stringOf(second?.value);
+  if (
+    name !== "Cel.join" ||
+    ref.shape.kind !== "list" ||
+    node.arguments.length > 2 ||
+    !separator?.match(/^[^\w"'[(]+$/)
+  )
+    return [];
+  return trap("`Cel.join` joins pieces of CEL and not a list's items, so kro refuses the RGD.", [
+    operand,
+    `.join(${JSON.stringify(separator)})`,
+  ]);
 }
 
 function isOfKind(value: Value, kind: Value["kind"]): Value {

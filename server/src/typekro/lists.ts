@@ -1,8 +1,10 @@
-import type ts from "typescript";
+import ts from "typescript";
+import { code } from "../text/words";
 import { type Call, callClosure, callUnknown, callValue, valuesOf } from "./calls";
 import { type Frame, report, under } from "./frame";
-import { guardOf, written } from "./guards";
+import { guardOf, isTestedInText, written } from "./guards";
 import { iterate, spreadItems, type Turn } from "./iteration";
+import { indexed } from "./members";
 import { frozen } from "./operators";
 import { bare, calleeName, quote } from "./syntax";
 import {
@@ -17,6 +19,7 @@ import {
   OPAQUE,
   plain,
   type Ref,
+  refName,
   refsBehind,
   slipsOf,
   truthOf,
@@ -118,6 +121,11 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     const effect = `The spread list is one placeholder item while TypeKro renders, so \`.${name}\` is lost.`;
     return frozen(OPAQUE, [list], calleeName(node) ?? node, frame, effect);
   }
+  const dropped = name === "join" && optionalItemFiltered(list, call);
+  if (dropped) {
+    const effect = `\`.filter\` keeps the placeholder, so an instance without ${code(refName(dropped))} gets an empty string for the whole text.`;
+    return frozen(OPAQUE, [dropped], calleeName(node) ?? node, frame, effect, { fixes: undefined });
+  }
   if (name === "join" && !open) {
     const separator = args[0]?.value ?? plain(",");
     return inheriting(
@@ -125,7 +133,8 @@ export function listMethod(list: Value, name: string, call: Call): Value {
       list,
     );
   }
-  if (name === "includes" && args[0]) return includes(list, args[0].value, call);
+  if ((name === "includes" || name === "has") && args[0]) return includes(list, args[0].value, call);
+  if (name === "get" && args[0] && isRef(args[0].value)) return indexed(list, args[0].value, node, frame);
   if (ASKS_ITEMS.includes(name)) return asked(list, name, call);
   if (name === "entries") {
     const pair = (item: Entry, index: number) => ({
@@ -137,6 +146,16 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   if (KEEPS_ITEMS.includes(name)) return inheriting(listOf([...list.items], frame.guards, true), list);
   list.identity.open = true;
   return unknownFrom([list]);
+}
+
+/** The optional field in `[a, spec.b].filter(Boolean)`. */
+function optionalItemFiltered({ items }: ListValue, call: Call): Ref | undefined {
+  const receiver = bare(receiverNode(call));
+  if (!ts.isCallExpression(receiver) || calleeName(receiver)?.text !== "filter") return undefined;
+  return items
+    .map(({ value }) => value)
+    .filter(isRef)
+    .find((ref) => ref.optional && !ref.defaulted && !isTestedInText(ref, call.frame));
 }
 
 const unknownOf = (receiver: Value, call: Call): Value =>

@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { nameProblem } from "../rgd/names";
 import { code } from "../text/words";
 import { includeWhenFix } from "./fixes";
 import { type Frame, type Guard, isMuted, type Machine, type Run } from "./frame";
@@ -12,9 +13,11 @@ import {
   descendants,
   hasLiteralId,
   isFunction,
+  isInside,
   isNamed,
   operatorOf,
   quote,
+  wrapped,
 } from "./syntax";
 import { camelCase, LOWERED_CALLEES } from "./table";
 import { fieldOf, isRef, refsBehind, type Slip, stringOf, truthOf } from "./values";
@@ -49,7 +52,7 @@ function guardSlip(guard: Guard, making: Making): Slip | undefined {
         ? "The RGD has it a fixed number of times, or not at all"
         : "The RGD has no working `forEach` for it";
     const effect = `This loop does not repeat ${making.name} for each instance, because ${cause}. ${result}.`;
-    return cause ? { kind: "unlowered-loop", node: guard.test, effect, refs } : undefined;
+    return cause ? { kind: "unlowered-loop", node: guard.test, effect, refs } : iteratorSlip(guard);
   }
   const fixes = () => includeWhenFix(guard.test, machine);
   if (!reason) {
@@ -62,6 +65,25 @@ function guardSlip(guard: Guard, making: Making): Slip | undefined {
   const rejected = !!guard.own && capitalised && (guard.form === "switch" || ts.isIdentifier(bare(guard.test)));
   const stored = earlierSlips(guard).find(({ node }) => node.getSourceFile() === guard.test.getSourceFile());
   return { kind: "unlowered-condition", node: stored?.node ?? guard.test, effect, refs, rejected, fixes };
+}
+
+/** TypeKro names the iterator after the loop's variable, or `item` if that is destructured. */
+function iteratorSlip({ iterator, test, value }: Guard): Slip | undefined {
+  if (!iterator || !nameProblem(iterator)) return undefined;
+  const effect = `TypeKro names this loop's iterator ${code(iterator)}, which kro refuses.`;
+  return { kind: "invalid-iterator", node: test, effect, refs: refsBehind(value) };
+}
+
+/** TypeKro copies the test of an `if` around a factory into `includeWhen`, even one that we cannot work out. */
+export function pastedTestSlip(node: ts.IfStatement, guard: Guard, frame: Frame): Slip | undefined {
+  if (varies(guard) || !namesSpec(guard) || frame.run?.outer || frame.run?.composition.buildStatus) return undefined;
+  const isLowered = (call: ts.CallExpression) => {
+    const callee = calleeName(call)?.text ?? "";
+    return LOWERED_CALLEES.has(callee) && callee !== "Namespace" && hasLiteralId(call);
+  };
+  return descendants(node).filter(ts.isCallExpression).some(isLowered)
+    ? pastedSlip(guard.test, guard, frame.machine)
+    : undefined;
 }
 
 const FORMS: Partial<Record<Guard["form"], string>> = {
@@ -79,11 +101,18 @@ function whyNotLowered(guard: Guard, { call, frame }: Making): string | undefine
   if (!namesSpec(guard))
     return "TypeKro follows only what names the spec parameter itself, and no variable, item or resource";
   if (frame.run !== own) return whyNestedIsNotLowered(guard, frame.run);
-  if (!frame.own) return "the factory is called in a helper, where TypeKro does not look";
+  if (!frame.own && !isInside(call, governedBy(guard)))
+    return "the factory is called in a helper, where TypeKro does not look";
   const callee = calleeName(call)?.text ?? "";
   const known = LOWERED_CALLEES.has(callee) || own.rendering.resources.some(({ gvk }) => gvk?.kind === callee);
   if (!known) return `TypeKro does not know ${code(callee)} as the name of a factory`;
   return hasLiteralId(call) ? undefined : "the factory's `id` is not a string literal";
+}
+
+/** The statement or the expression that holds a guard's branches, or its loop's body. */
+function governedBy({ test }: Guard): ts.Node {
+  const { parent } = wrapped(test);
+  return ts.isPropertyAccessExpression(parent) ? parent.parent : parent;
 }
 
 function whyNestedIsNotLowered(guard: Guard, run: Run | undefined): string | undefined {
@@ -130,11 +159,12 @@ function canHold(atom: ts.Node, { own }: Guard, { values }: Machine): boolean {
   const value = values.get(atom);
   if (!value || truthOf(value) !== false) return true;
   if (!ts.isBinaryExpression(atom)) return false;
-  const fields = [atom.left, atom.right].filter((side) => isNamed(chainRoot(side), own?.specName));
+  const isField = (side: ts.Node) => isNamed(chainRoot(side), own?.specName);
+  // It understands only a field on the left of a constant.
+  if (!isField(atom.left) || isField(atom.right)) return false;
   const isTrue = descendants(atom).some(({ kind }) => kind === ts.SyntaxKind.TrueKeyword) && operatorOf(atom) === "===";
-  const settable = (side: ts.Node) => {
-    const field = values.get(side);
-    return !!field && isRef(field) && (!field.optional || (isTrue && field.path.length === 1));
-  };
-  return fields.length > 0 && fields.every(settable);
+  const left = bare(atom.left);
+  const holder = ts.isPropertyAccessExpression(left) ? values.get(left.expression) : undefined;
+  const field = holder && isRef(holder) && holder.shape.kind === "map" ? holder : values.get(left);
+  return !!field && isRef(field) && (!field.optional || (isTrue && field.path.length === 1));
 }

@@ -100,6 +100,10 @@ const holdsRef = (key: Value): boolean => isRef(key) || (key.kind === "text" && 
 /** `target[key]`. */
 export function indexed(target: Value, key: Value, node: ts.Node, frame: Frame): Value {
   if (key.kind === "plain") return inheriting(member(target, String(key.value), node, frame), key);
+  if (holdsRef(key) && isRef(target) && !target.resource) {
+    const effect = `A placeholder is no key or index, so the RGD reads TypeKro's raw marker in place of ${quote(node)}.`;
+    return frozen(OPAQUE, [target, key], node, frame, effect);
+  }
   if (!holdsRef(key) || (target.kind !== "object" && target.kind !== "list"))
     return inheriting(unknownFrom([target, key]), key);
   const effect = `A placeholder is no key of the table, so ${quote(node)} is \`undefined\` for every instance.`;

@@ -15,6 +15,7 @@ export interface Host {
 export type FaultKind =
   | "unlowered-condition"
   | "unlowered-loop"
+  | "invalid-iterator"
   | "empty-branch"
   | "javascript-in-cel"
   | "optional-flag"

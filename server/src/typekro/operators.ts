@@ -92,6 +92,8 @@ function equality(operator: string, left: Value, right: Value, node: ts.Node, fr
     return inheriting(either(left.options.map((each) => equality(operator, each, right, node, frame))), left);
   }
   const ref = inputs.find(isRef);
+  // A field is set or `undefined`, and never `null`.
+  if (ref && operator.length === 3 && right.kind === "plain" && right.value === null) return plain(negated);
   if (ref && inputs.some(isNullish)) return tested(ref, negated, true, node, frame);
   if (ref && inputs.every(isRef) && !frame.own) return OPAQUE;
   if (ref) return comparison(negated, inputs, node, frame);
@@ -167,6 +169,16 @@ export function logical(operator: string, node: ts.BinaryExpression, frame: Fram
   }
   const [only] = arms;
   if (only && arms.length === 1) return only.value;
+  // In `a && false` and `a || true`, what `a` is makes no difference.
+  const decisive = arms.find(({ value }) => value !== left)?.value;
+  if (
+    !isRef(left) &&
+    decisive?.kind === "plain" &&
+    decisive.value === (form === "or") &&
+    !decisive.slips &&
+    !decisive.from
+  )
+    return decisive;
   const spread = ts.isSpreadAssignment(wrapped(node).parent);
   const result = merged(arms, frame, spread ? "keys" : "value", () => celFix(node, frame.machine));
   // Two tests together are no longer a test of one field, unless both only ask what is set.

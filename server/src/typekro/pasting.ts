@@ -2,10 +2,12 @@ import ts from "typescript";
 import type { Guard, Machine } from "./frame";
 import { optionalFlagSlip } from "./guards";
 import { atomsOf, bare, calleeName, chainRoot, isInside, isNamed, operatorOf, quote } from "./syntax";
-import { refsBehind, type Slip } from "./values";
+import { refsBehind, type Slip, type Value } from "./values";
 
 const CEL_OPERATORS = /^([=!]==?|[<>]=?|&&|\|\||[-+*/%!])$/;
 const CEL_METHODS = /^(startsWith|endsWith|split|trim|join|replace|substring|indexOf|charAt)$/;
+
+const ONLY_JAVASCRIPT = [ts.isTypeOfExpression, ts.isNewExpression, ts.isRegularExpressionLiteral, ts.isSpreadElement];
 
 /** The first part of an expression that is not CEL, though TypeKro copies its text into the RGD. */
 export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolean): ts.Node | undefined {
@@ -22,7 +24,9 @@ export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolea
     const isMethod = ts.isPropertyAccessExpression(node.expression) && CEL_METHODS.test(calleeName(node)?.text ?? "");
     return isMethod ? firstOf([node.expression, ...node.arguments]) : node;
   }
-  if (ts.isTypeOfExpression(node) || !CEL_OPERATORS.test(operatorOf(node) ?? "!")) return node;
+  // TypeKro puts `schema.` only before a `spec` that a dot follows.
+  if (ts.isElementAccessExpression(node) && ts.isIdentifier(bare(node.expression))) return node;
+  if (ONLY_JAVASCRIPT.some((is) => is(node)) || !CEL_OPERATORS.test(operatorOf(node) ?? "!")) return node;
   const parts: ts.Node[] = [];
   if (ts.isPropertyAssignment(node)) parts.push(node.initializer);
   else ts.forEachChild(node, (child) => void parts.push(child));
@@ -48,14 +52,28 @@ export function pastedSlip(node: ts.Node, guard: Guard, machine: Machine): Slip 
     const value = machine.values.get(atom);
     const ref = value?.kind === "ref" && isNamed(chainRoot(atom), own?.specName) ? value : undefined;
     if (ref?.optional && ref.shape.kind === "boolean") return optionalFlagSlip(ref, atom);
+    if (comparesWithNull(atom)) {
+      const effect = `TypeKro makes ${quote(atom)} the test in ${target}. In CEL an absent field is not \`null\`, so kro refuses the RGD.`;
+      return { kind: "javascript-in-cel", node: atom, effect, refs };
+    }
+    const isMapValue = ref && ts.isPropertyAccessExpression(atom) && isMap(machine.values.get(atom.expression));
     const isLength = ts.isPropertyAccessExpression(atom) && atom.name.text === "length" && value?.kind === "plain";
-    if (isLength || (ref && !ref.optional && ref.shape.kind !== "boolean" && ref.shape.kind !== "unknown")) {
+    if (
+      isLength ||
+      (ref && (!ref.optional || isMapValue) && ref.shape.kind !== "boolean" && ref.shape.kind !== "unknown")
+    ) {
       const effect = `TypeKro makes ${quote(atom)} the test in ${target}. CEL has no truthiness and this is no boolean, so kro refuses the RGD.`;
       return { kind: "javascript-in-cel", node: atom, effect, refs };
     }
   }
   return undefined;
 }
+
+const comparesWithNull = (node: ts.Node): boolean =>
+  ts.isBinaryExpression(node) && /=/.test(operatorOf(node) ?? "") && node.right.kind === ts.SyntaxKind.NullKeyword;
+
+const isMap = (value: Value | undefined): boolean =>
+  value?.kind === "ref" && value.shape.kind === "map" && !value.optional;
 
 /** In a ternary, TypeKro puts the function's own variables in place of their names. */
 function isLocal(name: ts.Identifier, { own }: Guard): boolean {

@@ -4,6 +4,7 @@ import { evaluate } from "./expressions";
 import { type Frame, type Guard, inBlock, report, step, under } from "./frame";
 import { branchesOf, guardOf } from "./guards";
 import { iterate } from "./iteration";
+import { pastedTestSlip } from "./lowering";
 import { keysOf } from "./members";
 import { binary } from "./operators";
 import { keyText, quote } from "./syntax";
@@ -90,6 +91,8 @@ function executeIf(node: ts.IfStatement, frame: Frame): Outcome {
     return { guard, outcome: body ? execute(body, under(frame, guard)) : NORMAL };
   });
   for (const branch of branches) reportLostCheck(branch, frame);
+  const pasted = branches[0] && pastedTestSlip(node, branches[0].guard, frame);
+  if (pasted) report(frame, pasted);
   return join(branches);
 }
 

@@ -11,7 +11,18 @@ import type { Made, Run } from "./frame";
 import { isHoisted, isNamedBySpecField, namespaceFault } from "./hoisting";
 import { type Located, locate, piecesOf } from "./leaves";
 import { nameFaults, resourceNamed } from "./names";
-import { isFunction, isInside, rangeOf, wrapped } from "./syntax";
+import {
+  bare,
+  calleeName,
+  chainRoot,
+  descendants,
+  isFunction,
+  isInside,
+  isNamed,
+  operatorOf,
+  rangeOf,
+  wrapped,
+} from "./syntax";
 import { celBearers } from "./templates";
 import { contents, isNullish, isRef, type Ref, refsBehind, slipsOf, sourcesIn, stringOf, type Value } from "./values";
 
@@ -63,7 +74,8 @@ function leafFaults(leaf: Located, run: Run, environment: Environment): Found[] 
     written.some(({ chains }) => !chains) ||
     sources.some(isUnexplained) ||
     value.kind === "api";
-  const reason = unsure || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
+  const doubted = unsure && !isBuildTimeFact(node);
+  const reason = doubted || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
   if (!reason)
     return [
       ...misnamed,
@@ -103,11 +115,50 @@ function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): s
       ? "reads back a value that was written from the spec, and gets that value"
       : undefined;
   }
-  if (holdsResource(value) || slips.length === 0) return undefined;
+  if (holdsResource(value)) return undefined;
+  const method = run.composition.buildStatus ? undefined : lastMethod(node);
+  if (method && value.kind === "unknown") return `calls ${code(method)} on a placeholder, which has no such method`;
+  if (slips.length === 0) return undefined;
+  if (slips.some((slip) => readsDestructured(slip.node, run))) return "is computed from a destructured field";
   if (slips.some(({ translated }) => !translated))
     return "is computed where TypeKro does not translate it, in a helper or by statements";
   return isReturned(node, run) ? undefined : "is computed in an object that is not written in the `return`";
 }
+
+/** The clock and the environment, which are unknown to us but hold no reference. */
+function isBuildTimeFact(source: ts.Node): boolean {
+  const node = bare(source);
+  if (ts.isBinaryExpression(node)) return isBuildTimeFact(node.left) && ts.isStringLiteral(node.right);
+  if (ts.isCallExpression(node) || ts.isNewExpression(node))
+    return !node.arguments?.length && isBuildTimeFact(node.expression);
+  return ts.isPropertyAccessExpression(node)
+    ? isBuildTimeFact(node.expression)
+    : isNamed(node, "Date") || isNamed(node, "process");
+}
+
+const LOST_METHODS = /^(some|every|find|map|filter|includes|(starts|ends)With|to(Upper|Lower)Case|join)$/;
+
+/** The `some` of `a.b.some(…)`, of `a.b.some(…).c` and of `a.b.some(…) ?? c`. */
+function lastMethod(source: ts.Node): string | undefined {
+  const node = bare(source);
+  if (ts.isBinaryExpression(node)) return operatorOf(node) === "??" ? lastMethod(node.left) : undefined;
+  const call = chainRoot(node);
+  const name = ts.isCallExpression(call) ? calleeName(call)?.text : undefined;
+  return name?.match(LOST_METHODS)?.[0];
+}
+
+/** TypeKro puts a `const`'s initializer in place of its name, but cannot do so for a name in a pattern. */
+function readsDestructured(node: ts.Node, { composition: { build }, rendering }: Run): boolean {
+  const isOfResource = ({ initializer }: ts.VariableDeclaration) =>
+    !!initializer && rendering.aliases.has(chainRoot(initializer).getText());
+  return (build.kind === "function" ? descendants(build.node) : [])
+    .filter(ts.isVariableDeclaration)
+    .filter(isOfResource)
+    .flatMap(({ name }) => (ts.isObjectBindingPattern(name) ? [...name.elements] : []))
+    .some(({ name }) => descendants(node).some((each) => isNamed(each, name.getText()) && !isFieldName(each)));
+}
+
+const isFieldName = (node: ts.Node): boolean => ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
 
 /** The `return`, or the arrow function's body, that `node` is written in. */
 function returnOf(node: ts.Node): ts.Node | undefined {

@@ -51,6 +51,10 @@ function onConstant(receiver: Primitive, name: string, call: Call): Value {
   const [pattern, replacement] = args;
   if (receiver === undefined || receiver === null) return UNDEFINED;
   const text = String(receiver);
+  if (name.startsWith("replace") && replacement && isRef(replacement)) {
+    const effect = `\`.${name}\` takes a placeholder for a function and calls it, so the RGD holds \`undefined\` in its place.`;
+    return frozen(OPAQUE, [replacement], call.args[1]?.node ?? call.node, call.frame, effect, { fixes: undefined });
+  }
   if (name === "replace" && replacement && stringOf(pattern)) {
     const at = text.indexOf(stringOf(pattern) ?? "");
     const after = at + (stringOf(pattern)?.length ?? 0);

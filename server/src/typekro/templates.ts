@@ -13,6 +13,8 @@ export const celBearers = (value: Value): Value[] =>
 
 /** All that is wrong with one resource, from what went into it. */
 export function resourceFaults(resource: Made, rendering: Rendering, environment: Environment): Found[] {
+  // TypeKro makes a Namespace by running the function again on an instance's real spec, so any JavaScript works there.
+  if (resource.role === "hoisted") return [];
   const position = { rendering, resource };
   const faultsOf = (entry: Entry, inCondition: boolean): Found[] => {
     const written = celBearers(entry.value).flatMap((each) => writtenCel(each, entry.node, environment) ?? []);
@@ -25,8 +27,7 @@ export function resourceFaults(resource: Made, rendering: Rendering, environment
     const slips = piecesOf(entry.value)
       .flatMap(slipsOf)
       .filter(({ patched }) => !patched);
-    // A Namespace is not in the RGD, so what it reads cannot dangle there.
-    const reads = resource.role === "hoisted" ? [] : namespaceReads(entry, inCondition);
+    const reads = namespaceReads(entry, inCondition);
     return [...slips, ...reads, ...hoisted, ...written.flatMap((each) => nameFaults(each, position))];
   };
   const values = templateValues(resource);
@@ -38,7 +39,7 @@ export function resourceFaults(resource: Made, rendering: Rendering, environment
     ...resource.slips.filter(({ kind }) => !(conditioned && kind === "unlowered-condition")),
     ...values.flatMap((entry) => faultsOf(entry, false)),
     ...resource.includeWhen.flatMap((entry) => faultsOf(entry, true)),
-    ...(resource.role === "hoisted" ? [] : namespaceDependencies(resource, rendering)),
+    ...namespaceDependencies(resource, rendering),
     ...namespaceNamesakes(
       values.map(({ value }) => value),
       rendering,

@@ -32,6 +32,8 @@ export function ternary(node: ts.ConditionalExpression, frame: Frame): Value {
 interface Landing {
   /** Whether the CEL is written at the field that the factory fills, or at one that is not known. */
   readonly lands: boolean;
+  /** The factory's fields are not known, so the CEL may be written nowhere. */
+  readonly unsure?: boolean;
   /** The field that it adds to the manifest instead. */
   readonly stray?: string;
 }
@@ -53,17 +55,22 @@ function landingOf(node: ts.Node, { machine }: Frame): Landing | undefined {
   if (!ts.isCallExpression(call) || call.arguments[0] !== current || !hasLiteralId(call)) return undefined;
   const factory = factoryOf(machine.values.get(bare(call.expression)));
   const real = factory && manifestPath(factory, key);
-  if (!real) return { lands: true };
+  if (!real) return { lands: true, unsure: true };
   const guess = guessedPath(key);
   if (real === guess) return { lands: !rest.some((each) => each.includes(".")) };
   return { lands: false, stray: rest.length === 0 ? guess : undefined };
 }
 
-function landingSlips(node: ts.ConditionalExpression, guard: Guard, { lands, stray }: Landing, frame: Frame): Slip[] {
+function landingSlips(
+  node: ts.ConditionalExpression,
+  guard: Guard,
+  { lands, unsure, stray }: Landing,
+  frame: Frame,
+): Slip[] {
   if (stray) {
     const effect = `TypeKro writes the choice on ${quote(guard.test)} at ${code(stray)}, where the kind has no such field, and not at the field that the factory fills.`;
     return [{ kind: "frozen-choice", node: guard.test, effect, refs: refsBehind(guard.value) }];
   }
-  const pasted = lands && !frame.run?.outer ? pastedSlip(node, guard, frame.machine) : undefined;
+  const pasted = lands && !unsure && !frame.run?.outer ? pastedSlip(node, guard, frame.machine) : undefined;
   return pasted ? [pasted] : [];
 }

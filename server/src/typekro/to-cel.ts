@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Machine } from "./frame";
 import { bare, calleeName, isFunction, keyText, operatorOf } from "./syntax";
-import { isRef, slipsOf } from "./values";
+import { isRef, slipsOf, type Value } from "./values";
 
 /** The arguments of a `Cel.expr`: CEL text, and TypeScript that gives a reference. */
 export type Parts = readonly (string | { readonly code: string })[];
@@ -65,7 +65,8 @@ function nameCel(node: ts.Identifier | ts.PropertyAccessExpression, context: Con
   const value = values.get(node);
   const text = node.getText();
   if (item && (text === item || text.startsWith(`${item}.`))) return [text];
-  if (value && isRef(value) && slipsOf(value).length === 0) return value.optional ? undefined : [{ code: text }];
+  if (value && isRef(value) && slipsOf(value).length === 0)
+    return value.optional || value.path.length === 0 ? undefined : [{ code: text }];
   if (
     ts.isPropertyAccessExpression(node) &&
     node.name.text === "length" &&
@@ -118,9 +119,11 @@ export function testCel(source: ts.Node, context: Context): Parts | undefined {
 
 function binaryCel(node: ts.BinaryExpression, context: Context): Parts | undefined {
   const operator = operatorOf(node) ?? "";
-  if (operator === "&&" || operator === "||") return testCel(node, context);
-  if (!OPERATORS.test(operator)) return undefined;
   const sides = [node.left, node.right];
+  // As a value, `a && 'x'` gives one of its operands, where CEL gives a boolean.
+  if (operator === "&&" || operator === "||")
+    return sides.every((side) => isBoolean(context.values.get(side))) ? testCel(node, context) : undefined;
+  if (!OPERATORS.test(operator)) return undefined;
   // CEL mixes neither integers with floats nor numbers with strings.
   const mixes = (side: ts.Node) => {
     const value = context.values.get(side);
@@ -134,6 +137,9 @@ function binaryCel(node: ts.BinaryExpression, context: Context): Parts | undefin
     ` ${operator.slice(0, 2)} `,
   );
 }
+
+const isBoolean = (value: Value | undefined): boolean =>
+  value?.kind === "ref" ? value.shape.kind === "boolean" : value?.kind === "plain" && typeof value.value === "boolean";
 
 function templateCel(node: ts.TemplateExpression, context: Context): Parts | undefined {
   const text = (part: ts.TemplateLiteralLikeNode): Parts[] => (part.text ? [[JSON.stringify(part.text)]] : []);

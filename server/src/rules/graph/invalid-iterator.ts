@@ -1,13 +1,20 @@
 import { code } from "../../text/words";
 import { entryAt, headOf, itemsOf } from "../../yaml/tree";
 import type { Rule } from "../rule";
+import { sourceFault } from "../source-fault";
 import { badName } from "./naming";
 
-export const invalidIterator: Rule = {
+const inComposition = sourceFault({
   id: "graph/invalid-iterator",
-  severity: "error",
   summary: "A `forEach` entry is malformed, or its name is reserved or taken.",
+  fault: "invalid-iterator",
+  advice: "Give the loop one variable, with a lowerCamelCase name that kro does not reserve.",
+});
+
+export const invalidIterator: Rule = {
+  ...inComposition,
   check: {
+    ...inComposition.check,
     *rgd(rgd) {
       for (const { node, iterators, bodyFields } of rgd.source.resources) {
         const forEach = entryAt(node, "forEach");
