@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { applyEdits } from "../../server/src/text/edit";
 import { Workspace } from "../../server/src/workspace/workspace";
@@ -8,21 +8,26 @@ import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";
 import { SHARED } from "./support";
 
-const filesIn = (...folders) =>
+const filesIn = (extension, ...folders) =>
   folders.flatMap((name) =>
     readdirSync(join(SHARED, name), { recursive: true })
-      .filter((file) => file.endsWith(".yaml"))
+      .filter((file) => file.endsWith(extension))
       .map((file) => join(SHARED, name, file)),
   );
-const CASES = filesIn("cases/rgd", "cases/reported", "cases/typekro");
-const FILES = [...CASES, ...filesIn("corpus/rgd", "corpus/typekro-rendered")];
+const CASES = [...filesIn(".yaml", "cases/rgd", "cases/reported", "cases/typekro"), ...filesIn(".ts", "cases/typekro")];
+const FILES = [...CASES, ...filesIn(".yaml", "corpus/rgd", "corpus/typekro-rendered")];
 
 function checker() {
   const root = folder();
   const workspace = new Workspace(() => ({ root, crds: [join(SHARED, "corpus/crds")] }));
-  return (text) => {
-    workspace.setText(join(root, "a.yaml"), text);
-    return workspace.check(join(root, "a.yaml"));
+  const cases = new Workspace((path) => ({ root: dirname(path) }));
+  // An RGD is checked alone, and a composition beside its helpers.
+  return async (path, text) => {
+    const [holder, name] = path.endsWith(".ts") ? [cases, path] : [workspace, join(root, "a.yaml")];
+    holder.setText(name, text);
+    const analysis = await holder.check(name);
+    holder.setText(name, undefined);
+    return analysis;
   };
 }
 
@@ -32,11 +37,11 @@ test("every offered fix leaves a file that parses, clears its finding and adds n
   let applied = 0;
   for (const path of FILES) {
     const text = readFileSync(path, "utf8");
-    const before = (await check(text))?.findings ?? [];
+    const before = (await check(path, text))?.findings ?? [];
     for (const { rule, fixes } of before) {
       for (const { title, edits } of fixes) {
         applied++;
-        const after = (await check(applyEdits(text, edits))).findings;
+        const after = (await check(path, applyEdits(text, edits))).findings;
         const grew = (keep) => after.filter(keep).length - before.filter(keep).length;
         const added = after.filter(
           (each) => each.severity === "error" && grew((other) => other.rule === each.rule) > 0,
@@ -55,7 +60,8 @@ test("no mutation of a case breaks the analysis", async () => {
   const check = checker();
   const random = seeded(1);
   for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 3000); round++) {
-    const text = mutate(readFileSync(random.pick(CASES), "utf8"), random);
-    expect(flaws(await check(text)), text).toEqual([]);
+    const path = random.pick(CASES);
+    const text = mutate(readFileSync(path, "utf8"), random);
+    expect(flaws(await check(path, text)), text).toEqual([]);
   }
 });

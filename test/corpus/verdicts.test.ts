@@ -6,6 +6,8 @@ test.each([["rgd"], ["reported"], ["corpus"], ["versions"], ["mutants"]])("we gi
   expectScore(set),
 );
 
+test("every fault in the compositions is found, and nothing in the clean ones", () => expectScore("typekro"));
+
 test("what TypeKro really rendered is explained", async () => {
   const { findings } = await checkJson(SHARED, ["corpus/typekro-rendered", "cases/typekro"]);
   const filesWith = (prefix, under) => [

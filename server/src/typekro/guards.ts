@@ -128,7 +128,11 @@ function choiceSlips(guard: Guard, result: Value, choice: Choice, fixes?: () => 
   const patched = translated && refs.every(({ resource }) => resource);
   const earlier = earlierSlips(guard);
   if (earlier.length > 0)
-    return earlier.map((slip) => ({ ...slip, patched, translated: translated && slip.translated }));
+    return earlier.map((slip) => ({
+      ...slip,
+      patched: patched || slip.patched,
+      translated: translated && slip.translated,
+    }));
   const answer = truthOf(guard.value);
   const outcome = answer === undefined || form === "switch" ? "one outcome" : `the outcome for \`${answer}\``;
   const effect = `${quote(node)} is tested once, on a placeholder, so every instance gets ${outcome}.`;

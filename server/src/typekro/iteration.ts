@@ -50,7 +50,7 @@ export function iterate(list: Value, node: ts.Node, frame: Frame, name?: ts.Bind
   if (!open) return turns;
   mayHaveMadeResources(frame);
   const item = inheriting(unknownFrom(options.filter((each) => each.kind !== "list")), list);
-  const counted = slipsOf(list).length > 0 && list.kind === "unknown";
+  const counted = slipsOf(list).length > 0 && lists.length === 0;
   return [...turns, { item, index: UNKNOWN, guards: counted ? [guardOf("count", node, list, frame)] : maybe(item) }];
 }
 

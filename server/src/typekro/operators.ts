@@ -3,7 +3,7 @@ import { evaluate } from "./expressions";
 import { celFix, templateFix } from "./fixes";
 import { type Frame, slipIn, under } from "./frame";
 import { branchesOf, merged } from "./guards";
-import { quote, wrapped } from "./syntax";
+import { mentions, quote, wrapped } from "./syntax";
 import {
   computed,
   either,
@@ -80,9 +80,15 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
   return computed(plain(operation(left.value as number, right.value as number)), inputs);
 }
 
-function comparison(answer: boolean, inputs: readonly Value[], node: ts.Node, frame: Frame): Value {
+function comparison(
+  answer: boolean,
+  inputs: readonly Value[],
+  node: ts.Node,
+  frame: Frame,
+  more?: Partial<Slip>,
+): Value {
   const effect = `${quote(node)} is computed once, on a placeholder, so it is \`${answer}\` for every instance.`;
-  return frozen(plain(answer), inputs, node, frame, effect);
+  return frozen(plain(answer), inputs, node, frame, effect, more);
 }
 
 function equality(operator: string, left: Value, right: Value, node: ts.Node, frame: Frame): Value {
@@ -96,7 +102,10 @@ function equality(operator: string, left: Value, right: Value, node: ts.Node, fr
   if (ref && operator.length === 3 && right.kind === "plain" && right.value === null) return plain(negated);
   if (ref && inputs.some(isNullish)) return tested(ref, negated, true, node, frame);
   if (ref && inputs.every(isRef) && !frame.own) return OPAQUE;
-  if (ref) return comparison(negated, inputs, node, frame);
+  // For `spec.a.b !== false` on an optional field, TypeKro renders again with `false` and writes the difference as CEL.
+  const patched =
+    negated && frame.own && right.kind === "plain" && right.value === false && !!ref?.optional && ref.path.length > 1;
+  if (ref) return comparison(negated, inputs, node, frame, { patched: patched && mentions(node, frame.run?.specName) });
   if (left.kind === "plain" && right.kind === "plain") {
     const same = left.value === right.value || (operator.length === 2 && inputs.every(isNullish));
     return computed(plain(same !== negated), inputs);

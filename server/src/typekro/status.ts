@@ -117,7 +117,8 @@ function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): s
   }
   if (holdsResource(value)) return undefined;
   const method = run.composition.buildStatus ? undefined : lastMethod(node);
-  if (method && value.kind === "unknown") return `calls ${code(method)} on a placeholder, which has no such method`;
+  if (method && contents(value).some(({ kind, from }) => kind === "unknown" && from?.length))
+    return `calls ${code(method)} on a placeholder, which has no such method`;
   if (slips.length === 0) return undefined;
   if (slips.some((slip) => readsDestructured(slip.node, run))) return "is computed from a destructured field";
   if (slips.some(({ translated }) => !translated))

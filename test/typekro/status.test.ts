@@ -1,0 +1,48 @@
+import { test } from "vitest";
+import { expectIn } from "./support";
+
+const DROPPED = "status/dropped-field";
+
+test.each([
+  ["", "[web.status.replicas]"],
+  ["", "web.status.replicas === spec.replicas"],
+  ["", "`${web.status.replicas}/${spec.replicas}`"],
+  ["", "web.spec.replicas"],
+  ["", "spec.debug ? web.metadata.uid : 'b'"],
+  ["", "Cel.expr('web.status.replicas')"],
+  ["const up = web.status.readyReplicas > 0;", "up ? 'a' : 'b'"],
+  ["const { readyReplicas } = web.status;", "readyReplicas"],
+  ["const { status } = web;", "web.status.replicas > 0"],
+  ["const count = (each) => each.status.readyReplicas;", "count(web)"],
+  ["const made = MAKE;", "made.data.k"],
+])("kept: %s %s", (body, leaf) => expectIn(body, [], { status: `x: ${leaf}` }));
+
+test.each([
+  ["", "«'a'»"],
+  ["", "{ a: web.status.replicas, b: «1» }"],
+  ["", "«spec.tag ?? 'a'»"],
+  ["", "«web.metadata.name»"],
+  ["", "«new Date().toISOString()»"],
+  ["", "«process.env.REGION ?? 'none'»"],
+  ["", "«Cel.expr('schema.spec.name')»"],
+  ["", "«Cel.template('https://%s', spec.name)»"],
+  ["", "«web.status.conditions.some((c) => c.type === 'Available')»"],
+  ["", "«web.status.conditions?.some((c) => c.type === 'Available') ?? false»"],
+  ["const { readyReplicas } = web.status;", "«readyReplicas > 0»"],
+  ["const isUp = (each) => each.status.readyReplicas > 0;", "«isUp(web)»"],
+  ["const made = data({ k: spec.name });", "«made.data.k»"],
+])("dropped: %s %s", (body, leaf) => expectIn(body, { rule: DROPPED, severity: "warning" }, { status: `x: ${leaf}` }));
+
+test("a hoisted Namespace cannot be read", () =>
+  expectIn("const ns = namespace({ id: 'ns', metadata: { name: spec.name } });", "hoisted/namespace-in-status", {
+    status: "x: «ns.status.phase» === 'Active'",
+  }));
+
+test("`allowLiteralStatus` decides the severity", async () => {
+  await expectIn("", [], { status: "x: 1", options: "{ allowLiteralStatus: true }" });
+  await expectIn(
+    "",
+    { rule: DROPPED, severity: "error" },
+    { status: "x: «1»", options: "{ allowLiteralStatus: false }" },
+  );
+});
