@@ -33,6 +33,9 @@ test.each([
 test("an import that cannot be resolved is unknown", () =>
   expectIn("if (isBig(spec)) data({ k: pick(spec.name) });", [], { top: "import { isBig, pick } from './gone.js';" }));
 
+test("code that is not followed may give a resource its condition", () =>
+  expectIn("if (spec.debug) onlyWhen(extra(), spec.debug);", [], { top: "import { onlyWhen } from 'elsewhere';" }));
+
 test("a script that has nothing to do with TypeKro gets nothing", async () => {
   expect((await analyse(HELPER, { name: "names.ts" })).analysis).toBeUndefined();
 });

@@ -79,6 +79,7 @@ export function callValue(callee: Value, call: Call): Value {
 export function callUnknown(call: Call): Value {
   mayHaveMadeResources(call.frame);
   for (const each of valuesOf(call).flatMap(contents)) if ("identity" in each) each.identity.open = true;
+  for (const each of valuesOf(call)) if (each.kind === "resource") each.resource.handedOn = true;
   return unknownFrom(valuesOf(call));
 }
 

@@ -79,6 +79,8 @@ export interface Made {
   readonly slips: readonly Slip[];
   readonly includeWhen: Entry[];
   readonly dependsOn: Entry[];
+  /** Code that is not followed was given it, and may have set a condition. */
+  handedOn?: boolean;
 }
 
 /** One call of a composition's function: the outermost, or a nested one. */

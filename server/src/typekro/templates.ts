@@ -32,7 +32,7 @@ export function resourceFaults(resource: Made, rendering: Rendering, environment
   };
   const values = templateValues(resource);
   const conditioned =
-    resource.includeWhen.length > 0 &&
+    (resource.includeWhen.length > 0 || resource.handedOn) &&
     resource.guards.every(({ taken, nature }) => taken !== false && nature !== "loop");
   return [
     // An explicit condition stands in for an `if` that is not lowered.
