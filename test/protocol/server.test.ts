@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
@@ -93,4 +94,21 @@ test("a broken configuration is said once, and is marked when it is opened", asy
   expect(notices.map(({ params }) => params.message)).toEqual([
     expect.stringContaining(join(server.root, "kro-analyzer.yaml")),
   ]);
+});
+
+test("a Windows URI is answered as it was sent", async () => {
+  const server = await startServer();
+  const uri = "file:///C%3A/Users/Some%20One/rgd.yaml";
+  await server.open(uri, holding("${wbe.kind}"));
+  await eventually(() => server.rules(uri)).toEqual(["reference/unknown-resource"]);
+});
+
+test("a CRD that is deleted is forgotten", async () => {
+  const text = graph(resource("example.com/v1", "Widget", "spec: { colour: red }"));
+  const server = await startServer({ "a.yaml": text, "crds/widget.json": JSON.stringify(widgetCrd()) });
+  await server.open("a.yaml");
+  await eventually(() => server.rules("a.yaml")).toEqual(["template/unknown-field"]);
+  rmSync(join(server.root, "crds"), { recursive: true });
+  await server.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: server.uriOf("crds"), type: 3 }] });
+  await eventually(() => server.rules("a.yaml")).toEqual(["capability/no-schema"]);
 });

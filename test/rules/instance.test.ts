@@ -28,6 +28,7 @@ const BESIDE = { name: "shop.yaml", files: { "rgd.yaml": RGD } };
 
 test.each([
   "tier: large\nreplicas: 9\nrange: { low: 5 }\nextra: { any: [thing] }\nzones:",
+  "version: v<release>",
   "replicas: ${REPLICAS}\ntier: $TIER\nversion: v${VERSION}\nports: ${PORTS}",
   'range:\n  low: 9\n  high: "{{ high }}"',
 ])("accepts %j", (spec) => expectClean(instance(spec), BESIDE));

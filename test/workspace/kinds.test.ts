@@ -88,6 +88,17 @@ test.each([
   ]),
 );
 
+test("a CRD that does not parse is named as the cause", async () => {
+  const { findings, root } = await analyse(WIDGET, { files: { "crd.yaml": crd().replace("  scope", "\tscope") } });
+  expect(findings).toMatchObject([
+    {
+      rule: "capability/no-schema",
+      message: expect.stringContaining("not valid YAML"),
+      related: [{ path: join(root, "crd.yaml") }],
+    },
+  ]);
+});
+
 describe("which files are RGDs", () => {
   const broken = holding("${wbe.kind}");
   const object = parse(broken);

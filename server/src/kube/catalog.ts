@@ -27,6 +27,8 @@ export interface KindLookup {
   readonly definition?: KindDefinition;
   /** The files whose differing definitions are equally near, which leaves the kind untyped. */
   readonly rivals?: readonly string[];
+  /** The files that seem to hold its CRD, but do not parse. */
+  readonly unparsed?: readonly string[];
   /** Every version at which local files define this group and kind. */
   readonly localVersions: readonly string[];
 }

@@ -8,21 +8,26 @@ declare module "js-yaml" {
 
 const SCHEMA = CORE_SCHEMA.extend({ implicit: [types.merge] });
 
+export interface Crds {
+  readonly definitions: readonly KindDefinition[];
+  /** A document that names the kind does not parse, as a Helm template does not. */
+  readonly unparsed: boolean;
+}
+
 /**
  * The CRDs of one kind in a file. Bundles are large and need no source ranges, so only the documents that name the
- * kind are parsed, and with a faster parser. One that does not parse, such as a Helm template, defines nothing.
+ * kind are parsed, and with a faster parser.
  */
-export function readCrds(text: string, path: string, kind: string): KindDefinition[] {
+export function readCrds(text: string, path: string, kind: string): Crds {
   const naming = new RegExp(String.raw`kind["']?\s*:\s*["']?${kind}\b`);
-  return text
-    .split(/^---(?=\s|$)/m)
-    .filter((document) => naming.test(document))
-    .flatMap((document) => {
-      try {
-        return crdDefinitions(load(document, { schema: SCHEMA, json: true }), path);
-      } catch {
-        return [];
-      }
-    })
-    .filter(({ gvk }) => gvk.kind === kind);
+  const definitions: KindDefinition[] = [];
+  let unparsed = false;
+  for (const document of text.split(/^---(?=\s|$)/m).filter((each) => naming.test(each))) {
+    try {
+      definitions.push(...crdDefinitions(load(document, { schema: SCHEMA, json: true }), path));
+    } catch {
+      unparsed ||= document.includes("CustomResourceDefinition");
+    }
+  }
+  return { definitions: definitions.filter(({ gvk }) => gvk.kind === kind), unparsed };
 }

@@ -9,7 +9,7 @@ import type { Rgd } from "../rgd/model";
 import type { TypedRgd } from "../rgd/typed";
 import { memo } from "../text/memo";
 import { toPlain } from "../yaml/tree";
-import { readCrds } from "./crd-file";
+import { type Crds, readCrds } from "./crd-file";
 import type { Documents } from "./documents";
 import type { Candidate, FolderIndex } from "./folder-index";
 import type { Lacks } from "./lacks";
@@ -31,7 +31,7 @@ interface Local {
 /** Resolves kinds against the RGDs and CRDs in local files, which it reads only when their kind is asked for. */
 export class Definitions {
   /** By path, then by kind. */
-  private readonly crds = new Map<string, Map<string, KindDefinition[]>>();
+  private readonly crds = new Map<string, Map<string, Crds>>();
   private readonly rgdFiles = new Map<string, readonly Rgd[]>();
   private readonly rgdKinds = new Map<Rgd, KindDefinition | undefined>();
 
@@ -79,7 +79,10 @@ export class Definitions {
     }
     const definition =
       (cluster && definitionIn(cluster, "cluster", gvk)) ?? definitionIn(bundledKubernetes(), "bundled", gvk);
-    return { definition, localVersions: [...versions] };
+    const unparsed = (definition ? [] : [workspace, ...listed])
+      .flatMap((index) => index.candidates(gvk).map(({ path }) => path))
+      .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
+    return { definition, unparsed, localVersions: [...versions] };
   }
 
   private locals(indexes: readonly FolderIndex[], gvk: Gvk, wanted: "rgds" | "all"): Local[] {
@@ -109,7 +112,7 @@ export class Definitions {
   }
 
   private crdsIn({ path, crds: mayHold }: Candidate, { group, kind }: Gvk): Local[] {
-    const definitions = mayHold ? this.crds.get(path)?.get(kind) : [];
+    const definitions = mayHold ? this.crds.get(path)?.get(kind)?.definitions : [];
     if (!definitions) {
       this.lacks.add(`${kind} ${path}`, () => {
         const read = readCrds(this.documents.text(path) ?? "", path, kind);

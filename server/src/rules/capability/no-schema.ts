@@ -1,3 +1,4 @@
+import type { KindLookup } from "../../kube/catalog";
 import { gvkName } from "../../kube/gvk";
 import { graphOf } from "../../rgd/graph";
 import { emptyAt } from "../../text/range";
@@ -5,7 +6,7 @@ import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { standings } from "./standing";
 
-const MOST_RIVALS = 5;
+const MOST_FILES = 5;
 
 export const noSchema: Rule = {
   id: "capability/no-schema",
@@ -18,16 +19,22 @@ export const noSchema: Rule = {
         const name = gvkName(kind.gvk);
         if (state !== "no-schema" || said.has(name)) continue;
         said.add(name);
-        yield {
-          ...kind.kind.place,
-          message: lookup.rivals
-            ? `${code(name)} has differing definitions that are equally near, so its fields were not checked.`
-            : `There is no schema for ${code(name)}, so its fields were not checked. Add its CRD to the workspace or to \`crds\`, or use a cluster.`,
-          related: lookup.rivals
-            ?.slice(0, MOST_RIVALS)
-            .map((path) => ({ path, range: emptyAt(0), message: "One is here." })),
-        };
+        const { message, paths = [] } = cause(code(name), lookup);
+        const related = paths
+          .slice(0, MOST_FILES)
+          .map((path) => ({ path, range: emptyAt(0), message: "One is here." }));
+        yield { ...kind.kind.place, message, related };
       }
     },
   },
 };
+
+function cause(name: string, { rivals, unparsed }: KindLookup): { message: string; paths?: readonly string[] } {
+  const result = "so its fields were not checked.";
+  if (rivals) return { message: `${name} has differing definitions that are equally near, ${result}`, paths: rivals };
+  if (unparsed?.length)
+    return { message: `The CRD of ${name} is a template or is not valid YAML, ${result}`, paths: unparsed };
+  return {
+    message: `There is no schema for ${name}, ${result} Add its CRD to the workspace or to \`crds\`, or use a cluster.`,
+  };
+}

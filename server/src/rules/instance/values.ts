@@ -7,7 +7,7 @@ import type { Subjects } from "../rule";
 export type Instance = Subjects["instance"];
 
 // What envsubst, Flux, kustomize, a template engine or a Chainsaw test fills in before the API server sees it.
-const PLACEHOLDER = /\$\{|\{\{|\$\(\w+\)|\$[A-Z_][A-Z\d_]+|^\(.*\$.*\)$|^<.+>$/;
+const PLACEHOLDER = /\$\{|\{\{|\$\(\w+\)|\$[A-Z_][A-Z\d_]+|^\(.*\$.*\)$|^<.+>$|<[\w-]+>/;
 
 export const isPlaceholder = (node: Node): boolean => isText(node) && PLACEHOLDER.test(node.value);
 
