@@ -84,9 +84,9 @@ const WIDGET_SPEC = {
   },
 };
 
-function crd(group, kind, version, properties) {
+function crd(group, kind, version, properties, required = []) {
   const plural = `${kind.toLowerCase()}s`;
-  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties } } };
+  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties, required } } };
   const versions = [{ name: version, served: true, storage: true, schema: { openAPIV3Schema } }];
   return {
     apiVersion: "apiextensions.k8s.io/v1",
@@ -98,7 +98,7 @@ function crd(group, kind, version, properties) {
 
 export async function installKinds(server: ApiServer) {
   await server.apply(
-    crd("kro.run", "App", "v1alpha1", { replicas: { type: "integer", default: 2 }, password: text }),
+    crd("kro.run", "App", "v1alpha1", { replicas: { type: "integer", default: 2 }, password: text }, ["password"]),
     crd("example.com", "Widget", "v1", WIDGET_SPEC),
   );
   await server.kubectl(["wait", "--for=condition=Established", "crd", "--all"]);

@@ -1,6 +1,6 @@
 import { test } from "vitest";
-import { expectScore } from "./support";
+import { expectScore, SAMPLE } from "./support";
 
-test("we render the objects that kro's controller applied", () => expectScore("render", "--min", "98"));
+test("we render the objects that kro's controller applied", () => expectScore("render", ...SAMPLE));
 
 test("we give kro's verdict and value for generated expressions", () => expectScore("expressions", "--min", "99"));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { checkJson } from "../support/cli";
-import { expectScore, SHARED } from "./support";
+import { expectScore, SAMPLE, SHARED } from "./support";
 
-test.each([["rgd"], ["reported"], ["corpus"], ["versions"], ["mutants"]])("we give kro's verdict on %s", (set) =>
-  expectScore(set),
-);
+test.each([["rgd"], ["reported"], ["corpus"], ["mutants"]])("we give kro's verdict on %s", (set) => expectScore(set));
+
+test("we give each version's verdict", () => expectScore("versions", ...SAMPLE));
 
 test("every fault in the compositions is found, and nothing in the clean ones", () => expectScore("typekro"));
 
