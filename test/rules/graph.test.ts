@@ -73,6 +73,8 @@ describe("the RGD's own keys", () => {
     ["schema:\n  group: «shop»", "graph/invalid-value", { message: "dot" }],
     ["schema:\n  scope: «cluster»", "graph/invalid-value", { becomes: "Cluster" }],
     ["schema:\n  additionalPrinterColumns: [{ name: A, type: «text», jsonPath: .a }]", "graph/invalid-value", {}],
+    ["schema:\n  metadata:\n    annotations: { «a b»: c, Shop.Example/Team: d }", "graph/invalid-value", {}],
+    ["schema:\n  metadata:\n    labels: { «Shop.Example/Team»: d }", "graph/invalid-value", {}],
     ["schema:\n  «shortNames»: [app]", "graph/unknown-key", { message: "accepted by kro 0.10.0" }],
   ])("%j", (spec, rule, expected) => expectFindings(rgd(spec), [{ rule, ...expected }]));
 

@@ -127,6 +127,8 @@ test("runtime/unwritable-result: bytes where no bytes belong, and library types"
   await expectFindings(withStatus({ sum: "«${hash.md5(settings.kind)}»" }), [{ rule, becomes: "string(hash" }]);
   await expectFindings(widget({ free: "«${base64.decode(schema.spec.text)}»" }), [{ rule, message: "base64" }], CRD);
   await expectFindings(widget({ free: '«${quantity("1Gi")}»' }), [rule], CRD);
+  await expectFindings(having(object("a", "v1", "ConfigMap", { data: '«${quantity("1Gi")}»' })), [rule]);
+  await expectFindings(having(object("a", "v1", "ConfigMap", { data: '${«ip("10.0.0.1")»}' })), ["cel/result-type"]);
   await expectClean(having(object("a", "v1", "Secret", { data: { key: "${bytes(schema.spec.text)}" } })));
 });
 

@@ -57,6 +57,8 @@ export function misfit(result: Type, field: Type, comparesStructs: boolean, dept
   }
   if (field.kind === "map") {
     if (result.kind === "map") return inner(result.key, field.key) ?? inner(result.value, field.value);
+    // Kubernetes declares its quantity, URL and version as structs, in which kro finds no field to object to.
+    if (result.kind === "opaque" && result.name.startsWith("kubernetes.")) return undefined;
     if (result.kind !== "struct") return {};
     const clash = fieldsOf(result).find(([, each]) => inner(each, field.value));
     return clash && { detail: `Its field ${code(clash[0])} is ${describeType(clash[1])}.` };

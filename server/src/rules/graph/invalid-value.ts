@@ -17,6 +17,7 @@ export const invalidValue: Rule = {
     *rgd(rgd) {
       for (const fault of shapeFaults(rgd)) if (fault.fault === "invalid-value") yield describe(fault, rgd.source);
       yield* invalidNames(rgd.source);
+      yield* invalidMetadata(rgd.source);
     },
   },
 };
@@ -79,9 +80,15 @@ function* invalidNames({ node, schema }: Rgd): Generator<Report> {
       message: "This group is Kubernetes' own: its CRD needs the annotation `api-approved.kubernetes.io`.",
     };
   }
-  for (const { name, key, value } of [node, schema].flatMap((owner) =>
-    entriesOf(nodeAt(owner, "metadata", "labels")),
-  )) {
+}
+
+function* invalidMetadata({ node, schema }: Rgd): Generator<Report> {
+  const entriesIn = (map: string) => [node, schema].flatMap((owner) => entriesOf(nodeAt(owner, "metadata", map)));
+  for (const { name, key } of entriesIn("annotations")) {
+    // An annotation's key is a label's key in any case of letters.
+    if (!isLabelKey(name.toLowerCase())) yield { range: key, message: `${code(name)} is not a valid annotation key.` };
+  }
+  for (const { name, key, value } of entriesIn("labels")) {
     if (!isLabelKey(name)) yield { range: key, message: `${code(name)} is not a valid label key.` };
     if (isText(value) && !isLabelValue(value.value)) {
       yield { range: value, message: "A label's value has at most 63 letters, digits, `-`, `_` and `.`." };
