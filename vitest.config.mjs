@@ -22,7 +22,8 @@ export default defineConfig({
         test: {
           name,
           include: [`test/${name}/**/*.test.ts`],
-          testTimeout: process.env.WHOLE_CORPUS ? 1_800_000 : 240_000,
+          // In CI, the corpus gets only the time that other suites leave.
+          testTimeout: name === "corpus" ? 1_800_000 : 240_000,
           hookTimeout: 240_000,
           // A browser and an editor's server keep two cores busy by themselves.
           fileParallelism: name !== "editor",

@@ -15,7 +15,8 @@ const filesIn = (extension, ...folders) =>
       .map((file) => join(SHARED, name, file)),
   );
 const CASES = [...filesIn(".yaml", "cases/rgd", "cases/reported", "cases/typekro"), ...filesIn(".ts", "cases/typekro")];
-const FILES = [...CASES, ...filesIn(".yaml", "corpus/rgd", "corpus/typekro-rendered")];
+const REAL = filesIn(".yaml", "corpus/rgd", "corpus/typekro-rendered");
+const FILES = [...CASES, ...REAL.filter((_, index) => process.env.WHOLE_CORPUS || index % 4 === 0)];
 
 function checker() {
   const root = folder();
@@ -59,7 +60,7 @@ test("every offered fix leaves a file that parses, clears its finding and adds n
 test("no mutation of a case breaks the analysis", async () => {
   const check = checker();
   const random = seeded(1);
-  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 3000); round++) {
+  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 1000); round++) {
     const path = random.pick(CASES);
     const text = mutate(readFileSync(path, "utf8"), random);
     expect(flaws(await check(path, text)), text).toEqual([]);

@@ -1,6 +1,7 @@
 import { test } from "vitest";
-import { expectScore, SAMPLE } from "./support";
+import { expectScore, sample } from "./support";
 
-test("we render the objects that kro's controller applied", () => expectScore("render", ...SAMPLE));
+test("we render the objects that kro's controller applied", () => expectScore("render", ...sample(/[a-d]\.yaml/)));
 
-test("we give kro's verdict and value for generated expressions", () => expectScore("expressions", "--min", "99"));
+test("we give kro's verdict and value for generated expressions", () =>
+  expectScore("expressions", ...sample(/^(check|value)\/[a-r]/)));

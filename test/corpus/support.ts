@@ -6,8 +6,8 @@ import { ROOT } from "../support/files";
 /** Other people's RGDs and the verdicts recorded from kro lie beside the project, not in it. */
 export const SHARED = join(ROOT, "../shared");
 
-/** For the sets that start the CLI hundreds of times: a part of the files, or with WHOLE_CORPUS all. */
-export const SAMPLE = process.env.WHOLE_CORPUS ? [] : ["--only", String.raw`[a-e]\.yaml`];
+/** For the slow sets: the items whose names match, or with WHOLE_CORPUS all. */
+export const sample = (names) => (process.env.WHOLE_CORPUS ? [] : ["--only", names.source]);
 
 export async function expectScore(...args) {
   const { error, stdout } = await new Promise((resolve) => {

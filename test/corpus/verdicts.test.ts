@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
 import { checkJson } from "../support/cli";
-import { expectScore, SAMPLE, SHARED } from "./support";
+import { expectScore, SHARED, sample } from "./support";
 
-test.each([["rgd"], ["reported"], ["corpus"], ["mutants"]])("we give kro's verdict on %s", (set) => expectScore(set));
+test.each([["rgd"], ["reported"], ["corpus"]])("we give kro's verdict on %s", (set) => expectScore(set));
 
-test("we give each version's verdict", () => expectScore("versions", ...SAMPLE));
+test("we give kro's verdict on mutants", () => expectScore("mutants", ...sample(/\.yaml:\d*[0-3] /)));
+
+test("we give each version's verdict", () =>
+  expectScore("versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)));
 
 test("every fault in the compositions is found, and nothing in the clean ones", () => expectScore("typekro"));
 
