@@ -22,8 +22,7 @@ export default defineConfig({
         test: {
           name,
           include: [`test/${name}/**/*.test.ts`],
-          // In CI, the corpus gets only the time that other suites leave.
-          testTimeout: name === "corpus" ? 1_800_000 : 240_000,
+          testTimeout: process.env.WHOLE_CORPUS ? 1_800_000 : 240_000,
           hookTimeout: 240_000,
           // A browser and an editor's server keep two cores busy by themselves.
           fileParallelism: name !== "editor",

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { CodeAction } from "vscode-languageclient/node";
 import { STARTER } from "../../server/src/lsp/ide-protocol";
 import type { Server } from "./server";
 
@@ -8,7 +9,7 @@ const NAME_BEGINS = /\$\{[^}]*[\s([,!:+*/<>=&|-][A-Za-z]$/;
 export function registerAuthoring(context: vscode.ExtensionContext, server: Server): void {
   context.subscriptions.push(
     vscode.workspace.onDidChangeTextDocument(suggestInExpression),
-    vscode.commands.registerCommand("kroAnalyzer.fixAll", fixAll),
+    vscode.commands.registerCommand("kroAnalyzer.fixAll", () => fixAll(server)),
     vscode.commands.registerCommand("kroAnalyzer.newRgd", async () => {
       const snippet = await server.request<string>(STARTER);
       const editor = await vscode.window.showTextDocument(
@@ -19,20 +20,19 @@ export function registerAuthoring(context: vscode.ExtensionContext, server: Serv
   );
 }
 
-/** The editor's own code action command gives up in silence when diagnostics arrive while it asks. */
-async function fixAll(): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) return;
-  const { document, selection } = editor;
+/** Asks the server itself: the editor drops a request for code actions when diagnostics or other providers change. */
+async function fixAll(server: Server): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) return;
   const { version } = document;
-  const [action] = await vscode.commands.executeCommand<vscode.CodeAction[]>(
-    "vscode.executeCodeActionProvider",
-    document.uri,
-    selection,
-    "source.fixAll.kro",
-  );
+  const start = { line: 0, character: 0 };
+  const [action] = await server.request<CodeAction[]>("textDocument/codeAction", {
+    textDocument: { uri: document.uri.toString() },
+    range: { start, end: start },
+    context: { diagnostics: [], only: ["source.fixAll.kro"] },
+  });
   if (!action?.edit) void vscode.window.showInformationMessage("No finding in this file has a safe fix.");
-  else if (document.version === version) await vscode.workspace.applyEdit(action.edit);
+  else if (document.version === version) await server.apply(action.edit);
 }
 
 /** VS Code suggests nothing as one types in a string, and in YAML every expression is in one. */

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import type { LanguageClient, WorkspaceEdit } from "vscode-languageclient/node";
 import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
 
@@ -33,6 +33,11 @@ export class Server {
   /** Starts the server if need be. */
   async request<Result>(method: string, params: object = activeScope()): Promise<Result> {
     return (await this.start()).sendRequest(method, params);
+  }
+
+  async apply(edit: WorkspaceEdit): Promise<void> {
+    const { protocol2CodeConverter } = await this.start();
+    await vscode.workspace.applyEdit(await protocol2CodeConverter.asWorkspaceEdit(edit));
   }
 
   async restart(): Promise<void> {

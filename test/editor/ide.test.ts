@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { rgd } from "../support/findings";
-import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
+import { hasCodeServer, openEditor, runCommand, runSuite, screenshot } from "./support";
 
 const object = (id, kind, name, apiVersion = "v1") =>
   `{ apiVersion: ${apiVersion}, kind: ${kind}, metadata: { name: "${name}-${id.toLowerCase()}" } }`;
@@ -56,12 +56,6 @@ test.runIf(hasCodeServer)(
     };
     const { page } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings });
     const { keyboard } = page;
-    const run = async (command) => {
-      await keyboard.press("F1");
-      await page.locator(".quick-input-box input").fill(`>${command}`);
-      await page.locator(".quick-input-list .focused", { hasText: command }).waitFor();
-      await keyboard.press("Enter");
-    };
     const accept = async (label) => {
       await page.locator(".suggest-widget.visible .focused", { hasText: label }).waitFor();
       await screenshot(page, "completion");
@@ -76,13 +70,13 @@ test.runIf(hasCodeServer)(
     await keyboard.type(".spec.clu", { delay: 50 });
     await accept("clusterIP");
     await page.locator(".view-line", { hasText: "${schema.spec.image + webService.spec.clusterIP}" }).waitFor();
-    await run("Show or Focus Hover");
+    await runCommand(page, "Show or Focus Hover");
     await page.locator(".monaco-hover").getByText("May be absent").waitFor();
     await screenshot(page, "hover");
     await keyboard.press("Escape");
 
     await keyboard.press("Control+B");
-    await run("kro: Show Graph");
+    await runCommand(page, "kro: Show Graph");
     const panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     const nodes = panel.locator(".node");
     await expect.poll(() => nodes.count(), { timeout: 60_000 }).toBe(30);
@@ -103,7 +97,7 @@ test.runIf(hasCodeServer)(
     await nodes.getByText("<b>x</b>").waitFor();
     await keyboard.press("Control+Z");
     await nodes.getByText("webSecret").waitFor();
-    await run("Toggle between Light/Dark Themes");
+    await runCommand(page, "Toggle between Light/Dark Themes");
     await panel.locator("body.vscode-light").waitFor();
     await panel.getByText("Fit").click();
     await screenshot(page, "graph-light");

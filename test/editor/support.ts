@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { runTests, runVSCodeCommand } from "@vscode/test-electron";
 import { buildSync } from "esbuild";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { folder, isolated, ROOT, writeFiles } from "../support/files";
 import { installExtension, launch, QUIET } from "./code-server.mjs";
 
@@ -53,6 +53,18 @@ export async function openEditor(file, { files, env = {}, settings = {}, trust =
     await close();
   });
   return { page, root };
+}
+
+/** The palette lists the commands that it had when it opened, so it is opened again until the extension's are in. */
+export async function runCommand(page, title) {
+  const choose = async () => {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 5000 });
+    await page.locator(".quick-input-list .focused", { hasText: title }).waitFor({ timeout: 5000 });
+  };
+  const reopen = (error) => page.keyboard.press("Escape").then(() => Promise.reject(error));
+  await vi.waitFor(() => choose().catch(reopen), { timeout: 60_000 });
+  await page.keyboard.press("Enter");
 }
 
 /** With SCREENSHOTS set to a folder, saves a picture there. That is how those in `media` are made. */

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fixture } from "../terraform/support";
-import { hasCodeServer, openEditor, screenshot } from "./support";
+import { hasCodeServer, openEditor, runCommand, screenshot } from "./support";
 
 test.runIf(hasCodeServer)("a person imports some resources from Terraform", async () => {
   const names = ["main.tf", "modules/tenant/main.tf", "terraform.tfstate"];
@@ -13,9 +13,7 @@ test.runIf(hasCodeServer)("a person imports some resources from Terraform", asyn
   const accept = (text) => shows(text).then(() => page.keyboard.press("Enter"));
 
   await page.locator(".view-lines").click();
-  await page.keyboard.press("F1");
-  await page.keyboard.type("kro import terraform");
-  await accept("kro: Import from Terraform");
+  await runCommand(page, "kro: Import from Terraform");
   await accept("terraform.tfstate");
   await picker.getByText("kubernetes_manifest.secret").click();
   await screenshot(page, "terraform-choose");
