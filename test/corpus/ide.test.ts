@@ -87,7 +87,7 @@ async function expectOffered(batchesOf) {
 }
 
 test("a field is offered when its expression is cut after the dot", { timeout: 3_600_000 }, () => {
-  const sampled = sampler(10);
+  const sampled = sampler(30);
   // Expressions are cut together, but for those in forEach, from which others take their types.
   return expectOffered((analysis) => {
     const batches = new Map();
@@ -100,7 +100,7 @@ test("a field is offered when its expression is cut after the dot", { timeout: 3
 });
 
 test("a field is offered when its line is cut after the dot", { timeout: 3_600_000 }, () => {
-  const sampled = sampler(300, 20);
+  const sampled = sampler(500, 20);
   return expectOffered((analysis) =>
     accessesIn(analysis)
       .flat()
@@ -166,7 +166,7 @@ async function askEverything(server, name, positions) {
 
 test("every request is answered anywhere in a truncated file", { timeout: 3_600_000 }, async () => {
   const server = await startServer({}, { settings: () => ({ crds: [CRDS] }) });
-  const sampled = sampler(4);
+  const sampled = sampler(8, 4);
   const { below } = seeded(11);
   let asked = 0;
   await server.open("rgd.yaml", "");

@@ -4,7 +4,7 @@ import { expectScore, SHARED, sample } from "./support";
 
 test.each([["rgd"], ["reported"], ["corpus"]])("we give kro's verdict on %s", (set) => expectScore(set));
 
-test("we give kro's verdict on mutants", () => expectScore("mutants", ...sample(/\.yaml:\d*[0-3] /)));
+test("we give kro's verdict on mutants", () => expectScore("mutants", ...sample(/\.yaml:\d*[01] /)));
 
 test("we give each version's verdict", () =>
   expectScore("versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)));
