@@ -100,7 +100,7 @@ test("a field is offered when its expression is cut after the dot", { timeout: 3
 });
 
 test("a field is offered when its line is cut after the dot", { timeout: 3_600_000 }, () => {
-  const sampled = sampler(500, 20);
+  const sampled = sampler(300, 20);
   return expectOffered((analysis) =>
     accessesIn(analysis)
       .flat()

@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { expectScore, sample } from "./support";
 
-test("we render the objects that kro's controller applied", () => expectScore("render", ...sample(/[a-c]\.yaml/)));
+test("we render the objects that kro's controller applied", () => expectScore("render", ...sample(/[e-n]\.yaml/)));
 
 test("we give kro's verdict and value for generated expressions", () =>
   expectScore("expressions", ...sample(/^(check|value)\/[a-r]/)));
