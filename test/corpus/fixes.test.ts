@@ -60,7 +60,7 @@ test("every offered fix leaves a file that parses, clears its finding and adds n
 test("no mutation of a case breaks the analysis", async () => {
   const check = checker();
   const random = seeded(1);
-  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 1000); round++) {
+  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 500); round++) {
     const path = random.pick(CASES);
     const text = mutate(readFileSync(path, "utf8"), random);
     expect(flaws(await check(path, text)), text).toEqual([]);

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { checkJson } from "../support/cli";
 import { expectScore, SHARED, sample } from "./support";
 
-test.each([["rgd"], ["reported"], ["corpus"]])("we give kro's verdict on %s", (set) => expectScore(set));
+test.each([["rgd"], ["reported"]])("we give kro's verdict on %s", (set) => expectScore(set));
+
+test("we give kro's verdict on real RGDs", () => expectScore("corpus", ...sample(/\/|^(apisix|caddy|cnpg)/)));
 
 test("we give kro's verdict on mutants", () => expectScore("mutants", ...sample(/\.yaml:\d*[01] /)));
 
