@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/files";
-import { analyse, expectFindings } from "../support/findings";
+import { analyse, expectFindings, unmark } from "../support/findings";
 import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";
 import { composition, expectIn } from "./support";
@@ -50,7 +50,7 @@ test("TypeKro is known under any local name", () =>
   ));
 
 test("the composition's options silence or soften a fault", async () => {
-  await expectIn(LOUD.replace(/[«»]/g, ""), [], { options: "{ supportedModes: ['direct'] }" });
+  await expectIn(unmark(LOUD).text, [], { options: "{ supportedModes: ['direct'] }" });
   await expectIn(LOUD, { rule: FROZEN, severity: "warning" }, { options: "{ allowStructuralSpecDependence: true }" });
 });
 
@@ -61,7 +61,7 @@ test("under a newer TypeKro, only what it rejects itself stays an error", async 
 });
 
 test("a comment suppresses a finding", () =>
-  expectIn(`// kro-analyzer-ignore structure: tried\n  ${LOUD.replace(/[«»]/g, "")}`, []));
+  expectIn(`// kro-analyzer-ignore structure: tried\n  ${unmark(LOUD).text}`, []));
 
 test("the rules for RGDs judge a composition's labels and kinds", async () => {
   await expectIn(

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { type CodeAction, CodeActionKind, type CodeActionParams, type WorkspaceEdit } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { commonEnd, commonStart } from "../text/common";
 import { replace, type TextEdit } from "../text/edit";
 import type { Finding } from "../text/finding";
 import { LineIndex, lineStart, nextLineStart } from "../text/lines";
@@ -93,12 +94,8 @@ function settingEdit(session: Session, path: string, offer: SettingOffer): Works
 
 /** One edit that leaves the common start and end alone, so that the cursor stays where it was. */
 function difference(before: string, after: string): TextEdit {
-  const shortest = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shortest && before[head] === after[head]) head++;
-  head = lineStart(before, head);
-  let tail = 0;
-  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const head = lineStart(before, commonStart(before, after));
+  const tail = commonEnd(before, after, head);
   // Whole lines, so that the edit splits neither a CRLF nor a surrogate pair.
   const end = nextLineStart(before, before.length - tail);
   return replace({ start: head, end }, after.slice(head, after.length - (before.length - end)));

@@ -65,10 +65,9 @@ export class OptionalReads {
 
   /** Most expressions read no optional field at all, and need no search for guards. */
   readonly #namesOptional = memo(({ types }: Checked) =>
-    [...types.keys()].some((node) => {
-      const declaration = node.kind === "select" && this.#declared(types.get(node.operand), node.field.text);
-      return declaration && !declaration.required && declaration.schema.default === undefined;
-    }),
+    [...types.keys()].some(
+      (node) => node.kind === "select" && this.#mayBeAbsent(types.get(node.operand), node.field.text),
+    ),
   );
 
   #declared(owner: Type | undefined, name: string): Declaration | undefined {
@@ -77,10 +76,15 @@ export class OptionalReads {
     return schema && this.rgd.simpleSchema.declarations.get(schema);
   }
 
+  #mayBeAbsent(owner: Type | undefined, name: string): Declaration | undefined {
+    const declaration = this.#declared(owner, name);
+    return declaration?.required || declaration?.schema.default !== undefined ? undefined : declaration;
+  }
+
   #optional(expression: Expression, { operand, field }: Select): Declaration | undefined {
     const owner = this.rgd.checked(expression).types.get(operand);
-    const declaration = this.#declared(owner, field.text);
-    if (!declaration || declaration.required || declaration.schema.default !== undefined) return undefined;
+    const declaration = this.#mayBeAbsent(owner, field.text);
+    if (!declaration) return undefined;
     const { entry, schema, syntax, markers } = declaration;
     // A mistake in the declaration may be what cost it its default.
     const doubtful =

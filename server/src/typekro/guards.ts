@@ -3,7 +3,7 @@ import type { Fix } from "../text/finding";
 import { code } from "../text/words";
 import { explicitTrueFix } from "./fixes";
 import { type Arm, type Frame, type Guard, isMuted, mayHaveMadeResources } from "./frame";
-import { descendants, isInside, mentions, quote, wrapped } from "./syntax";
+import { isInside, mentions, quote, syntaxOf, wrapped } from "./syntax";
 import {
   computed,
   contents,
@@ -86,9 +86,8 @@ function follows(value: Value, field: Ref, choice: Choice): boolean {
 
 /** Whether the composition's own text tests the field, for which TypeKro renders once more without it. */
 export function isTestedInText({ path }: Ref, { run }: Frame): boolean {
-  const build = run?.composition.build;
   const tests = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
-  return (build?.kind === "function" ? descendants(build.node) : []).some(
+  return syntaxOf(run?.composition.build).some(
     (node) =>
       ts.isPropertyAccessExpression(node) &&
       node.name.text === path.at(-1) &&

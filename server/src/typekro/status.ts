@@ -21,6 +21,7 @@ import {
   isNamed,
   operatorOf,
   rangeOf,
+  syntaxOf,
   wrapped,
 } from "./syntax";
 import { celBearers } from "./templates";
@@ -152,7 +153,7 @@ function lastMethod(source: ts.Node): string | undefined {
 function readsDestructured(node: ts.Node, { composition: { build }, rendering }: Run): boolean {
   const isOfResource = ({ initializer }: ts.VariableDeclaration) =>
     !!initializer && rendering.aliases.has(chainRoot(initializer).getText());
-  return (build.kind === "function" ? descendants(build.node) : [])
+  return syntaxOf(build)
     .filter(ts.isVariableDeclaration)
     .filter(isOfResource)
     .flatMap(({ name }) => (ts.isObjectBindingPattern(name) ? [...name.elements] : []))

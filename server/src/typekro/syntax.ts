@@ -1,7 +1,9 @@
 import ts from "typescript";
 import type { Place } from "../text/finding";
+import { memo } from "../text/memo";
 import type { Range } from "../text/range";
 import { code } from "../text/words";
+import type { Value } from "./values";
 
 export const rangeOf = (node: ts.Node): Range => ({ start: node.getStart(), end: node.end });
 
@@ -41,6 +43,12 @@ export function descendants(root: ts.Node): ts.Node[] {
   for (const node of found) ts.forEachChild(node, (child) => void found.push(child));
   return found;
 }
+
+const descendantsOnce = memo(descendants);
+
+/** All the syntax of a function. A composition's is searched again for each value that depends on its text. */
+export const syntaxOf = (value: Value | undefined): readonly ts.Node[] =>
+  value?.kind === "function" ? descendantsOnce(value.node) : [];
 
 /** The `a` of `a.b[0].c`. */
 export function chainRoot(node: ts.Node): ts.Node {

@@ -1,3 +1,4 @@
+import { commonEnd, commonStart } from "../text/common";
 import { lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import type { YamlFile } from "./parse";
@@ -14,7 +15,8 @@ const isSimple = (file: YamlFile): boolean =>
  */
 export function reparse(earlier: YamlFile, text: string, parse: (text: string) => YamlFile): YamlFile | undefined {
   if (!isSimple(earlier)) return undefined;
-  const edit = changedRange(earlier.text, text);
+  const start = commonStart(earlier.text, text);
+  const edit = { start, end: earlier.text.length - commonEnd(earlier.text, text, start) };
   const item = earlier.documents.map((document) => itemAround(document, edit)).find(Boolean);
   if (!item) return undefined;
   const growth = text.length - earlier.text.length;
@@ -35,24 +37,6 @@ export function reparse(earlier: YamlFile, text: string, parse: (text: string) =
       : relocated(node, text, parent, move, (child, owner) => copy(child, owner, move));
   const move = (offset: number) => (offset >= item.end ? offset + growth : offset);
   return { ...earlier, text, documents: earlier.documents.map((document) => copy(document, undefined, move)) };
-}
-
-/** The stretch of `before` that `after` replaces. */
-function changedRange(before: string, after: string): Range {
-  const most = Math.min(before.length, after.length);
-  const start = longest(most, (length) => before.slice(0, length) === after.slice(0, length));
-  const kept = longest(most - start, (length) => before.slice(-length) === after.slice(-length));
-  return { start, end: before.length - kept };
-}
-
-function longest(most: number, holds: (length: number) => boolean): number {
-  let [low, high] = [0, most];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (holds(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 /** The outermost map that is an item on a line of its own, and that holds the range with room on both sides. */

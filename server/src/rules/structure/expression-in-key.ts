@@ -34,7 +34,7 @@ function keysWithExpressions(body: Mapping | undefined) {
   visit(body, (mapping, path) => {
     if (mapping.kind !== "map") return;
     for (const { key, name } of mapping.entries.values()) {
-      const first = name.includes("${") ? findInterpolations(name).found[0] : undefined;
+      const [first] = findInterpolations(name).found;
       if (first) found.push({ range: sourceRange(key, first), mapping, path: [...path] });
     }
   });
