@@ -18,13 +18,35 @@ describe("values are read as kubectl reads them", () => {
     ["{ q: 1, q: 2 }", { q: 2 }],
     ["a:\n  b: 'it''s\n  more'\n  c: \"x\\\ny\"", { a: { b: "it's more", c: "xy" } }],
     ["a:\n  b: [1, # one\n  'x]', it's,\n  { c: 2 }]\n  d: 3", { a: { b: [1, "x]", "it's", { c: 2 }], d: 3 } }],
+    ["a:\n  b: 'x\ny'", { a: { b: "x y" } }],
+    ["a: [\n\t1,\n\t2\n]", { a: [1, 2] }],
+    ['a:\t{ b:\t"x\ty" }', { a: { b: "x\ty" } }],
     ['a: "b"#note', { a: "b" }],
     ["a: 1\rb: 2\r", { a: 1, b: 2 }],
   ])("%s", (text, value) => expect([read(text), parseYaml(text).problems]).toEqual([value, []]));
 
+  test("any number of brackets may close under their keys", () => {
+    const text = Array.from({ length: 300 }, (_, n) => `a${n}: [ # c\n  two\n  words\n]\n`).join("");
+    expect([read(text).a299, parseYaml(text).problems]).toEqual([["two words"], []]);
+  });
+
   test("a key named __proto__ is an ordinary key", () => {
     expect(Object.keys(read("__proto__: { a: 1 }"))).toEqual(["__proto__"]);
   });
+});
+
+test.each([
+  ["a: «»\nb: 1", (root) => nodeAt(root, "a")],
+  ["a: # c: d\n  - x\n  - «»# - y\n", (root) => nodeAt(root, "a").items[1]],
+  ["a: # x | y\n  !!str «|-\n  b\n»\n\nc: 1", (root) => nodeAt(root, "a")],
+  ["a: «>+\n  b\n\n»c: 1", (root) => nodeAt(root, "a")],
+  ["a: «{ b: [], c: {}, # }\n  }» # ]", (root) => nodeAt(root, "a")],
+  ["a: [«b: c», d]", (root) => nodeAt(root, "a").items[0]],
+  ["a:\n  «b: 'c' # d\n»\ne: 1", (root) => nodeAt(root, "a")],
+])("the range in %j is exact", (marked, find) => {
+  const text = marked.replace(/[«»]/g, "");
+  const { start, end } = find(parseYaml(text).documents[0]);
+  expect(`${text.slice(0, start)}«${text.slice(start, end)}»${text.slice(end)}`).toBe(marked);
 });
 
 describe("one slip is one problem, and the rest is kept", () => {
@@ -49,10 +71,21 @@ describe("one slip is one problem, and the rest is kept", () => {
     }
   });
 
-  test("a no-break space is named", () => {
-    expect(parseYaml("a: 1\nb:\u00a02\nc: 3\n").problems).toMatchObject([
-      { message: expect.stringContaining("no-break") },
-    ]);
+  test.each([
+    ["b:\u00a02", "no-break space"],
+    ["b: \u001b[0m", "control character"],
+    ["\tb: 2", "has a tab"],
+    ["half", "no `key: value` entry"],
+    ["b: c: d", "a second key"],
+    ['b: "open', 'The `"` here is never closed'],
+    ["b: [1, 2", "The `[` here is never closed"],
+    ["b: []string", "Quote the whole value"],
+    ["b: @home", "the `@` that starts this value"],
+    ["b: >= 2", "the `>` that starts this value"],
+    ['b: "\\d"', "Unknown escape sequence"],
+    ["  b: 2", "Check its indentation"],
+  ])("the cause of %j is named", (line, words) => {
+    expect(parseYaml(`a: 1\n${line}\nc: 3\n`).problems).toMatchObject([{ message: expect.stringContaining(words) }]);
   });
 
   test("only the maps around a slip are damaged", () => {

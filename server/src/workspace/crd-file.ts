@@ -1,12 +1,8 @@
-import { CORE_SCHEMA, load, type Type, types } from "js-yaml";
+import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import type { KindDefinition } from "../kube/catalog";
 import { crdDefinitions } from "../kube/crd";
 
-declare module "js-yaml" {
-  const types: { readonly merge: Type };
-}
-
-const SCHEMA = CORE_SCHEMA.extend({ implicit: [types.merge] });
+const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
 export interface Crds {
   readonly definitions: readonly KindDefinition[];

@@ -1,16 +1,26 @@
-import * as YAML from "yaml";
-import { emptyAt, type Range } from "../text/range";
+import {
+  type AliasEvent,
+  CHOMPING_MODE,
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+} from "js-yaml";
+import type { Range } from "../text/range";
 import { code } from "../text/words";
+import { Cursor, type Slot } from "./cursor";
+import { LimitError, MOST_DEPTH, tooDeep } from "./events";
 import { resolvePlain } from "./plain";
-import { LOST, type SyntaxProblem } from "./recovery";
-import { unmask } from "./traps";
+import type { SyntaxProblem } from "./problems";
+import type { Recovered } from "./recovery";
 import type { Entry, Mapping, Node, Scalar, Sequence } from "./tree";
 
-export const MOST_DEPTH = 200;
 /** Values in one document once its aliases are expanded. The largest known RGD has about 10,000. */
 export const MOST_VALUES = 1_000_000;
-
-export class LimitError extends Error {}
 
 /** What the builder notices on its way, beside the tree. */
 export interface Notes {
@@ -22,107 +32,158 @@ export interface Notes {
 }
 
 const STYLES = {
-  PLAIN: "plain",
-  QUOTE_SINGLE: "single",
-  QUOTE_DOUBLE: "double",
-  BLOCK_FOLDED: "block",
-  BLOCK_LITERAL: "block",
+  [SCALAR_STYLE.PLAIN]: "plain",
+  [SCALAR_STYLE.SINGLE_QUOTED]: "single",
+  [SCALAR_STYLE.DOUBLE_QUOTED]: "double",
+  [SCALAR_STYLE.FOLDED_BLOCK]: "block",
+  [SCALAR_STYLE.LITERAL_BLOCK]: "block",
 } as const;
 
 type Parent = Mapping | Sequence | undefined;
+type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
 
-/** Turns one parsed document into the located tree. */
+/** Turns the parser's events into the located tree. */
 export class TreeBuilder {
   private readonly anchors = new Map<string, { node: Node; values: number; depth: number }>();
+  private readonly cursor: Cursor;
+  /** Lines were masked, joined or repaired so that the file would parse, and values must be read from the source. */
+  private readonly altered: boolean;
+  private index = 0;
   private values = 0;
   private deepest = 0;
 
   constructor(
     private readonly source: string,
-    private readonly damage: readonly Range[],
-    private readonly masked: boolean,
+    private readonly parsed: Recovered,
     private readonly notes: Notes,
-  ) {}
+  ) {
+    this.cursor = new Cursor(parsed.text);
+    this.altered = parsed.text !== source;
+  }
 
-  build(parsed: YAML.ParsedNode, parent?: Parent, depth = 0): Node {
-    if (YAML.isAlias(parsed)) return this.alias(parsed, parent, depth);
+  documents(): Node[] {
+    const documents: Node[] = [];
+    // Each has an event before its content and one after it.
+    for (; this.index++ < this.parsed.events.length; this.index++) {
+      this.anchors.clear();
+      this.values = 0;
+      documents.push(this.build(undefined, "document", 0));
+    }
+    return documents;
+  }
+
+  private peek(): Event | undefined {
+    return this.parsed.events[this.index];
+  }
+
+  /** Whether the open collection ends here. */
+  private closes(): boolean {
+    if (this.peek()?.type !== EVENT_ID.POP) return false;
+    this.index++;
+    return true;
+  }
+
+  private build(parent: Parent, slot: Slot, depth: number): Node {
+    const event = this.parsed.events[this.index++] as NodeEvent;
+    if (event.type === EVENT_ID.ALIAS) return this.alias(event, parent, depth);
     const { values, deepest } = this;
     this.deepest = 0;
     this.charge(1, depth);
+    this.cursor.pass(propertiesEnd(event));
     let node: Node;
-    if (YAML.isMap(parsed)) node = this.mapping(parsed, parent, depth);
-    else if (YAML.isSeq(parsed)) node = this.sequence(parsed, parent, depth);
-    else node = this.scalar(parsed, parent);
-    if (parsed.anchor) {
+    if (event.type === EVENT_ID.SCALAR) node = this.scalar(event, parent, slot);
+    else if (event.type === EVENT_ID.MAPPING) node = this.mapping(event, parent, depth);
+    else node = this.sequence(event, parent, depth);
+    if (event.anchorStart >= 0) {
       this.notes.shared.push(node);
-      this.anchors.set(parsed.anchor, { node, values: this.values - values, depth: this.deepest - depth });
+      this.anchors.set(this.anchorOf(event), { node, values: this.values - values, depth: this.deepest - depth });
     }
     this.deepest = Math.max(this.deepest, deepest);
     return node;
   }
 
+  private anchorOf({ anchorStart, anchorEnd }: NodeEvent): string {
+    return this.parsed.text.slice(anchorStart, anchorEnd);
+  }
+
   private charge(values: number, depth: number): void {
     this.values += values;
     this.deepest = Math.max(this.deepest, depth);
-    if (depth > MOST_DEPTH) throw new LimitError(`it is nested more than ${MOST_DEPTH} levels deep`);
+    if (depth > MOST_DEPTH) throw tooDeep();
     if (this.values > MOST_VALUES) throw new LimitError(`it expands to more than ${MOST_VALUES} values`);
   }
 
-  private alias(parsed: YAML.Alias.Parsed, parent: Parent, depth: number): Node {
-    const anchored = this.anchors.get(parsed.source);
+  private alias(event: AliasEvent, parent: Parent, depth: number): Node {
+    const { source } = this;
+    const name = this.anchorOf(event);
+    const anchored = this.anchors.get(name);
+    this.cursor.pass(event.anchorEnd);
     if (anchored) {
       this.charge(anchored.values, depth + anchored.depth);
       return anchored.node;
     }
-    const range = rangeOf(parsed);
-    const lost = this.damage.some(({ start, end }) => this.source.slice(start, end).includes(`&${parsed.source}`));
-    if (!lost)
-      this.notes.problems.push({ range, message: `No anchor ${code(`&${parsed.source}`)} comes before this.` });
-    return { kind: "unreadable", ...range, source: this.source, parent };
+    const range = aliasRange(event);
+    const lost = this.parsed.damage.some(({ start, end }) => source.slice(start, end).includes(`&${name}`));
+    if (!lost) this.notes.problems.push({ range, message: `No anchor ${code(`&${name}`)} comes before this.` });
+    return { kind: "unreadable", ...range, source, parent };
   }
 
-  private scalar(parsed: YAML.Scalar.Parsed, parent: Parent): Node {
-    const { source } = this;
-    const [start, end] = parsed.range;
-    let text = this.masked ? unmask(parsed.source) : parsed.source;
-    if (parsed.type?.startsWith("QUOTE") && source.slice(start, end).includes("\n")) {
-      // Its lines may have been joined so that the file would parse. Alone, it needs no indentation.
-      text = String(YAML.parseDocument(source.slice(start, end), { schema: "failsafe" }).contents ?? text);
+  private scalar(event: ScalarEvent, parent: Parent, slot: Slot): Node {
+    const { source, cursor, parsed } = this;
+    const style = STYLES[event.style];
+    let { valueStart: start, valueEnd: end } = event;
+    if (start < 0) {
+      start = propertiesEnd(event) < 0 ? cursor.empty(slot) : propertiesEnd(event);
+      end = start;
+    } else if (style === "block") {
+      start = cursor.blockHeader();
+      if (event.chomping !== CHOMPING_MODE.KEEP) end = cursor.blockEnd(event.valueStart, end, event.indent);
+    } else if (style !== "plain") {
+      start--;
+      end++;
     }
-    if (this.damage.length > 0 && text.includes(LOST)) return { kind: "unreadable", start, end, source, parent };
-    const style = STYLES[parsed.type ?? "PLAIN"];
-    const resolves = parsed.tag ? /:(int|float|bool|null)$/.test(parsed.tag) : style === "plain";
+    cursor.pass(end);
+    let text: string;
+    if (!this.altered || style === "block") text = getScalarValue(parsed.text, event);
+    else if (parsed.damage.some((range) => range.start < end && start < range.end)) {
+      return { kind: "unreadable", start, end, source, parent };
+    } else text = getScalarValue(source, { ...event, fast: false });
+    const resolves =
+      event.tagStart < 0 ? style === "plain" : RESOLVING_TAG.test(source.slice(event.tagStart, event.tagEnd));
     return { kind: "scalar", start, end, source, parent, style, value: resolves ? resolvePlain(text) : text };
   }
 
-  private sequence(parsed: YAML.YAMLSeq.Parsed, parent: Parent, depth: number): Sequence {
+  private sequence({ start, style }: SequenceEvent, parent: Parent, depth: number): Sequence {
     const items: Node[] = [];
-    const [start, end] = parsed.range;
-    const sequence: Sequence = { kind: "list", start, end, source: this.source, parent, flow: !!parsed.flow, items };
-    for (const item of parsed.items) items.push(this.build(item, sequence, depth + 1));
+    const flow = style === COLLECTION_STYLE.FLOW;
+    const sequence = { kind: "list" as const, start, end: start, source: this.source, parent, flow, items };
+    this.cursor.pass(flow ? start + 1 : start);
+    while (!this.closes()) items.push(this.build(sequence, "item", depth + 1));
+    sequence.end = flow ? this.cursor.closeFlow(start) : this.cursor.blockCollectionEnd();
     return sequence;
   }
 
-  private mapping(parsed: YAML.YAMLMap.Parsed, parent: Parent, depth: number): Mapping {
-    const { source } = this;
-    const [start, end] = parsed.range;
+  private mapping({ start, style }: MappingEvent, parent: Parent, depth: number): Mapping {
+    const { source, cursor } = this;
     const entries = new Map<string, Entry>();
-    const damaged = this.damage.some((range) => adjoins(source, range, { start, end }));
-    const mapping: Mapping = { kind: "map", start, end, source, parent, flow: !!parsed.flow, entries, damaged };
-    for (const pair of parsed.items) {
-      const key = this.build(pair.key, mapping, depth + 1);
-      const value: Node = pair.value
-        ? this.build(pair.value, mapping, depth + 1)
-        : { kind: "scalar", ...emptyAt(key.end), source, parent: mapping, style: "plain", value: null };
+    const flow = style === COLLECTION_STYLE.FLOW;
+    const mapping = { kind: "map" as const, start, end: start, source, parent, flow, entries, damaged: false };
+    cursor.pass(source[start] === "{" ? start + 1 : start);
+    while (!this.closes()) {
+      const key = this.build(mapping, "key", depth + 1);
+      const event = this.peek();
+      const value = this.build(mapping, "value", depth + 1);
       if (key.kind === "unreadable") continue;
       if (key.kind !== "scalar" || key.value === null) {
         this.notes.problems.push({ range: key, message: "A key must be a string, a number or a boolean." });
       } else if (key.value === "<<" && key.style === "plain") this.merge(entries, key, value);
       else {
-        const written = YAML.isAlias(pair.value) ? rangeOf(pair.value) : value;
+        const written = event?.type === EVENT_ID.ALIAS ? aliasRange(event) : value;
         this.add(entries, { name: String(key.value), key, value, written });
       }
     }
+    mapping.end = flow ? cursor.closeFlow(start) : cursor.blockCollectionEnd();
+    for (const range of this.parsed.damage) mapping.damaged ||= adjoins(source, range, mapping);
     return mapping;
   }
 
@@ -148,10 +209,15 @@ export class TreeBuilder {
   }
 }
 
-const rangeOf = ({ range }: YAML.ParsedNode): Range => ({ start: range[0], end: range[1] });
+const RESOLVING_TAG = /(!!|:)(int|float|bool|null)>?$/;
+
+/** Negative for a node with neither an anchor nor a tag. */
+const propertiesEnd = ({ anchorEnd, tagEnd }: Exclude<NodeEvent, AliasEvent>): number => Math.max(anchorEnd, tagEnd);
+
+const aliasRange = ({ anchorStart, anchorEnd }: AliasEvent): Range => ({ start: anchorStart - 1, end: anchorEnd });
 
 /** A line that was blanked out may have been a mapping's first or last entry. */
 function adjoins(source: string, damage: Range, mapping: Range): boolean {
   const gap = source.slice(Math.min(damage.end, mapping.end), Math.max(damage.start, mapping.start));
-  return !/\S/.test(gap);
+  return !/^[ \t]*[^\s#]/m.test(gap);
 }

@@ -1,7 +1,9 @@
-import type { Range } from "../text/range";
+import { applyEdits, replace, type TextEdit } from "../text/edit";
+import { lineEnd, lineStart } from "../text/lines";
 import { tokensOf } from "./tokens";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'`;
+const CLOSED = new RegExp(`^(?:${QUOTED})$`);
 
 /** Where the quoted string or the flow collection begins that is still open at `offset`, or that ends on its line. */
 export function openedBefore(text: string, offset: number): number | undefined {
@@ -11,16 +13,53 @@ export function openedBefore(text: string, offset: number): number | undefined {
     if (start >= offset) break;
     if (type === "flow-map-start" || type === "flow-seq-start") outermost = depth++ === 0 ? start : outermost;
     else if (type === "flow-map-end" || type === "flow-seq-end") depth = Math.max(0, depth - 1);
-    else if (depth === 0 && type.endsWith("quoted-scalar") && !text.slice(end, offset).includes("\n")) return start;
+    else if (depth === 0 && type.endsWith("quoted-scalar")) {
+      if (!text.slice(end, offset).includes("\n") || !CLOSED.test(text.slice(start, end))) return start;
+    }
   }
   return depth > 0 ? outermost : undefined;
 }
 
+export interface Relaxed {
+  readonly text: string;
+  /** The error was no real one if the text now parses beyond this. */
+  readonly end: number;
+}
+
+/** For an error that kubectl may not see, a text of the same length and meaning that the parser takes. */
+export function relax(text: string, offset: number, opened: number | undefined): Relaxed | undefined {
+  if (text[offset] === "#") {
+    // kubectl needs no space between a closing quote or bracket and a comment.
+    const end = lineEnd(text, offset);
+    return { text: text.slice(0, offset).padEnd(end) + text.slice(end), end };
+  }
+  const first = opened === undefined ? undefined : joinLines(text, opened);
+  if (!first) return undefined;
+  // A file in this style may have hundreds, so all are joined at once.
+  const later = closedOnOwnLine(text).flatMap((start) => (start > first.range.end && joinLines(text, start)) || []);
+  const relaxed = applyEdits(text, [first, ...later]);
+  return relaxed === text ? undefined : { text: relaxed, end: first.range.end };
+}
+
+/** Where the flow collections begin whose closing bracket starts a line. */
+function closedOnOwnLine(text: string): number[] {
+  const starts: number[] = [];
+  const open: number[] = [];
+  let blank = true;
+  for (const { type, start } of tokensOf(text)) {
+    if (type === "flow-map-start" || type === "flow-seq-start") open.push(start);
+    const closed = type === "flow-map-end" || type === "flow-seq-end" ? open.pop() : undefined;
+    if (closed !== undefined && open.length === 0 && blank) starts.push(closed);
+    if (type !== "space") blank = type === "newline";
+  }
+  return starts;
+}
+
 /**
- * kubectl lets a quoted string or a flow collection go on at any indentation, and YAML 1.2 does not. This gives the
- * text with the one at `start` on a single line of the same length.
+ * kubectl lets a quoted string or a flow collection go on at any indentation, with tabs too, and the parser does not.
+ * This puts the one at `start` on a single line of the same length.
  */
-export function joinLines(text: string, start: number): { text: string; range: Range } | undefined {
+function joinLines(text: string, start: number): TextEdit | undefined {
   const part = new RegExp(String.raw`${QUOTED}|(?<=\s)#.*|[^\s"'[\]{},:][^\s[\]{},:]*|[^]`, "y");
   let depth = 0;
   let joined = "";
@@ -32,7 +71,7 @@ export function joinLines(text: string, start: number): { text: string; range: R
     joined += found.startsWith("#") ? " ".repeat(found.length) : found;
   } while (depth > 0);
   const end = start + joined.length;
-  if (!joined.includes("\n") || /^---/m.test(joined) || !/^[ \t]*(#|\r|\n|$)/.test(text.slice(end, end + 200)))
-    return undefined;
-  return { text: text.slice(0, start) + joined.replace(/[\r\n]/g, " ") + text.slice(end), range: { start, end } };
+  if (/^---/m.test(joined) || !/^[ \t]*(#|\r|\n|$)/.test(text.slice(end, end + 200))) return undefined;
+  const gap = /(?<=:)[ \t]*$/.exec(text.slice(lineStart(text, start), start))?.[0] ?? "";
+  return replace({ start: start - gap.length, end }, (gap + joined).replace(/[\r\n\t]/g, " "));
 }

@@ -1,6 +1,7 @@
 import type { Range } from "../text/range";
-import { LimitError, MOST_DEPTH, type Notes, TreeBuilder } from "./build";
-import { parseStrictly, parseWithRecovery } from "./recovery";
+import { type Notes, TreeBuilder } from "./build";
+import { LimitError, parseStrictly } from "./events";
+import { parseWithRecovery } from "./recovery";
 import { reparse } from "./reparse";
 import { defuseTraps, mayHoldTrap, type Trap } from "./traps";
 import type { Node } from "./tree";
@@ -38,16 +39,9 @@ const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [],
 
 function read(text: string): YamlFile {
   const first = parseStrictly(text);
-  if (first.documents.some(({ errors }) => errors.some(({ code }) => code === "RESOURCE_EXHAUSTION"))) {
-    throw new LimitError(`it is nested more than ${MOST_DEPTH} levels deep`);
-  }
-  const suspect = first.error || first.documents.some(({ contents }) => mayHoldTrap(contents));
-  const { text: defused, traps } = suspect ? defuseTraps(text) : { text, traps: [] };
-  const { documents, problems, damage } = parseWithRecovery(defused, traps.length > 0 ? undefined : first);
-  const notes = noNotes();
-  notes.problems.push(...problems);
-  const trees = documents.flatMap(({ contents }) =>
-    contents ? new TreeBuilder(text, damage, traps.length > 0, notes).build(contents) : [],
-  );
-  return { ...notes, text, documents: trees, traps, damage };
+  const { text: defused, traps } = first.error || mayHoldTrap(first) ? defuseTraps(text) : { text, traps: [] };
+  const parsed = parseWithRecovery(traps.length > 0 ? parseStrictly(defused) : first);
+  const notes = { ...noNotes(), problems: [...parsed.problems] };
+  const documents = new TreeBuilder(text, parsed, notes).documents();
+  return { ...notes, text, documents, traps, damage: parsed.damage };
 }

@@ -1,6 +1,7 @@
-import { isCollection, isPair, isScalar } from "yaml";
+import { EVENT_ID, getScalarValue, SCALAR_STYLE } from "js-yaml";
 import { lineEnd, lineStart } from "../text/lines";
 import type { Range } from "../text/range";
+import type { Attempt } from "./events";
 import { tokensOf } from "./tokens";
 
 /** An unquoted value whose `${}` holds something that YAML takes for its own syntax. */
@@ -10,22 +11,18 @@ export interface Trap {
   readonly cause: "colon" | "flow" | "comment";
 }
 
-// A stand-in for each character that YAML would act on. Being one unit long, it leaves every offset as it was.
-const MASKED = ":#,[]{}";
-const FIRST_MASK = 0xf8f0;
-const MASKS = /[\uf8f0-\uf8f6]/g;
-
-const mask = (text: string): string =>
-  text.replace(/[:#,[\]{}]/g, (char) => String.fromCharCode(FIRST_MASK + MASKED.indexOf(char)));
-
-export const unmask = (text: string): string =>
-  text.replace(MASKS, (char) => MASKED.charAt(char.charCodeAt(0) - FIRST_MASK));
+/** Hides the characters that YAML would act on, and leaves every offset as it was. */
+const mask = (text: string): string => text.replace(/[:#,[\]{}]/g, "_");
 
 /** Some traps give no syntax error, as when a comment or a `: ` ends a plain scalar whose `${` is still open. */
-export function mayHoldTrap(node: unknown): boolean {
-  if (isCollection(node)) return node.items.some(mayHoldTrap);
-  if (isPair(node)) return mayHoldTrap(node.key) || mayHoldTrap(node.value);
-  const text = isScalar(node) && node.type === "PLAIN" ? (node.source ?? "") : "";
+export const mayHoldTrap = ({ text, events }: Attempt): boolean =>
+  events.some(
+    (event) =>
+      event.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN && isCutShort(getScalarValue(text, event)),
+  );
+
+function isCutShort(text: string): boolean {
+  if (!text.includes("$") || /^[^"{}]*\$\{[^"{}]*\}[^"{}$]*$/.test(text)) return false;
   let open = text.indexOf("${");
   while (open >= 0) {
     const close = closingBrace(text, open + 1, text.length);
