@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { applyEdits } from "../../server/src/text/edit";
@@ -6,17 +6,7 @@ import { Workspace } from "../../server/src/workspace/workspace";
 import { folder } from "../support/files";
 import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";
-import { SHARED } from "./support";
-
-const filesIn = (extension, ...folders) =>
-  folders.flatMap((name) =>
-    readdirSync(join(SHARED, name), { recursive: true })
-      .filter((file) => file.endsWith(extension))
-      .map((file) => join(SHARED, name, file)),
-  );
-const CASES = [...filesIn(".yaml", "cases/rgd", "cases/reported", "cases/typekro"), ...filesIn(".ts", "cases/typekro")];
-const REAL = filesIn(".yaml", "corpus/rgd", "corpus/typekro-rendered");
-const FILES = [...CASES, ...REAL.filter((_, index) => process.env.WHOLE_CORPUS || index % 4 === 0)];
+import { CASES, FILES, SHARED } from "./support";
 
 function checker() {
   const root = folder();

@@ -9,6 +9,8 @@ export interface Graph {
   readonly name: string;
   readonly place: Place;
   readonly resources: readonly Resource[];
+  /** Those of them that are not known to be clean, where any are. */
+  readonly focus?: readonly Resource[];
 }
 
 export interface Resource {
@@ -68,5 +70,7 @@ export interface Condition {
   readonly text: string;
   readonly place: Place;
 }
+
+export const focusOf = (graph: Graph): readonly Resource[] => graph.focus ?? graph.resources;
 
 export const kindsOf = ({ resources }: Graph): Gvk[] => resources.flatMap(({ kind }) => kind?.gvk ?? []);

@@ -2,7 +2,7 @@ import { type Expr, selectionPath, stringConstant } from "../cel/ast";
 import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../graph/model";
 import { isSelectorKeyAt, labelUseAt } from "../kube/labels";
 import { replace } from "../text/edit";
-import { fact } from "../text/memo";
+import { fact, factOf } from "../text/memo";
 import { removeEntry, setValue } from "../yaml/edits";
 import {
   asMapping,
@@ -22,18 +22,26 @@ import { namesSeenByKro } from "./references";
 import { bindingOf, inScope } from "./scope";
 import type { TypedRgd } from "./typed";
 
+/** Only what a rule or a feature asks for is worked out. */
 export const graphOf = fact((rgd: TypedRgd): Graph => {
   const { node, schema, gvk, resources } = rgd.source;
+  let all: Resource[] | undefined;
   return {
     name: gvk?.kind ?? "",
     place: { range: headOf(nodeAt(schema, "kind") ?? node) },
-    resources: resources.map((resource) => describe(rgd, resource)),
+    get resources() {
+      all ??= resources.map((resource) => describe(rgd, resource));
+      return all;
+    },
+    get focus() {
+      return rgd.focus.resources.map((resource) => describe(rgd, resource));
+    },
   };
 });
 
 const written = (text: Text): Written => ({ place: { range: text }, rewrite: (value) => setValue(text, value) });
 
-function describe(rgd: TypedRgd, resource: RgdResource): Resource {
+const describe = factOf((rgd: TypedRgd, resource: RgdResource): Resource => {
   const { id, gvk, body, external, collection } = resource;
   const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
   let labels: LabelMap[] | undefined;
@@ -47,15 +55,17 @@ function describe(rgd: TypedRgd, resource: RgdResource): Resource {
       labels ??= body && !external ? labelMaps(rgd, resource, body) : [];
       return labels;
     },
-    references: references(rgd, resource),
+    get references() {
+      return referencesOf(rgd, resource);
+    },
     conditions: resource.includeWhen.map(({ whole, scalar }) => ({
       text: whole?.text.trim() ?? scalar.value,
       place: { range: scalar },
     })),
   };
-}
+});
 
-function references(rgd: TypedRgd, resource: RgdResource): Reference[] {
+export const referencesOf = factOf((rgd: TypedRgd, resource: RgdResource): Reference[] => {
   const found: Reference[] = [];
   for (const field of resource.fields) {
     for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
@@ -69,7 +79,7 @@ function references(rgd: TypedRgd, resource: RgdResource): Reference[] {
     }
   }
   return found;
-}
+});
 
 function labelMaps(rgd: TypedRgd, resource: RgdResource, body: Mapping): LabelMap[] {
   const maps: LabelMap[] = [];

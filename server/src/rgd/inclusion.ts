@@ -1,6 +1,6 @@
 import { fact, memo } from "../text/memo";
 import type { Field } from "./expression";
-import { graphOf } from "./graph";
+import { referencesOf } from "./graph";
 import { type Clause, clausesOf } from "./guards";
 import type { RgdResource } from "./model";
 import type { TypedRgd } from "./typed";
@@ -18,26 +18,23 @@ const requirementsIn = (field: Field): Requirement[] => {
 
 /** What decides whether each resource exists. kro skips a resource whenever it skips one that the resource names. */
 class Inclusion {
-  private readonly named = new Map<RgdResource, RgdResource[]>();
   private readonly requirementsIn = memo(requirementsIn);
+  private readonly unconditional: boolean;
 
-  constructor(rgd: TypedRgd) {
-    const { source } = rgd;
-    if (source.resources.every(({ includeWhen }) => includeWhen.length === 0)) return;
-    const described = graphOf(rgd).resources;
-    for (const [index, resource] of source.resources.entries()) {
-      const ids = new Set(described[index]?.references.map(({ target }) => target));
-      this.named.set(
-        resource,
-        [...ids].flatMap((id) => source.resource(id) ?? []),
-      );
-    }
+  constructor(private readonly rgd: TypedRgd) {
+    this.unconditional = rgd.source.resources.every(({ includeWhen }) => includeWhen.length === 0);
   }
+
+  private readonly named = memo((resource: RgdResource): RgdResource[] => {
+    const ids = new Set(referencesOf(this.rgd, resource).map(({ target }) => target));
+    return [...ids].flatMap((id) => this.rgd.source.resource(id) ?? []);
+  });
 
   /** The resource's own `includeWhen` entries, and then those that it inherits. */
   readonly conditions = memo((resource: RgdResource): Field[] => {
+    if (this.unconditional) return [];
     const reached = new Set([resource]);
-    for (const each of reached) for (const target of this.named.get(each) ?? []) reached.add(target);
+    for (const each of reached) for (const target of this.named(each)) reached.add(target);
     return [...reached].flatMap(({ includeWhen }) => includeWhen);
   });
 

@@ -20,7 +20,7 @@ export const isCrd = ({ gvk }: RgdResource): boolean =>
 export const literalFaults = (rgd: TypedRgd): LiteralFault[] => faultsOf(rgd.original ?? rgd);
 
 const faultsOf = fact((rgd: TypedRgd): LiteralFault[] =>
-  rgd.source.resources.flatMap((resource) => {
+  rgd.focus.resources.flatMap((resource) => {
     const schema = rgd.definitionOf(resource)?.schema;
     return schema && resource.body && !resource.external && !isCrd(resource)
       ? compare(resource, resource.body, schema)

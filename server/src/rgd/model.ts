@@ -17,6 +17,7 @@ import {
   visit,
 } from "../yaml/tree";
 import { Field, type Position } from "./expression";
+import { Focus } from "./focus";
 
 export const RGD_KIND = "ResourceGraphDefinition";
 
@@ -37,10 +38,7 @@ export class RgdResource {
   readonly bySelector: boolean;
   readonly iterators: readonly Iterator[];
   readonly includeWhen: readonly Field[];
-  readonly readyWhen: readonly Field[];
-  /** The strings of the body that hold `${`. */
-  readonly bodyFields: readonly Field[];
-  readonly fields: readonly Field[];
+  private lazy: { readonly readyWhen: Field[]; readonly bodyFields: Field[]; readonly fields: Field[] } | undefined;
 
   constructor(readonly node: Mapping) {
     this.idNode = asText(intended(node, "id"));
@@ -56,13 +54,36 @@ export class RgdResource {
         entry,
         field: isText(entry.value) ? new Field(entry.value, "forEach", [], this) : undefined,
       }));
-    const conditions = (position: "includeWhen" | "readyWhen") =>
-      itemsOf(nodeAt(node, position)).flatMap((item) => (isText(item) ? new Field(item, position, [], this) : []));
-    this.includeWhen = conditions("includeWhen");
-    this.readyWhen = conditions("readyWhen");
-    this.bodyFields = fieldsIn(this.body, "template", this);
-    const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
-    this.fields = dimensions.concat(this.includeWhen, this.bodyFields, this.readyWhen);
+    this.includeWhen = this.conditions("includeWhen");
+  }
+
+  private conditions(position: "includeWhen" | "readyWhen"): Field[] {
+    return itemsOf(nodeAt(this.node, position)).flatMap((item) =>
+      isText(item) ? new Field(item, position, [], this) : [],
+    );
+  }
+
+  /** After an edit, most resources are never looked into. */
+  private contents() {
+    if (!this.lazy) {
+      const [readyWhen, bodyFields] = [this.conditions("readyWhen"), fieldsIn(this.body, "template", this)];
+      const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
+      this.lazy = { readyWhen, bodyFields, fields: dimensions.concat(this.includeWhen, bodyFields, readyWhen) };
+    }
+    return this.lazy;
+  }
+
+  get readyWhen(): readonly Field[] {
+    return this.contents().readyWhen;
+  }
+
+  /** The strings of the body that hold `${`. */
+  get bodyFields(): readonly Field[] {
+    return this.contents().bodyFields;
+  }
+
+  get fields(): readonly Field[] {
+    return this.contents().fields;
   }
 
   get id(): string {
@@ -84,7 +105,8 @@ export class Rgd {
   readonly namespaced: boolean;
   readonly resources: readonly RgdResource[];
   readonly statusFields: readonly Field[];
-  readonly fields: readonly Field[];
+  /** All of it. */
+  readonly whole: Focus;
   /** TypeKro adds this field to every RGD that it renders. */
   readonly rendered: boolean;
   readonly repeatedIds: ReadonlySet<string>;
@@ -104,10 +126,14 @@ export class Rgd {
       item.kind === "map" ? new RgdResource(item) : [],
     );
     this.statusFields = fieldsIn(asMapping(nodeAt(this.schema, "status")), "status");
-    this.fields = [...this.statusFields, ...this.resources.flatMap((resource) => resource.fields)];
+    this.whole = new Focus(this);
     this.rendered = nodeAt(this.schema, "spec", "typekroArtifactBindings") !== undefined;
     this.ids = new Map(this.resources.toReversed().map((resource) => [resource.id, resource]));
     this.repeatedIds = new Set(this.resources.filter((each) => this.ids.get(each.id) !== each).map(({ id }) => id));
+  }
+
+  get fields(): readonly Field[] {
+    return this.whole.fields;
   }
 
   /** The first with this id. */

@@ -15,14 +15,16 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
 
 /** What the API server refuses in the RGD itself, under kubectl's strict validation. */
 export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = fact(
-  ({ source, release, original }: TypedRgd): ShapeFault[] =>
-    original?.release.absentKeys === release.absentKeys
-      ? shapeFaults(original)
-      : [...compare(source.node, rgdShape(release), [])],
+  ({ source, focus, release, original }: TypedRgd): ShapeFault[] => {
+    if (original?.release.absentKeys === release.absentKeys) return shapeFaults(original);
+    const passedOver = new Set<Node>(source.resources.map(({ node }) => node));
+    for (const { node } of focus.resources) passedOver.delete(node);
+    return [...compare(source.node, rgdShape(release), [], passedOver)];
+  },
 );
 
-function* compare(node: Node, schema: Schema, path: Path): Generator<ShapeFault> {
-  if (node.kind === "unreadable") return;
+function* compare(node: Node, schema: Schema, path: Path, passedOver: ReadonlySet<Node>): Generator<ShapeFault> {
+  if (node.kind === "unreadable" || passedOver.has(node)) return;
   const invalid = (message: string, at: Node = node): ShapeFault => ({
     fault: "invalid-value",
     path,
@@ -39,22 +41,27 @@ function* compare(node: Node, schema: Schema, path: Path): Generator<ShapeFault>
       yield invalid(`must have at most ${schema.maxItems} items`);
     const seen = new Set<unknown>();
     for (const [index, item] of node.items.entries()) {
-      yield* compare(item, schema.items ?? {}, [...path, index]);
+      yield* compare(item, schema.items ?? {}, [...path, index], passedOver);
       if (item.kind !== "scalar" || schema["x-kubernetes-list-type"] !== "set") continue;
       if (seen.has(item.value)) yield invalid("repeats an item", item);
       seen.add(item.value);
     }
-  } else if (!preservesUnknown(schema)) yield* compareEntries(node, schema, path);
+  } else if (!preservesUnknown(schema)) yield* compareEntries(node, schema, path, passedOver);
 }
 
-function* compareEntries(mapping: Mapping, schema: Schema, path: Path): Generator<ShapeFault> {
+function* compareEntries(
+  mapping: Mapping,
+  schema: Schema,
+  path: Path,
+  passedOver: ReadonlySet<Node>,
+): Generator<ShapeFault> {
   const slips = new Set<string | undefined>();
   for (const entry of entriesOf(mapping)) {
     const member = memberOf(schema, entry.name);
     if (!member && schema.properties) {
       slips.add(nearest(entry.name, Object.keys(schema.properties)));
       yield { fault: "unknown-key", path, schema, entry, mapping };
-    } else if (member && !isNull(entry.value)) yield* compare(entry.value, member, [...path, entry.name]);
+    } else if (member && !isNull(entry.value)) yield* compare(entry.value, member, [...path, entry.name], passedOver);
   }
   const keys = (schema.required ?? []).filter((key) => !isSet(mapping, key) && !slips.has(key));
   if (keys.length > 0 && !mapping.damaged) yield { fault: "missing-keys", path, schema, mapping, keys };

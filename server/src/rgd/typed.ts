@@ -10,6 +10,7 @@ import { celType } from "../kube/cel-types";
 import type { Schema } from "../kube/schema";
 import type { Expression, Field } from "./expression";
 import { type Expectation, expectationAt } from "./fit";
+import type { Focus } from "./focus";
 import { environmentOf, RUNTIME } from "./library";
 import type { Rgd, RgdResource } from "./model";
 import { type Kro, OMIT_GATE, type Release } from "./releases";
@@ -21,7 +22,6 @@ export class TypedRgd {
   readonly release: Release;
   readonly environment: Environment;
   readonly simpleSchema: SimpleSchema;
-  readonly expressions: readonly Expression[];
   readonly facts = new Map<unknown, unknown>();
   private readonly checks = new Map<Expression, Checked>();
   /** The last check of each tree, and the types of the names that it asked for. */
@@ -35,6 +35,7 @@ export class TypedRgd {
     readonly source: Rgd,
     readonly kro: Kro,
     readonly catalog: Catalog,
+    readonly focus: Focus = source.whole,
     /** The same RGD under another version, whose work is reused where the version makes no difference. */
     readonly original?: TypedRgd,
   ) {
@@ -43,7 +44,10 @@ export class TypedRgd {
     const lacked = [...this.release.absentMarkers, ...(original?.release.absentMarkers ?? [])];
     const sameMarkers = original && !lacked.some((marker) => source.file.text.includes(marker));
     this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
-    this.expressions = original?.expressions ?? source.fields.flatMap((field) => field.expressions);
+  }
+
+  get expressions(): readonly Expression[] {
+    return this.source.whole.expressions;
   }
 
   /** TypeKro's own bootstrap turns the gate on, and what it renders relies on that. */
@@ -51,10 +55,12 @@ export class TypedRgd {
     return this.source.rendered || this.kro.gates.includes(OMIT_GATE);
   }
 
-  /** The same RGD as another version of kro sees it. */
+  /** The same RGD as another version of kro sees it. What is clean under this one may not be there. */
   under(release: Release): TypedRgd {
     if (release === this.release) return this;
-    const other = this.others.get(release) ?? new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this);
+    const other =
+      this.others.get(release) ??
+      new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this.source.whole, this);
     this.others.set(release, other);
     return other;
   }
@@ -105,6 +111,11 @@ export class TypedRgd {
   /** Checks any tree as if it stood in `field`. */
   checkIn(field: Field, root: Expr): Checked {
     return check(root, this.environment, (name) => this.variable(name, field));
+  }
+
+  /** It has no mistake inside it, so its result can be judged. */
+  isSound(expression: Expression): boolean {
+    return expression.wellFormed && this.checked(expression).errors.length === 0;
   }
 
   /** Unknown when the expression has a mistake of its own, so that nothing follows from it. */

@@ -2,14 +2,15 @@ import type { Graph } from "../graph/model";
 import type { ManifestFile } from "../rgd/file";
 import { graphOf } from "../rgd/graph";
 import { wellFormedGvk } from "../rgd/model";
-import { TypedRgd } from "../rgd/typed";
+import type { TypedRgd } from "../rgd/typed";
 import type { Finding } from "../text/finding";
 import { emptyAt } from "../text/range";
 import { withoutSuppressed } from "../text/suppression";
 import { yamlComments } from "../yaml/comments";
 import { headOf } from "../yaml/tree";
 import { RULES } from "./all";
-import type { Inputs, Subjects } from "./rule";
+import { type LastCheck, plan, recordOf } from "./recheck";
+import type { Inputs, Rule, Subjects } from "./rule";
 import { type Reported, runRules, severityOf, toFindings } from "./run";
 import { withVersions } from "./versions";
 
@@ -21,13 +22,15 @@ export interface ManifestAnalysis {
   readonly findings: readonly Finding[];
   /** False for YAML that has nothing to do with kro, which gets nothing from us. */
   readonly relevant: boolean;
+  record(): LastCheck | undefined;
 }
 
-/** Checks a YAML or JSON file. It is a pure function of the text and the inputs. */
-export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAnalysis {
+/** Checks a YAML or JSON file. It is a pure function of the text and the inputs, and `last` only saves time. */
+export function analyzeManifests(read: ManifestFile, inputs: Inputs, last?: LastCheck): ManifestAnalysis {
   const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
   const file = partial.length > 0 ? { ...read, fragments: [...read.fragments, ...partial] } : read;
-  const rgds = file.rgds.map((rgd) => new TypedRgd(rgd, inputs.kro, inputs.catalog));
+  const done = plan(file, inputs, last).map((job) => ({ ...job, reported: [...checkRgd(job.rgd, inputs, job.rules)] }));
+  const rgds = done.map(({ rgd }) => rgd);
   const instances = file.others.flatMap((node) => {
     const gvk = wellFormedGvk(node);
     const definition = gvk && inputs.catalog.instanceKind(gvk);
@@ -36,15 +39,15 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAn
   const relevant = rgds.length + instances.length + file.fragments.length > 0 || file.lostRgd !== undefined;
   const reported = [
     ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
-    ...rgds.flatMap((rgd) => withVersions(rgd, [...checkRgd(rgd, inputs)], (other) => hasErrors(other, inputs))),
+    ...done.flatMap(({ rgd, reported }) => withVersions(rgd, reported, (other) => hasErrors(other, inputs))),
     ...instances.flatMap((instance) => [...runRules(RULES, "instance", instance, inputs, headOf(instance.node))]),
   ];
   const { text } = file.yaml;
   const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
-  return { file, rgds, instances, graphs: rgds.map(graphOf), findings, relevant };
+  return { file, rgds, instances, graphs: rgds.map(graphOf), findings, relevant, record: () => recordOf(file, done) };
 }
 
-function* checkRgd(rgd: TypedRgd, given: Inputs, rules = RULES): Generator<Reported> {
+function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Generator<Reported> {
   const inputs = { ...given, kro: rgd.kro };
   const head = headOf(rgd.source.node);
   yield* runRules(rules, "rgd", rgd, inputs, head);

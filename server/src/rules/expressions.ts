@@ -15,9 +15,9 @@ import { isResidue } from "./structure/residue";
 export const celExpressions = fact((rgd: TypedRgd): Expression[] => {
   const names = rgd.source.resources.flatMap(({ id, iterators }) => [id, ...iterators.map(({ name }) => name)]);
   const unspellable = names.filter(isUnspellable);
-  return rgd.expressions.filter(
+  return rgd.focus.expressions.filter(
     (expression) =>
-      (expression.wellFormed && rgd.checked(expression).errors.length === 0) ||
+      rgd.isSound(expression) ||
       !(
         unspellable.some((name) => usesOf(rgd, expression, name).length > 0) ||
         isResidue(rgd, expression) ||
@@ -59,5 +59,5 @@ export function typeErrors<Code extends CheckError["code"]>(rgd: TypedRgd, code:
 
 /** The expressions with no mistake inside them, whose results can be judged. */
 export const soundExpressions = fact((rgd: TypedRgd): Expression[] =>
-  rgd.expressions.filter((expression) => expression.wellFormed && rgd.checked(expression).errors.length === 0),
+  rgd.focus.expressions.filter((expression) => rgd.isSound(expression)),
 );

@@ -53,5 +53,10 @@ export interface Rule {
   readonly summary: string;
   /** It runs only when the configuration names it. */
   readonly optIn?: boolean;
+  /**
+   * Of an RGD's resources it reads only their outlines (see `recheck.ts`), and never the focus. While it finds nothing,
+   * an edit that keeps the outlines skips it.
+   */
+  readonly readsOutlines?: boolean;
   readonly check: Checks;
 }

@@ -39,3 +39,18 @@ export function fact<Model extends { readonly facts: Map<unknown, unknown> }, Va
     return model.facts.get(compute) as Value;
   };
 }
+
+/** A `fact` about each part of a model, worked out when that part is first asked for. */
+export function factOf<Model extends { readonly facts: Map<unknown, unknown> }, Part, Value>(
+  compute: (model: Model, part: Part) => Value,
+): (model: Model, part: Part) => Value {
+  const valuesOf = fact((_: Model) => new Map<Part, Value>());
+  return (model, part) => {
+    const values = valuesOf(model);
+    const known = values.get(part);
+    if (known !== undefined || values.has(part)) return known as Value;
+    const value = compute(model, part);
+    values.set(part, value);
+    return value;
+  };
+}

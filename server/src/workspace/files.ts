@@ -73,6 +73,7 @@ export function* ancestors(directory: string): Generator<string> {
 }
 
 export function isWithin(directory: string, path: string): boolean {
+  if (path.startsWith(directory + sep) && !path.includes("..")) return true;
   const way = relative(directory, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

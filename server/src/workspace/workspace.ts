@@ -6,6 +6,7 @@ import { isWideRgd, type ManifestFile } from "../rgd/file";
 import { RGD_KIND } from "../rgd/model";
 import { TypedRgd } from "../rgd/typed";
 import { analyzeManifests } from "../rules/analyze";
+import type { LastCheck } from "../rules/recheck";
 import type { Inputs } from "../rules/rule";
 import { yamlComments } from "../yaml/comments";
 import { type FileAnalysis, failedAnalysis } from "./analysis";
@@ -27,6 +28,8 @@ export class Workspace {
   private readonly lacks = new Lacks();
   private readonly compositions = new Compositions(this.documents, this.lacks);
   private readonly indexes = new Map<string, FolderIndex>();
+  /** Of the open files. */
+  private readonly lastChecks = new Map<string, LastCheck>();
   private readonly definitions = new Definitions(this.documents, this.lacks, (rgd, path) => {
     const { kro, catalog } = this.inputs(path);
     return new TypedRgd(rgd, kro, catalog);
@@ -53,15 +56,23 @@ export class Workspace {
 
   /** The options or the cluster's answers are no longer what they were. */
   optionsChanged(): void {
-    this.definitions.invalidate();
+    this.invalidate();
   }
 
   private changed(path: string): void {
     if (basename(path) === CONFIGURATION_FILE) this.configurations.clear();
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
     this.baselines.forget(path);
-    this.definitions.invalidate(path);
+    this.invalidate(path);
     this.compositions.changed(path);
+  }
+
+  /** An edit of a file leaves only that file's own last check standing. */
+  private invalidate(path?: string): void {
+    this.definitions.invalidate(path);
+    for (const other of this.lastChecks.keys()) {
+      if (other !== path || !this.documents.isOpen(path)) this.lastChecks.delete(other);
+    }
   }
 
   configuration(path: string): Configuration | undefined {
@@ -118,9 +129,9 @@ export class Workspace {
     for (;;) {
       const result = compute();
       const { loaded, pending } = this.lacks.load();
-      if (loaded) this.definitions.invalidate();
+      if (loaded) this.invalidate();
       else if (pending.length === 0) return { result };
-      else return { result, pending: Promise.all(pending).then(() => this.definitions.invalidate()) };
+      else return { result, pending: Promise.all(pending).then(() => this.invalidate()) };
     }
   }
 
@@ -216,8 +227,10 @@ export class Workspace {
 
   private analyzeFile(path: string, file: ManifestFile): FileAnalysis | undefined {
     const inputs = this.inputs(path);
-    const manifests = analyzeManifests(file, inputs);
+    const manifests = analyzeManifests(file, inputs, this.lastChecks.get(path));
     if (!manifests.relevant) return undefined;
+    const record = this.documents.isOpen(path) && manifests.record();
+    if (record) this.lastChecks.set(path, record);
     const { text } = file.yaml;
     const comments = path.endsWith(".json") ? undefined : yamlComments(text);
     return { path, text, kro: inputs.kro, findings: manifests.findings, graphs: manifests.graphs, comments, manifests };

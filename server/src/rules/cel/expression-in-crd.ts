@@ -6,8 +6,8 @@ export const expressionInCrd: Rule = {
   severity: "error",
   summary: "A CustomResourceDefinition template has an expression outside `metadata`.",
   check: {
-    rgd: ({ source }) =>
-      source.resources
+    rgd: ({ focus }) =>
+      focus.resources
         .filter((resource) => isCrd(resource) && !resource.external)
         .flatMap(({ bodyFields }) => bodyFields.filter(({ path }) => path[0] !== "metadata"))
         .flatMap(({ expressions }) => expressions.slice(0, 1))

@@ -12,7 +12,7 @@ export const misplacedOmit: Rule = {
   check: {
     *rgd(rgd) {
       const ungated: Related[] = [];
-      for (const expression of rgd.expressions) {
+      for (const expression of rgd.focus.expressions) {
         if (!expression.wellFormed) continue;
         for (const [call, name] of rgd.checked(expression).calls) {
           if (name !== "omit") continue;

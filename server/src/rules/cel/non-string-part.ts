@@ -15,7 +15,7 @@ export const nonStringPart: Rule = {
   check: {
     *rgd(rgd) {
       const refused = refusedLiterals(rgd);
-      for (const field of rgd.source.fields) {
+      for (const field of rgd.focus.fields) {
         const takesText =
           field.position === "template" || (field.position === "status" && !isCondition(field, rgd.release));
         if (!takesText || field.whole || refused.has(field.scalar) || rgd.valueOf(field)) continue;

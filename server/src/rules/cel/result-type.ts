@@ -20,7 +20,7 @@ export const resultType: Rule = {
   check: {
     *rgd(rgd) {
       const refused = refusedLiterals(rgd);
-      for (const field of rgd.source.fields) {
+      for (const field of rgd.focus.fields) {
         const judged = field.whole
           ? field.position !== "status"
           : field.position === "template" && field.expressions.length > 0;

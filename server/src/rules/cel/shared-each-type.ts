@@ -2,7 +2,6 @@ import { check } from "../../cel/checker";
 import type { RgdResource } from "../../rgd/model";
 import { resultMisfit } from "../../rgd/result";
 import { code } from "../../text/words";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
 
 export const sharedEachType: Rule = {
@@ -12,11 +11,11 @@ export const sharedEachType: Rule = {
   check: {
     *rgd(rgd) {
       const collections = rgd.source.resources.filter(
-        ({ iterators, readyWhen }) => iterators.length > 0 && readyWhen.length > 0,
+        (resource) => resource.iterators.length > 0 && resource.readyWhen.length > 0,
       );
       if (!rgd.release.sharesEachType || collections.length < 2) return;
-      const tests = soundExpressions(rgd).filter(
-        ({ field }) => field.position === "readyWhen" && field.resource?.iterators.length && field.whole,
+      const tests = collections.flatMap(({ readyWhen }) =>
+        readyWhen.flatMap(({ whole }) => (whole && rgd.isSound(whole) ? whole : [])),
       );
       const failing = (other: RgdResource) =>
         tests.filter((test) => {

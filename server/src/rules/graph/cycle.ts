@@ -7,6 +7,7 @@ export const cycle: Rule = {
   id: "graph/cycle",
   severity: "error",
   summary: "Resources wait for each other, or one waits for itself.",
+  readsOutlines: true,
   check: {
     *rgd(rgd) {
       const graph = graphOf(rgd);

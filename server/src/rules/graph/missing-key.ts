@@ -23,7 +23,7 @@ export const missingKey: Rule = {
       if (metadata && lacksAll(metadata, "name", "generateName")) {
         yield { range: headOf(metadata), message: "An RGD needs `metadata.name`." };
       }
-      for (const { node, body, external } of rgd.source.resources) {
+      for (const { node, body, external } of rgd.focus.resources) {
         if (lacksAll(node, "template", "externalRef")) {
           yield { range: headOf(node), message: "A resource needs a `template` or an `externalRef`." };
         }

@@ -13,8 +13,8 @@ export const notOneExpression: Rule = {
   severity: "error",
   summary: "A condition or a `forEach` list is not exactly one `${…}`.",
   check: {
-    *rgd({ source, release }) {
-      for (const field of source.fields) {
+    *rgd({ source, focus, release }) {
+      for (const field of focus.fields) {
         const condition = isCondition(field, release) && field.path.length === 2;
         if (field.whole || field.position === "template" || (field.position === "status" && !condition)) continue;
         if (isFrozenCondition(field, source) || field.expressions.some(({ wellFormed }) => !wellFormed)) continue;

@@ -1,3 +1,4 @@
+import { focusOf } from "../../graph/model";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -14,8 +15,8 @@ export const copiedLabels: Rule = {
   severity: "warning",
   summary: "A live object's labels are copied whole, and kro's ownership labels with them.",
   check: {
-    *graph({ resources }) {
-      for (const { use, copies } of resources.flatMap(({ labels }) => labels)) {
+    *graph(graph) {
+      for (const { use, copies } of focusOf(graph).flatMap(({ labels }) => labels)) {
         if (use === "annotations") continue;
         for (const { from, place, inline } of copies) {
           const what =

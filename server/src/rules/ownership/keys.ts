@@ -1,4 +1,4 @@
-import type { Graph, LabelKey, LabelMap } from "../../graph/model";
+import { focusOf, type Graph, type LabelKey, type LabelMap } from "../../graph/model";
 import type { Release } from "../../rgd/releases";
 import { type Fix, unsafeFix } from "../../text/finding";
 
@@ -7,8 +7,8 @@ export interface PlacedKey {
   readonly key: LabelKey;
 }
 
-export const labelKeys = ({ resources }: Graph): PlacedKey[] =>
-  resources.flatMap(({ labels }) => labels.flatMap(({ use, keys }) => keys.map((key) => ({ use, key }))));
+export const labelKeys = (graph: Graph): PlacedKey[] =>
+  focusOf(graph).flatMap(({ labels }) => labels.flatMap(({ use, keys }) => keys.map((key) => ({ use, key }))));
 
 /** The prefix for which this version of kro refuses the key. It looks only at top-level keys that are written out. */
 export function refusedPrefix({ use, key }: PlacedKey, release: Release): string | undefined {

@@ -1,4 +1,4 @@
-import type { LabelKey } from "../../graph/model";
+import { focusOf, type LabelKey } from "../../graph/model";
 import { guardOver } from "../../kube/guard-coverage";
 import { OWNERSHIP_LABELS } from "../../kube/labels";
 import { code } from "../../text/words";
@@ -10,8 +10,8 @@ export const selectedLabel: Rule = {
   severity: "warning",
   summary: "A selector matches on one of kro's ownership labels.",
   check: {
-    *graph({ resources }, { catalog }) {
-      for (const { kind, labels } of resources) {
+    *graph(graph, { catalog }) {
+      for (const { kind, labels } of focusOf(graph)) {
         const guard = kind && guardOver(catalog.cluster, kind.gvk);
         // Every guard exempts kro, which is who applies this selector.
         const unguarded = guard?.stripsSelectors

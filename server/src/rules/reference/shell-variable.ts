@@ -14,7 +14,7 @@ export const shellVariable: Rule = {
   summary: "kro reads a shell's `${VAR}` as an expression.",
   check: {
     *rgd(rgd) {
-      for (const { expressions, scalar } of rgd.source.fields) {
+      for (const { expressions, scalar } of rgd.focus.fields) {
         const variables = expressions.filter((each) => isShellVariable(rgd, each) && !isResidue(rgd, each));
         const escaped = (chosen: readonly Expression[]) =>
           editValue(

@@ -19,7 +19,7 @@ export const goTemplate: Rule = {
   summary: "A template reads the instance with `{{ }}`, which nothing expands.",
   check: {
     rgd: (rgd) =>
-      (rgd.source.file.text.includes("{{") ? rgd.source.resources : []).flatMap((resource) => {
+      (rgd.source.file.text.includes("{{") ? rgd.focus.resources : []).flatMap((resource) => {
         const reports: Report[] = [];
         if (!resource.body) return reports;
         visit(resource.body, (node, path) => {

@@ -1,4 +1,4 @@
-import { graphOf } from "../../rgd/graph";
+import { referencesOf } from "../../rgd/graph";
 import { contradiction } from "../../rgd/guards";
 import { inclusionOf } from "../../rgd/inclusion";
 import type { RgdResource } from "../../rgd/model";
@@ -10,13 +10,14 @@ export const neverIncluded: Rule = {
   id: "runtime/never-included",
   severity: "warning",
   summary: "A resource needs two conditions that cannot both hold, so kro always skips it.",
+  readsOutlines: true,
   check: {
     *rgd(rgd) {
       const clashOf = (resource: RgdResource | undefined) =>
         resource && contradiction(inclusionOf(rgd).requirements(resource));
-      for (const [index, resource] of rgd.source.resources.entries()) {
+      for (const resource of rgd.source.resources) {
         const clash = clashOf(resource);
-        const references = graphOf(rgd).resources[index]?.references ?? [];
+        const references = referencesOf(rgd, resource);
         // One that only follows such a resource is cured with it.
         if (!clash || !resource.idNode || references.some(({ target }) => clashOf(rgd.source.resource(target))))
           continue;

@@ -6,7 +6,7 @@ import { editValue } from "../../yaml/edits";
 import { headOf, type Text, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { cureNote, MARKER } from "../structure/residue";
-import { templatesOf } from "./templates";
+import { isApplied } from "./templates";
 
 const isFixed = (text: Text | undefined): text is Text =>
   !!text?.value && !/\$\{|\{\{/.test(text.value) && !MARKER.test(text.value);
@@ -15,11 +15,12 @@ export const sharedName: Rule = {
   id: "runtime/shared-name",
   severity: "warning",
   summary: "Every instance in the cluster renders the same object, so only the first can own it.",
+  readsOutlines: true,
   check: {
     *rgd(rgd) {
       const shared = [];
-      const templates = templatesOf(rgd);
-      for (const { resource } of templates) {
+      const templates = rgd.source.resources.filter((resource) => isApplied(rgd, resource));
+      for (const resource of templates) {
         const name = textAt(resource.body, "metadata", "name");
         const clusterScoped = rgd.definitionOf(resource)?.namespaced === false;
         const fixed = isFixed(name) && (clusterScoped || isFixed(textAt(resource.body, "metadata", "namespace")));
@@ -27,9 +28,7 @@ export const sharedName: Rule = {
         if (fixed && inclusionOf(rgd).conditions(resource).length === 0) shared.push({ resource, name });
       }
       // Where no name depends on the instance, the RGD is meant to have only one.
-      const perInstance = templates.some(({ resource }) =>
-        textAt(resource.body, "metadata", "name")?.value.includes("${"),
-      );
+      const perInstance = templates.some((resource) => textAt(resource.body, "metadata", "name")?.value.includes("${"));
       for (const { resource, name } of perInstance ? shared : []) {
         const canRename = resource.gvk?.kind !== "CustomResourceDefinition";
         const prefix = `${rgd.source.namespaced ? `\${schema.metadata.namespace}-` : ""}\${schema.metadata.name}-`;

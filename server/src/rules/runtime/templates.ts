@@ -18,11 +18,14 @@ export interface Template {
   readonly values: readonly WrittenValue[];
 }
 
-/** What kro applies. An external reference is only read, and a stub is reported as that. */
+/** An external reference is only read, and a stub is reported as that. */
+export const isApplied = ({ source }: TypedRgd, resource: RgdResource): boolean =>
+  !!resource.body && !resource.external && !(source.rendered && isStub(resource));
+
 export const templatesOf = fact((rgd: TypedRgd): Template[] =>
-  rgd.source.resources.flatMap((resource) => {
-    const { body, gvk, external } = resource;
-    if (!body || external || (rgd.source.rendered && isStub(resource))) return [];
+  rgd.focus.resources.flatMap((resource) => {
+    const { body, gvk } = resource;
+    if (!body || !isApplied(rgd, resource)) return [];
     const schema = isCrd(resource) ? undefined : rgd.definitionOf(resource)?.schema;
     const builtIn = rgd.catalog.bundled.kinds.some(({ group, kind }) => group === gvk?.group && kind === gvk.kind);
     return { resource, builtIn, values: writtenValues(body, schema ?? UNKNOWN_SCHEMA) };

@@ -17,7 +17,7 @@ export const unclosedExpression: Rule = {
   summary: "A `${` never closes, so kro sends it as text.",
   check: {
     *rgd(rgd) {
-      for (const field of rgd.source.fields) {
+      for (const field of rgd.focus.fields) {
         const [start] = field.unclosed;
         if (start === undefined || isRefused(rgd, field)) continue;
         yield {

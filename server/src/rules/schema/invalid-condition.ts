@@ -9,7 +9,6 @@ import { replace } from "../../text/edit";
 import type { Range } from "../../text/range";
 import { code, nearest, series } from "../../text/words";
 import { headOf, isText, type Node, nodeAt } from "../../yaml/tree";
-import { soundExpressions } from "../expressions";
 import type { Report, Rule } from "../rule";
 import { respell } from "../spelling";
 
@@ -22,6 +21,7 @@ export const invalidCondition: Rule = {
   id: "schema/invalid-condition",
   severity: "error",
   summary: "`status.conditions` is not a list of well-formed conditions.",
+  readsOutlines: true,
   check: {
     *rgd(rgd) {
       const conditions = nodeAt(rgd.source.schema, "status", "conditions");
@@ -43,10 +43,9 @@ export const invalidCondition: Rule = {
         yield { range: headOf(item), message, acceptedBy: (release) => !isText(item) && beforeConditions(release) };
       }
       const declared = new Map<string, { expression: Expression; range: Range }>();
-      for (const expression of soundExpressions(rgd)) {
-        const { field } = expression;
-        if (field.whole && field.path.length === 2 && isCondition(field, rgd.release))
-          yield* judge(rgd, expression, declared);
+      for (const field of rgd.source.statusFields) {
+        const isEntry = field.path.length === 2 && isCondition(field, rgd.release);
+        if (isEntry && field.whole && rgd.isSound(field.whole)) yield* judge(rgd, field.whole, declared);
       }
     },
   },

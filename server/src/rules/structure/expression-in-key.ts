@@ -14,7 +14,7 @@ export const expressionInKey: Rule = {
   summary: "A template key holds an expression, which kro never evaluates.",
   check: {
     rgd: (rgd) =>
-      rgd.source.resources.flatMap(({ body }) =>
+      rgd.focus.resources.flatMap(({ body }) =>
         keysWithExpressions(body).map(({ range, mapping, path }) => ({
           range,
           message: `kro does not evaluate expressions in keys, so this key is sent as written. Build the whole map in one expression.${cureNote(rgd)}`,

@@ -8,8 +8,8 @@ export const frozenCondition: Rule = {
   severity: "error",
   summary: "JavaScript worked out an `includeWhen` while TypeKro rendered, so it is a constant.",
   check: {
-    rgd: ({ source }) =>
-      source.fields
+    rgd: ({ source, focus }) =>
+      focus.fields
         .filter((field) => isFrozenCondition(field, source))
         .map(({ scalar, whole }) => ({
           range: scalar,

@@ -53,9 +53,10 @@ export function isResidue(rgd: TypedRgd, expression: Expression): boolean {
 }
 
 /** Every key and string of a rendered RGD's resources and status, in file order. Any other RGD gives none. */
-const renderedTexts = fact(({ source }: TypedRgd): Text[] => {
+const renderedTexts = fact(({ source, focus }: TypedRgd): Text[] => {
   const texts: Text[] = [];
-  const roots = source.rendered ? [nodeAt(source.schema, "status"), ...source.resources.map(({ node }) => node)] : [];
+  const status = focus.hasStatus ? nodeAt(source.schema, "status") : undefined;
+  const roots = source.rendered ? [status, ...focus.resources.map(({ node }) => node)] : [];
   for (const root of roots) {
     if (root) visit(root, (node) => texts.push(...[node, ...entriesOf(node).map(({ key }) => key)].filter(isText)));
   }
@@ -74,7 +75,7 @@ export function residues(rgd: TypedRgd, pattern: RegExp): Residue[] {
   return renderedTexts(rgd).flatMap((text) => {
     const found = pattern.exec(text.value);
     if (!found) return [];
-    const expressions = rgd.source.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
+    const expressions = rgd.focus.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
     const refused = expressions.some(
       (each) => pattern.test(each.text) && (!each.wellFormed || rgd.checked(each).errors.length > 0),
     );

@@ -9,8 +9,8 @@ export const stubResource: Rule = {
   severity: "warning",
   summary: "A branch that never ran while TypeKro rendered left an empty resource.",
   check: {
-    *rgd({ source }) {
-      for (const resource of source.rendered ? source.resources : []) {
+    *rgd({ source, focus }) {
+      for (const resource of source.rendered ? focus.resources : []) {
         if (!resource.idNode || !isStub(resource)) continue;
         yield {
           range: resource.idNode,

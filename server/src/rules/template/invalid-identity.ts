@@ -19,7 +19,7 @@ export const invalidIdentity: Rule = {
       const shown = new Set(
         literalFaults(rgd).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),
       );
-      for (const { body, external } of rgd.source.resources) {
+      for (const { body, external } of rgd.focus.resources) {
         if (!body) continue;
         const isMisspelt = (key: string) =>
           entriesOf(body).some(({ name, value }) => shown.has(value) && nearest(name, [key]));

@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Workspace } from "../../server/src/workspace/workspace";
+import { expectSameAsWhole } from "../support/edits";
+import { folder, ROOT } from "../support/files";
+import { analyse, rgd } from "../support/findings";
+import { seeded } from "../support/random";
+import { widgetCrd } from "../workspace/support";
+
+const configMap = (id, value, more = "") => `
+    - id: ${id}${more}
+      template:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: \${schema.metadata.name}-${id}
+        data:
+          key: ${value}`;
+
+const APP = rgd(`
+  schema:
+    spec:
+      open: boolean | default=true
+      note: string
+    status:
+      first: \${a.data.key}
+  resources:${configMap("a", "one")}${configMap("b", "${a.data.key}-two")}${configMap("c", "three")}
+    - id: widget
+      template:
+        apiVersion: example.com/v1
+        kind: Widget
+        metadata:
+          name: \${schema.metadata.name}
+        spec:
+          size: big
+`);
+
+/** Opens the RGD, and gives a function that edits it and tells what was examined and found. */
+async function opened(text = APP) {
+  const { workspace, path, root } = await analyse(text, { files: { "crd.json": JSON.stringify(widgetCrd()) } });
+  let current = text;
+  const edit = async (from, to) => {
+    expect(current).toContain(from);
+    current = current.replace(from, () => to);
+    workspace.setText(path, current);
+    const { manifests, findings } = await workspace.check(path);
+    const examined = manifests.rgds[0].focus.resources.map(({ id }) => id).join(" ");
+    return { examined, rules: findings.map(({ rule }) => rule), findings };
+  };
+  await edit("", "");
+  return { edit, workspace, root };
+}
+
+const ALL = "a b c widget";
+
+test("an edit examines its resource, and those that had findings", async () => {
+  const { edit } = await opened();
+  expect(await edit("key: three", "key: 3")).toMatchObject({ examined: "c", rules: ["template/wrong-type"] });
+  expect(await edit("key: one", "key: first")).toMatchObject({ examined: "a c", rules: ["template/wrong-type"] });
+  expect(await edit("key: 3", "key: third")).toMatchObject({ examined: "c", rules: [] });
+  expect(await edit("-two", "-second")).toMatchObject({ examined: "b", rules: [] });
+});
+
+test("a finding that gathers places keeps them all", async () => {
+  const { edit } = await opened(APP.replace("one", "${schema.spec.note}").replace("three", "${schema.spec.note}"));
+  const { findings, examined } = await edit("-two", "-${schema.spec.note}");
+  expect([examined, findings.map(({ related }) => related.length)]).toEqual(["a b c", [3]]);
+});
+
+test.each([
+  ["an id", "id: a", "id: z", "reference/unknown-resource"],
+  ["a kind", "kind: ConfigMap", "kind: Service", "reference/unknown-field"],
+  ["a name", "name}-c", "name}-a", "ownership/same-object"],
+  ["what a resource waits for", "key: one", "key: ${b.data.key}", "graph/cycle"],
+  [
+    "a condition",
+    "id: a",
+    "id: a\n      includeWhen: ['${schema.spec.open && !schema.spec.open}']",
+    "runtime/never-included",
+  ],
+  ["the schema", "kind: App", "kind: App\n    scope: Cluster", "template/wrong-scope"],
+  ["the syntax", "key: one", "key: 'one", "yaml/syntax"],
+])("an edit of %s examines everything", async (_, from, to, rule) => {
+  const { edit } = await opened();
+  const { examined, rules } = await edit(from, to);
+  expect([examined.split(" ").length, rules]).toEqual([4, expect.arrayContaining([rule])]);
+});
+
+test("an anchor carries an edit into the resources that use it", async () => {
+  const { edit } = await opened(APP.replace("key: one", "key: &value one").replace("size: big", "size: *value"));
+  expect((await edit("&value one", "&value 1")).examined).toBe(ALL);
+});
+
+test("mending a syntax error goes back to examining one resource", async () => {
+  const { edit } = await opened();
+  await edit("key: three", "key: 'three");
+  expect(await edit("'three", "'three'")).toMatchObject({ examined: "c", rules: [] });
+});
+
+test("a change in another file examines everything", async () => {
+  const { edit, workspace, root } = await opened();
+  workspace.setText(join(root, "crd.json"), JSON.stringify(widgetCrd("colour")));
+  expect(await edit("key: one", "key: first")).toMatchObject({ examined: ALL, rules: ["template/unknown-field"] });
+});
+
+const example = (name) => readFileSync(join(ROOT, "examples", name), "utf8");
+
+test.each([
+  ["several resources", APP],
+  ["a database", example("database.yaml")],
+  ["what TypeKro rendered", example("team.rendered.yaml")],
+])("after any edit of %s, checking a part gives the findings of checking the whole", async (name, text) => {
+  const root = folder({ "crd.yaml": example("crds/postgres.yaml") });
+  const workspaces = [0, 1].map(() => new Workspace(() => ({ root })));
+  const narrowed = await expectSameAsWhole(workspaces, join(root, "a.yaml"), text, 150, seeded(name.length));
+  expect(narrowed).toBeGreaterThan(15);
+});

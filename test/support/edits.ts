@@ -1,0 +1,42 @@
+import { expect } from "vitest";
+import { mutate } from "./mutations";
+
+const VALUE = /(?<=^[ -]*[\w./-]+: |^ *- (?=["'$]))\S.*/gm;
+const KEY = /(?<=^[ -]*)[\w./-]+(?=:)/gm;
+const NAME = /(?<=\$\{[^}\n]{0,80})\b\w+/g;
+const ODD = ["${omit()}", "${schema.spec.absent}", "Not_A_Name", "${HOME}", "{ kro.run/owned: x }", "${each}", "fixed"];
+
+/** An edit that mostly leaves a file that parses: a value, a key or a name takes the place of another. */
+export function reword(text, random) {
+  const pattern = random.pick([VALUE, VALUE, KEY, NAME, NAME, undefined]);
+  const found = pattern ? [...text.matchAll(pattern)] : [];
+  if (found.length === 0) return mutate(text, random);
+  const { 0: old, index } = random.pick(found);
+  const fresh = pattern === VALUE && random.below(4) === 0 ? random.pick(ODD) : random.pick(found)[0];
+  return text.slice(0, index) + fresh + text.slice(index + old.length);
+}
+
+/**
+ * Edits a file again and again in one workspace, and expects the findings that the other gets from scratch. Gives the
+ * number of edits after which only a part was checked.
+ */
+export async function expectSameAsWhole([editing, fresh], path, original, rounds, random) {
+  let narrowed = 0;
+  let text = original;
+  for (let round = 0; round < rounds; round++) {
+    const before = text;
+    text = round % 4 === 0 ? original : reword(text, random);
+    editing.setText(path, text);
+    fresh.setText(path, text);
+    fresh.optionsChanged();
+    const [quick, whole] = [await editing.check(path), await fresh.check(path)];
+    expect(described(quick), `${before}\n--- became ---\n${text}`).toEqual(described(whole));
+    if (quick?.manifests.rgds.some(({ focus, source }) => focus !== source.whole)) narrowed++;
+  }
+  for (const workspace of [editing, fresh]) workspace.setText(path, undefined);
+  return narrowed;
+}
+
+// A range may be a whole node of the tree.
+const described = (analysis) =>
+  JSON.stringify(analysis?.findings, (key, value) => (key === "range" ? [value.start, value.end] : value), 1);
