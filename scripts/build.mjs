@@ -9,19 +9,27 @@ import { notices } from "./notices.mjs";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Each gets a file of its own, so that only a run that needs it pays for parsing it.
-const HEAVY = ["globby", "re2js", "typescript", "web-tree-sitter"];
+const HEAVY = ["globby", "re2js", "socks-proxy-agent", "typescript", "web-tree-sitter", "yaml"];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
 
-const { resolve } = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
+const { resolve } = require;
 // Its ES module needs `import.meta`, which a CommonJS bundle lacks.
 const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 
+/** Many files import `yaml` and few runs call it, so this stands in for it and loads it when an export is first read. */
+const onFirstUse = (name) => `for (const key of ${JSON.stringify(Object.keys(require(name)))})
+  Object.defineProperty(exports, key, { enumerable: true, get: () => require("${name}")[key] });`;
+
 const sideFiles = {
   name: "side-files",
-  setup({ onResolve }) {
+  setup({ onResolve, onLoad }) {
     onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$`) }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path: `./lib/${basename(path)}.js`, external: true },
+      path === "yaml" && kind === "import-statement"
+        ? { path, namespace: "lazy" }
+        : { path: `./lib/${basename(path)}.js`, external: true },
     );
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: onFirstUse(path) }));
   },
 };
 
@@ -60,6 +68,8 @@ const builds = await Promise.all([
       extension: "client/src/extension.ts",
     },
     external: ["vscode"],
+    // V8 11 gives each `{ ...a, b }` a hidden class of its own, which halves the speed of js-yaml's parser.
+    supported: { ...common.supported, "object-rest-spread": false },
     assetNames: "lib/[name]",
     plugins: [sideFiles, dataFiles],
   }),

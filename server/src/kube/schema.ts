@@ -20,6 +20,8 @@ export interface Schema {
   readonly minLength?: number;
   readonly maxLength?: number;
   readonly pattern?: string;
+  /** Ours, not OpenAPI's: a `pattern` that we wrote, and so can run without loading RE2. */
+  readonly matcher?: RegExp;
   readonly minItems?: number;
   readonly maxItems?: number;
   readonly maxProperties?: number;

@@ -72,10 +72,14 @@ function scalarProblem(value: unknown, schema: Schema): [Violation["keyword"], s
     return bound ? ["bounds", `must be ${bound}`] : undefined;
   }
   if (typeof value !== "string") return undefined;
-  const length = outside([...value].length, schema.minLength, schema.maxLength, (bound) => count(bound, "character"));
+  const bounded = schema.minLength !== undefined || schema.maxLength !== undefined;
+  const length =
+    bounded && outside([...value].length, schema.minLength, schema.maxLength, (bound) => count(bound, "character"));
   if (length) return ["bounds", `must have ${length}`];
-  const { pattern } = schema;
-  return pattern && regexMatches(pattern, value) === false ? ["pattern", `must match ${code(pattern)}`] : undefined;
+  const { pattern, matcher } = schema;
+  // A CRD may have a key of that name too.
+  const matches = pattern && (matcher instanceof RegExp ? matcher.test(value) : regexMatches(pattern, value));
+  return pattern && matches === false ? ["pattern", `must match ${code(pattern)}`] : undefined;
 }
 
 function outside(amount: number, least: number | undefined, most: number | undefined, say: (bound: number) => string) {

@@ -3,9 +3,8 @@ import { type Connection, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
-import { kindsOf } from "../graph/model";
 import type { Finding } from "../text/finding";
-import type { FileAnalysis } from "../workspace/analysis";
+import { type FileAnalysis, kindsIn } from "../workspace/analysis";
 import { cacheDirectory, isWithin } from "../workspace/files";
 import type { Options } from "../workspace/options";
 import { Workspace } from "../workspace/workspace";
@@ -118,9 +117,7 @@ export class Session {
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
     const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri) ?? [])] };
     this.analyses.set(uri, analysis);
-    // The kinds that it defines are asked for too, to compare them with the cluster's.
-    const defined = result?.manifests?.rgds.flatMap(({ source }) => source.gvk ?? []) ?? [];
-    if (result) void this.workspace.askCluster(path, [...result.graphs.flatMap(kindsOf), ...defined]);
+    if (result) void this.workspace.askCluster(path, kindsIn(result));
     return analysis;
   }
 

@@ -1,4 +1,4 @@
-import { fact, memo } from "../text/memo";
+import { cached, fact } from "../text/memo";
 import type { Field } from "./expression";
 import { referencesOf } from "./graph";
 import { type Clause, clausesOf } from "./guards";
@@ -18,27 +18,27 @@ const requirementsIn = (field: Field): Requirement[] => {
 
 /** What decides whether each resource exists. kro skips a resource whenever it skips one that the resource names. */
 class Inclusion {
-  private readonly requirementsIn = memo(requirementsIn);
+  private readonly requirementsIn = cached(requirementsIn);
   private readonly unconditional: boolean;
 
   constructor(private readonly rgd: TypedRgd) {
     this.unconditional = rgd.source.resources.every(({ includeWhen }) => includeWhen.length === 0);
   }
 
-  private readonly named = memo((resource: RgdResource): RgdResource[] => {
+  private readonly named = cached((resource: RgdResource): RgdResource[] => {
     const ids = new Set(referencesOf(this.rgd, resource).map(({ target }) => target));
     return [...ids].flatMap((id) => this.rgd.source.resource(id) ?? []);
   });
 
   /** The resource's own `includeWhen` entries, and then those that it inherits. */
-  readonly conditions = memo((resource: RgdResource): Field[] => {
+  readonly conditions = cached((resource: RgdResource): Field[] => {
     if (this.unconditional) return [];
     const reached = new Set([resource]);
     for (const each of reached) for (const target of this.named(each)) reached.add(target);
     return [...reached].flatMap(({ includeWhen }) => includeWhen);
   });
 
-  readonly requirements = memo((resource: RgdResource): Requirement[] =>
+  readonly requirements = cached((resource: RgdResource): Requirement[] =>
     this.conditions(resource).flatMap(this.requirementsIn),
   );
 

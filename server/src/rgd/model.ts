@@ -144,8 +144,10 @@ export class Rgd {
 
 /** The value under `key`, or under a misspelling of it. The slip is reported once, and what it holds still counts. */
 export function intended(node: Node | undefined, key: string): Node | undefined {
-  return nodeAt(node, key) ?? entriesOf(node).find(({ name }) => nearest(name, [key]))?.value;
+  return nodeAt(node, key) ?? entriesOf(node).find(({ name }) => !KNOWN_KEYS.has(name) && nearest(name, [key]))?.value;
 }
+
+const KNOWN_KEYS = new Set(["id", "template", "externalRef", "includeWhen", "readyWhen", "forEach"]);
 
 /** A map written where a list of maps belongs still declares its names. */
 const asList = (node: Node | undefined): readonly Node[] => (node?.kind === "map" ? [node] : itemsOf(node));

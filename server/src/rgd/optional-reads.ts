@@ -4,7 +4,7 @@ import type { Checked } from "../cel/checked";
 import { propertyName } from "../cel/property-names";
 import type { Type } from "../cel/types";
 import { SchemaStruct } from "../kube/cel-types";
-import { memo } from "../text/memo";
+import { cached } from "../text/memo";
 import type { Expression, Field } from "./expression";
 import { canGive, clausesOf, contradiction, type Guard, guardsFrom, walkGuarded } from "./guards";
 import { inclusionOf } from "./inclusion";
@@ -64,7 +64,7 @@ export class OptionalReads {
   }
 
   /** Most expressions read no optional field at all, and need no search for guards. */
-  readonly #namesOptional = memo(({ types }: Checked) =>
+  readonly #namesOptional = cached(({ types }: Checked) =>
     [...types.keys()].some(
       (node) => node.kind === "select" && this.#mayBeAbsent(types.get(node.operand), node.field.text),
     ),
@@ -98,9 +98,9 @@ export class OptionalReads {
   }
 
   /** Gives the fields whose presence a part of the expression asks about. */
-  private readonly askedIn = memo((expression: Expression) => {
+  private readonly askedIn = cached((expression: Expression) => {
     const { types } = this.rgd.checked(expression);
-    return memo((part: Expr) => {
+    return cached((part: Expr) => {
       const asked = new Set<Declaration | undefined>();
       walk(part, (node, parent) => {
         if (node.kind === "select" && isPresenceTest(this.rgd, expression, node, parent)) {
@@ -112,7 +112,7 @@ export class OptionalReads {
   });
 
   /** What kro has worked out before it reaches a field. Nothing if a mistake hides part of that. */
-  private readonly premisesOf = memo((field: Field): Premise[] | undefined => {
+  private readonly premisesOf = cached((field: Field): Premise[] | undefined => {
     const { resource, position } = field;
     if (!resource) return [];
     const notYet = position === "includeWhen" ? resource.includeWhen.slice(resource.includeWhen.indexOf(field)) : [];

@@ -16,10 +16,11 @@ const freeForm = (description: string): Schema => ({
   "x-kubernetes-preserve-unknown-fields": true,
 });
 const TEXT: Schema = { type: "string" };
+const matching = (matcher: RegExp): Schema => ({ pattern: matcher.source, matcher });
 const names = (description: string): Schema =>
   list(
     description,
-    { type: "string", maxLength: 63, pattern: "^[a-z]([-a-z0-9]*[a-z0-9])?$" },
+    { type: "string", maxLength: 63, ...matching(/^[a-z]([-a-z0-9]*[a-z0-9])?$/) },
     {
       maxItems: 32,
       "x-kubernetes-list-type": "set",
@@ -47,7 +48,7 @@ function describe({ absentKeys }: Release): Schema {
     {
       name: text("The column's heading.", { minLength: 1 }),
       type: text("The value's type.", { enum: ["integer", "number", "string", "boolean", "date"] }),
-      jsonPath: text("Where the value is, such as `.status.state`.", { pattern: "^\\." }),
+      jsonPath: text("Where the value is, such as `.status.state`.", matching(/^\./)),
       description: text("What the column shows."),
       format: text("The value's OpenAPI format.", {
         enum: ["", "int32", "int64", "float", "double", "byte", "date", "date-time", "password"],
@@ -60,9 +61,9 @@ function describe({ absentKeys }: Release): Schema {
     "The API that this RGD creates.",
     {
       apiVersion: text("The version alone, such as `v1alpha1`. It cannot be changed later.", {
-        pattern: "^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$",
+        ...matching(/^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$/),
       }),
-      kind: text("The kind of its instances. It cannot be changed later.", { pattern: "^[A-Z][a-zA-Z0-9]{0,62}$" }),
+      kind: text("The kind of its instances. It cannot be changed later.", matching(/^[A-Z][a-zA-Z0-9]{0,62}$/)),
       group: text("The API group. It cannot be changed later.", { default: "kro.run" }),
       scope: text("Whether instances live in a namespace.", { enum: ["Namespaced", "Cluster"], default: "Namespaced" }),
       spec: freeForm("The fields of an instance, in SimpleSchema."),

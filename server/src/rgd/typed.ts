@@ -8,6 +8,7 @@ import { objectMetaSchema } from "../kube/bundled";
 import type { Catalog, KindDefinition } from "../kube/catalog";
 import { celType } from "../kube/cel-types";
 import type { Schema } from "../kube/schema";
+import { cached } from "../text/memo";
 import type { Expression, Field } from "./expression";
 import { type Expectation, expectationAt } from "./fit";
 import type { Focus } from "./focus";
@@ -23,13 +24,9 @@ export class TypedRgd {
   readonly environment: Environment;
   readonly simpleSchema: SimpleSchema;
   readonly facts = new Map<unknown, unknown>();
-  private readonly checks = new Map<Expression, Checked>();
+  private instanceType: Type | undefined;
   /** The last check of each tree, and the types of the names that it asked for. */
   private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
-  private readonly definitions = new Map<RgdResource, KindDefinition | undefined>();
-  private readonly expectations = new Map<Field, Expectation>();
-  private readonly others = new Map<Release, TypedRgd>();
-  private readonly objectTypes = new Map<RgdResource | undefined, Type>();
 
   constructor(
     readonly source: Rgd,
@@ -56,31 +53,20 @@ export class TypedRgd {
   }
 
   /** The same RGD as another version of kro sees it. What is clean under this one may not be there. */
-  under(release: Release): TypedRgd {
-    if (release === this.release) return this;
-    const other =
-      this.others.get(release) ??
-      new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this.source.whole, this);
-    this.others.set(release, other);
-    return other;
-  }
+  readonly under = cached(
+    (release: Release): TypedRgd =>
+      release === this.release
+        ? this
+        : new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this.source.whole, this),
+  );
 
-  definitionOf(resource: RgdResource): KindDefinition | undefined {
-    if (this.original) return this.original.definitionOf(resource);
-    if (!this.definitions.has(resource)) {
-      this.definitions.set(resource, resource.gvk && this.catalog.lookup(resource.gvk).definition);
-    }
-    return this.definitions.get(resource);
-  }
+  readonly definitionOf = cached((resource: RgdResource): KindDefinition | undefined =>
+    this.original ? this.original.definitionOf(resource) : resource.gvk && this.catalog.lookup(resource.gvk).definition,
+  );
 
-  checked(expression: Expression): Checked {
-    let checked = this.checks.get(expression);
-    if (!checked) {
-      checked = this.inherited(expression) ?? this.checkOnce(expression);
-      this.checks.set(expression, checked);
-    }
-    return checked;
-  }
+  readonly checked = cached(
+    (expression: Expression): Checked => this.inherited(expression) ?? this.checkOnce(expression),
+  );
 
   /** An expression that is repeated is checked again only where its names mean something else. */
   private checkOnce({ field, parsed: { root } }: Expression): Checked {
@@ -142,15 +128,11 @@ export class TypedRgd {
     return type.kind === "string" || type.kind === "dyn" || type.kind === "unknown";
   }
 
-  expectationOf(field: Field): Expectation {
+  readonly expectationOf = cached((field: Field): Expectation => {
     if (this.original) return this.original.expectationOf(field);
     const { resource, path } = field;
-    const expectation =
-      this.expectations.get(field) ??
-      expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
-    this.expectations.set(field, expectation);
-    return expectation;
-  }
+    return expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
+  });
 
   /** The type of a root name in a field. Nothing for a name that is unknown or out of scope there. */
   variable(name: string, field: Field): Type | undefined {
@@ -170,7 +152,8 @@ export class TypedRgd {
       case "runtime":
         return RUNTIME;
       case "schema":
-        return this.remembered(undefined, () => celType(this.instanceSchema(), "schema") ?? UNKNOWN);
+        this.instanceType ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN;
+        return this.instanceType;
       case "each":
         return this.objectType(binding.resource, "each");
       case "iterator": {
@@ -178,23 +161,17 @@ export class TypedRgd {
         const type = list && this.resultOf(list);
         return type?.kind === "list" ? type.element : UNKNOWN;
       }
-      case "resource": {
-        const { resource } = binding;
-        return this.remembered(resource, () => {
-          if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
-          return resource.collection
-            ? listOf(this.objectType(resource, `${resource.id}[]`))
-            : this.objectType(resource, resource.id);
-        });
-      }
+      case "resource":
+        return this.resourceType(binding.resource);
     }
   }
 
-  private remembered(key: RgdResource | undefined, make: () => Type): Type {
-    const type = this.objectTypes.get(key) ?? make();
-    this.objectTypes.set(key, type);
-    return type;
-  }
+  private readonly resourceType = cached((resource: RgdResource): Type => {
+    if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
+    return resource.collection
+      ? listOf(this.objectType(resource, `${resource.id}[]`))
+      : this.objectType(resource, resource.id);
+  });
 
   /** What `schema` holds: the instance, without its status. */
   private instanceSchema(): Schema {

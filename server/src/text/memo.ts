@@ -1,6 +1,6 @@
-/** Remembers a result for as long as its argument lives. */
-export function memo<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new WeakMap<Key, Value>();
+type Store<Key, Value> = Pick<Map<Key, Value>, "get" | "has"> & { set(key: Key, value: Value): unknown };
+
+function remembering<Key, Value>(values: Store<Key, Value>, compute: (key: Key) => Value): (key: Key) => Value {
   return (key) => {
     const known = values.get(key);
     if (known !== undefined || values.has(key)) return known as Value;
@@ -9,6 +9,13 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
     return value;
   };
 }
+
+/** Remembers a result for as long as its argument lives. */
+export const memo = <Key extends object, Value>(compute: (key: Key) => Value) =>
+  remembering(new WeakMap<Key, Value>(), compute);
+
+/** Remembers every result, for an owner that dies with one edit. That costs the collector far less than `memo`. */
+export const cached = <Key, Value>(compute: (key: Key) => Value) => remembering(new Map<Key, Value>(), compute);
 
 /** Remembers the results for the texts used most recently, which are at most twice `budget` long in all. */
 export function memoText<Value extends object>(budget: number, compute: (text: string) => Value) {
@@ -44,13 +51,6 @@ export function fact<Model extends { readonly facts: Map<unknown, unknown> }, Va
 export function factOf<Model extends { readonly facts: Map<unknown, unknown> }, Part, Value>(
   compute: (model: Model, part: Part) => Value,
 ): (model: Model, part: Part) => Value {
-  const valuesOf = fact((_: Model) => new Map<Part, Value>());
-  return (model, part) => {
-    const values = valuesOf(model);
-    const known = values.get(part);
-    if (known !== undefined || values.has(part)) return known as Value;
-    const value = compute(model, part);
-    values.set(part, value);
-    return value;
-  };
+  const valuesOf = fact((model: Model) => cached((part: Part) => compute(model, part)));
+  return (model, part) => valuesOf(model)(part);
 }

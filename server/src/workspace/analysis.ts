@@ -1,4 +1,6 @@
-import type { Graph } from "../graph/model";
+import { type Graph, kindsOf } from "../graph/model";
+import type { Gvk } from "../kube/gvk";
+import type { Rgd } from "../rgd/model";
 import type { Kro } from "../rgd/releases";
 import type { ManifestAnalysis } from "../rules/analyze";
 import type { Inputs } from "../rules/rule";
@@ -22,6 +24,13 @@ export interface FileAnalysis {
   /** The model of a YAML or JSON file. */
   readonly manifests?: ManifestAnalysis;
 }
+
+/** The kinds that RGDs use, and those that they define, which are compared with the cluster's. */
+export const kindsInRgds = (rgds: readonly Rgd[]): Gvk[] =>
+  rgds.flatMap((rgd) => [rgd, ...rgd.resources].map(({ gvk }) => gvk)).filter((gvk) => gvk !== undefined);
+
+export const kindsIn = ({ manifests, graphs }: FileAnalysis): Gvk[] =>
+  manifests ? kindsInRgds(manifests.file.rgds) : graphs.flatMap(kindsOf);
 
 export interface Coverage {
   readonly resources: number;

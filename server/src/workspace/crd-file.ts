@@ -1,8 +1,11 @@
 import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import type { KindDefinition } from "../kube/catalog";
 import { crdDefinitions } from "../kube/crd";
+import { RGD_KIND } from "../rgd/model";
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
+
+const IS_RGD = new RegExp(String.raw`^kind:[ \t]*["']?${RGD_KIND}\b`, "m");
 
 export interface Crds {
   readonly definitions: readonly KindDefinition[];
@@ -19,6 +22,8 @@ export function readCrds(text: string, path: string, kind: string): Crds {
   const definitions: KindDefinition[] = [];
   let unparsed = false;
   for (const document of text.split(/^---(?=\s|$)/m).filter((each) => naming.test(each))) {
+    // An RGD may hold CRDs among its templates, but no cluster has those until there is an instance.
+    if (IS_RGD.test(document)) continue;
     try {
       definitions.push(...crdDefinitions(load(document, { schema: SCHEMA, json: true }), path));
     } catch {

@@ -7,7 +7,6 @@ import type { ClusterView } from "../kube/served";
 import { instanceKind } from "../rgd/instance-kind";
 import type { Rgd } from "../rgd/model";
 import type { TypedRgd } from "../rgd/typed";
-import { memo } from "../text/memo";
 import { toPlain } from "../yaml/tree";
 import { type Crds, readCrds } from "./crd-file";
 import type { Documents } from "./documents";
@@ -55,12 +54,12 @@ export class Definitions {
     return {
       bundled,
       cluster: sources.cluster,
-      lookup: memo((gvk: Gvk) => {
+      lookup: (gvk) => {
         const name = gvkName(gvk);
         const lookup = lookups.get(name) ?? this.lookup(gvk, from, sources);
         lookups.set(name, lookup);
         return lookup;
-      }),
+      },
       instanceKind: (gvk) => {
         const locals = mayBeCustom(gvk) ? this.locals([sources.workspace], gvk, "rgds") : [];
         // Standard input is in no index, and may hold both an RGD and its instances.

@@ -1,6 +1,5 @@
 import { basename, dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
-import { kindsOf } from "../graph/model";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
 import { isWideRgd, type ManifestFile } from "../rgd/file";
 import { RGD_KIND } from "../rgd/model";
@@ -9,7 +8,7 @@ import { analyzeManifests } from "../rules/analyze";
 import type { LastCheck } from "../rules/recheck";
 import type { Inputs } from "../rules/rule";
 import { yamlComments } from "../yaml/comments";
-import { type FileAnalysis, failedAnalysis } from "./analysis";
+import { type FileAnalysis, failedAnalysis, kindsIn, kindsInRgds } from "./analysis";
 import { Baselines } from "./baseline";
 import { Compositions } from "./compositions";
 import { CONFIGURATION_FILE, type Configuration, Configurations, isUrl } from "./configuration";
@@ -163,10 +162,7 @@ export class Workspace {
       if (isScript(path)) return await this.checkScript(path);
       const file = await this.settle(() => this.prepare(path, text));
       if (!file) return undefined;
-      await this.askCluster(
-        path,
-        file.rgds.flatMap((rgd) => [rgd, ...rgd.resources]).flatMap(({ gvk }) => gvk ?? []),
-      );
+      await this.askCluster(path, kindsInRgds(file.rgds));
       return this.withBaseline(await this.settle(() => this.analyzeFile(path, file)));
     } catch (error) {
       if (error instanceof UserError) throw error;
@@ -186,7 +182,7 @@ export class Workspace {
   private async checkScript(path: string): Promise<FileAnalysis | undefined> {
     const first = await this.settle(() => this.analyzeScript(path));
     if (!first || !this.optionsFor(path).cluster) return first;
-    await this.askCluster(path, first.graphs.flatMap(kindsOf));
+    await this.askCluster(path, kindsIn(first));
     return this.settle(() => this.analyzeScript(path));
   }
 

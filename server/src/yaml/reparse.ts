@@ -31,12 +31,13 @@ export function reparse(earlier: YamlFile, text: string, parse: (text: string) =
   if (!isSimple(part) || /^(---|\.\.\.|%)/m.test(part.text) || !fresh || more.length > 0) return undefined;
   if (fresh.start + from !== item.start || fresh.end + from !== item.end + growth) return undefined;
 
-  const copy = (node: Node, parent: Node["parent"], move: (offset: number) => number): Node =>
-    node === item
-      ? copy(fresh, parent, (offset) => offset + from)
-      : relocated(node, text, parent, move, (child, owner) => copy(child, owner, move));
-  const move = (offset: number) => (offset >= item.end ? offset + growth : offset);
-  return { ...earlier, text, documents: earlier.documents.map((document) => copy(document, undefined, move)) };
+  const edited = relocator(text, (offset) => offset + from);
+  const rest = relocator(
+    text,
+    (offset) => (offset >= item.end ? offset + growth : offset),
+    (node, parent) => (node === item ? edited(fresh, parent) : undefined),
+  );
+  return { ...earlier, text, documents: earlier.documents.map((document) => rest(document, undefined)) };
 }
 
 /** The outermost map that is an item on a line of its own, and that holds the range with room on both sides. */
@@ -49,34 +50,33 @@ function itemAround(node: Node | undefined, range: Range): Mapping | undefined {
   return itemAround([...node.entries.values()].find(({ value }) => holds(value))?.value, range);
 }
 
-function relocated(
-  node: Node,
-  source: string,
-  parent: Node["parent"],
-  move: (offset: number) => number,
-  copy: (child: Node, parent: Mapping | Sequence) => Node,
-): Node {
-  const start = move(node.start);
-  const end = move(node.end);
-  switch (node.kind) {
-    case "unreadable":
-      return { kind: "unreadable", start, end, source, parent };
-    case "scalar":
+type Copy<Result> = (node: Node, parent: Node["parent"]) => Result;
+
+/** Copies trees into another text. `replacement` may give a map's stand-in. */
+function relocator(source: string, move: (offset: number) => number, replacement?: Copy<Node | undefined>): Copy<Node> {
+  const copy: Copy<Node> = (node, parent) => {
+    const start = move(node.start);
+    const end = move(node.end);
+    if (node.kind === "scalar")
       return { kind: "scalar", start, end, source, parent, style: node.style, value: node.value };
-    case "list": {
-      const items: Node[] = [];
-      const list: Sequence = { kind: "list", start, end, source, parent, flow: node.flow, items };
-      for (const item of node.items) items.push(copy(item, list));
-      return list;
-    }
-    case "map": {
-      const entries = new Map<string, Entry>();
-      const map: Mapping = { kind: "map", start, end, source, parent, flow: node.flow, entries, damaged: false };
-      for (const { name, key, value } of node.entries.values()) {
-        const moved = copy(value, map);
-        entries.set(name, { name, key: copy(key, map) as Entry["key"], value: moved, written: moved });
-      }
-      return map;
-    }
-  }
+    if (node.kind === "unreadable") return { kind: "unreadable", start, end, source, parent };
+    if (node.kind === "list")
+      return copyList(node, { kind: "list", start, end, source, parent, flow: node.flow, items: [] });
+    return (
+      replacement?.(node, parent) ??
+      copyMap(node, { kind: "map", start, end, source, parent, flow: node.flow, entries: new Map(), damaged: false })
+    );
+  };
+  const copyList = ({ items }: Sequence, list: Sequence & { items: Node[] }): Node => {
+    list.items = items.map((item) => copy(item, list));
+    return list;
+  };
+  const copyMap = ({ entries }: Mapping, map: Mapping & { entries: Map<string, Entry> }): Node => {
+    entries.forEach(({ name, key, value }) => {
+      const moved = copy(value, map);
+      map.entries.set(name, { name, key: copy(key, map) as Entry["key"], value: moved, written: moved });
+    });
+    return map;
+  };
+  return copy;
 }

@@ -64,19 +64,20 @@ export const itemsOf = (node: Node | undefined): readonly Node[] => (node?.kind 
 
 export const entriesOf = (node: Node | undefined): Entry[] => (node?.kind === "map" ? [...node.entries.values()] : []);
 
-export function entryAt(node: Node | undefined, ...keys: string[]): Entry | undefined {
+// These are the hottest functions of all, and with an index they allocate nothing but their arguments.
+function find(node: Node | undefined, keys: readonly string[]): Entry | undefined {
   let entry: Entry | undefined;
-  let current = node;
-  for (const key of keys) {
-    entry = asMapping(current)?.entries.get(key);
-    current = entry?.value;
+  for (let at = 0, current = node; at < keys.length; at++, current = entry?.value) {
+    entry = current?.kind === "map" ? current.entries.get(keys[at] as string) : undefined;
   }
   return entry;
 }
 
-export const nodeAt = (node: Node | undefined, ...keys: string[]): Node | undefined => entryAt(node, ...keys)?.value;
+export const entryAt = (node: Node | undefined, ...keys: string[]): Entry | undefined => find(node, keys);
 
-export const textAt = (node: Node | undefined, ...keys: string[]): Text | undefined => asText(nodeAt(node, ...keys));
+export const nodeAt = (node: Node | undefined, ...keys: string[]): Node | undefined => find(node, keys)?.value;
+
+export const textAt = (node: Node | undefined, ...keys: string[]): Text | undefined => asText(find(node, keys)?.value);
 
 /** The entry whose value is written as `node`. */
 export const ownerOf = (node: Node): Entry | undefined => entriesOf(node.parent).find(({ value }) => value === node);
