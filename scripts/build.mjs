@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { notices } from "./notices.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -58,6 +58,17 @@ const dataFiles = {
   },
 };
 
+// V8 11 gives each `{ ...a, b }` a hidden class of its own. That is how js-yaml makes its state, at half the speed.
+const withoutSpread = {
+  name: "without-spread",
+  setup({ onLoad }) {
+    onLoad({ filter: /js-yaml\.mjs$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path, "utf8"), { supported: { "object-rest-spread": false } });
+      return { contents: code };
+    });
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 const builds = await Promise.all([
   build({
@@ -68,10 +79,8 @@ const builds = await Promise.all([
       extension: "client/src/extension.ts",
     },
     external: ["vscode"],
-    // V8 11 gives each `{ ...a, b }` a hidden class of its own, which halves the speed of js-yaml's parser.
-    supported: { ...common.supported, "object-rest-spread": false },
     assetNames: "lib/[name]",
-    plugins: [sideFiles, dataFiles],
+    plugins: [sideFiles, dataFiles, withoutSpread],
   }),
   build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: `lib/${basename(name)}` })) }),
 ]);

@@ -54,6 +54,7 @@ export class TypeSolver {
 
   /** Replaces bound parameters, and free ones too if `free` is given. */
   resolve(type: Type, free?: Type): Type {
+    if (type.kind !== "parameter" && typeArguments(type).length === 0) return type;
     let size = 0;
     const visit = (part: Type): Type => {
       if (++size > MAX_TYPE_SIZE) return UNKNOWN;

@@ -55,12 +55,16 @@ export function asResource(schema: Schema): Schema {
 function published(schema: Schema | undefined): Schema {
   if (!isObject(schema as unknown) || !schema) return { incomplete: true };
   const { properties, items, additionalProperties } = schema;
-  const copy: Schema = {
-    ...schema,
-    properties:
-      properties && Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, published(field)])),
-    items: items && published(items),
-    additionalProperties: isObject(additionalProperties) ? published(additionalProperties) : additionalProperties,
-  };
-  return schema["x-kubernetes-embedded-resource"] ? asResource(copy) : copy;
+  // A large CRD has tens of thousands of parts, and nearly all stay as they are.
+  let result = schema;
+  if (properties) {
+    const fields = Object.entries(properties).map(([name, field]) => [name, published(field)] as const);
+    const same = isObject(properties) && fields.every(([name, field]) => field === properties[name]);
+    if (!same) result = { ...result, properties: Object.fromEntries(fields) };
+  }
+  const item = items && published(items);
+  if (item !== items) result = { ...result, items: item };
+  const rest = isObject(additionalProperties) ? published(additionalProperties) : additionalProperties;
+  if (rest !== additionalProperties) result = { ...result, additionalProperties: rest };
+  return schema["x-kubernetes-embedded-resource"] ? asResource(result) : result;
 }

@@ -1,7 +1,8 @@
-import { type Expr, selectionPath, stringConstant } from "../cel/ast";
+import { type Expr, type Ident, selectionPath, stringConstant } from "../cel/ast";
 import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../graph/model";
 import { isSelectorKeyAt, labelUseAt } from "../kube/labels";
 import { replace } from "../text/edit";
+import type { Place } from "../text/finding";
 import { fact, factOf } from "../text/memo";
 import { removeEntry, setValue } from "../yaml/edits";
 import {
@@ -65,6 +66,22 @@ const describe = factOf((rgd: TypedRgd, resource: RgdResource): Resource => {
   };
 });
 
+/** Its place is seldom asked for, and in a folded scalar it is slow to find. */
+class NamedIn implements Reference {
+  readonly target: string;
+
+  constructor(
+    private readonly expression: Expression,
+    private readonly ident: Ident,
+  ) {
+    this.target = ident.name;
+  }
+
+  get place(): Place {
+    return { range: this.expression.rangeOf(this.ident) };
+  }
+}
+
 export const referencesOf = factOf((rgd: TypedRgd, resource: RgdResource): Reference[] => {
   const found: Reference[] = [];
   for (const field of resource.fields) {
@@ -74,7 +91,7 @@ export const referencesOf = factOf((rgd: TypedRgd, resource: RgdResource): Refer
         const isEdge = binding?.kind === "resource" && inScope(binding, field, rgd.release);
         // Which of two resources a repeated id means cannot be told.
         if (!isEdge || rgd.source.repeatedIds.has(ident.name)) continue;
-        found.push({ target: ident.name, place: { range: expression.rangeOf(ident) } });
+        found.push(new NamedIn(expression, ident));
       }
     }
   }

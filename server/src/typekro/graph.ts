@@ -49,6 +49,8 @@ function describe(id: string, resource: Made, ids: ReadonlyMap<Made, string>, en
     return node ? written(node) : { place };
   };
   const tests = guards.filter((guard) => varies(guard) && guard.nature !== "loop" && resource.slips.length === 0);
+  // No rule reads them, so they wait for a feature that does.
+  let found: Reference[] | undefined;
   return {
     id,
     place,
@@ -56,7 +58,10 @@ function describe(id: string, resource: Made, ids: ReadonlyMap<Made, string>, en
     collection: guards.some(({ nature }) => nature === "loop"),
     kind: gvk && { gvk, apiVersion: token("apiVersion"), kind: token("kind") },
     labels: role === "external" ? [] : labelMaps(resource, environment),
-    references: references(resource, ids, environment),
+    get references() {
+      found ??= references(resource, ids, environment);
+      return found;
+    },
     conditions: [
       ...tests.map(({ test, holds }) => ({
         text: holds ? test.getText() : `!(${test.getText()})`,

@@ -25,7 +25,8 @@ export function locate({ value, node }: Entry, path: Path = []): Located[] {
 
 function inside({ value, node, path }: Located): Located[] {
   if (value.kind === "either") return value.options.map((option) => ({ value: option, node, path }));
-  const entries = value.kind === "object" ? value.entries : value.kind === "list" ? value.items.entries() : [];
+  if (value.kind !== "object" && value.kind !== "list") return [];
+  const entries = value.kind === "object" ? value.entries : value.items.entries();
   return [...entries].map(([key, entry]) => ({ value: entry.value, node: entry.node, path: [...path, key] }));
 }
 
@@ -38,7 +39,5 @@ export const templateValues = (resource: Made): Located[] => [
 ];
 
 /** The value itself and the pieces that it is joined from. */
-export const piecesOf = (value: Value): Value[] => [
-  value,
-  ...(value.kind === "text" || value.kind === "cel" ? value.parts.flatMap(piecesOf) : []),
-];
+export const piecesOf = (value: Value): Value[] =>
+  value.kind === "text" || value.kind === "cel" ? [value, ...value.parts.flatMap(piecesOf)] : [value];

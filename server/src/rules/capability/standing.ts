@@ -19,16 +19,18 @@ function standingOf(kind: ResourceKind, catalog: Catalog): Standing {
   const { cluster, bundled } = catalog;
   const lookup = catalog.lookup(gvk);
   const answer = cluster?.ask(gvk.group, gvk.kind, [gvk.version]);
-  const base = { kind, lookup, unanswered: answer?.state === "unknown" ? answer : undefined };
+  const unanswered = answer?.state === "unknown" ? answer : undefined;
   const local = lookup.localVersions.includes(gvk.version);
   if (cluster && answer?.state === "unserved") {
     return local
-      ? { ...base, state: "not-installed", view: cluster }
-      : { ...base, state: "unserved", view: cluster, certain: true };
+      ? { kind, lookup, unanswered, state: "not-installed", view: cluster }
+      : { kind, lookup, unanswered, state: "unserved", view: cluster, certain: true };
   }
-  if (lookup.definition) return { ...base, state: "fine" };
+  if (lookup.definition) return { kind, lookup, unanswered, state: "fine" };
   // A CRD's group has a dot, so a group without one is Kubernetes' own, be it removed or misspelt.
   const builtIn = !gvk.group.includes(".") || bundled.kinds.some(({ group }) => group === gvk.group);
   const missing = answer?.state !== "served" && !local && (builtIn || lookup.localVersions.length > 0);
-  return missing ? { ...base, state: "unserved", view: bundled, certain: false } : { ...base, state: "no-schema" };
+  return missing
+    ? { kind, lookup, unanswered, state: "unserved", view: bundled, certain: false }
+    : { kind, lookup, unanswered, state: "no-schema" };
 }
