@@ -17,6 +17,7 @@ spec:
     kind: ${kind}
     spec:
       image: string | required=true
+      label: string
       replicas: integer | default=2 minimum=1
       port: integer | default=8080
       zones: "[]string | default=[]"
@@ -67,8 +68,8 @@ const tier = (n) => `    - id: web${n}
 
 const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join("");
 
-/** A valid RGD of about this many lines. It holds `note0`, for edits to change. */
-export const rgd = (lines, kind = "Platform") => head(kind) + repeat(Math.round((lines - 16) / 38), tier);
+/** A valid RGD of about this many lines. It holds `note0` and `label`, for edits to change. */
+export const rgd = (lines, kind = "Platform") => head(kind) + repeat(Math.round((lines - 17) / 38), tier);
 
 /** One resource with this many expressions. */
 export const manyExpressions = (count) => `${head("Wide")}${tier(0)}    - id: settings

@@ -55,14 +55,21 @@ function row(work, unit, ours, { other, most }) {
   );
 }
 
-async function editing(server, lines) {
-  const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines));
+async function editing(server, lines, token) {
+  const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines), token);
   await times(10, session.edit);
   const before = await session.usage();
   const delays = await times(40, session.edit);
   const after = await session.usage();
   session.stop();
   return { cpu: (after.cpu - before.cpu) / delays.length, delay: percentile(delays, 0.95), peak: after.peak };
+}
+
+/** The two servers take turns, so that a slow spell of the machine falls on both. Each figure is a median. */
+async function editingBeside(other, rounds, ...work) {
+  const pairs = await times(rounds, async () => [await editing(OURS, ...work), await editing(other, ...work)]);
+  const typical = (side) => (figure) => [figure, median(pairs.map((pair) => pair[side][figure]))];
+  return [0, 1].map((side) => Object.fromEntries(["cpu", "delay", "peak"].map(typical(side))));
 }
 
 const SECTIONS = {
@@ -76,11 +83,25 @@ const SECTIONS = {
     const starts = await times(7, async () => [await startup(OURS), await startup(other)]);
     const [ours, theirs] = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
     row("Spawn to first diagnostics, 300 lines", "ms", ours, { other: theirs, most: 0.5 });
-    for (const lines of [300, 3000]) {
-      const [us, them] = [await editing(OURS, lines), await editing(other, lines)];
+    for (const [lines, rounds] of [
+      [300, 5],
+      [3000, 3],
+    ]) {
+      const [us, them] = await editingBeside(other, rounds, lines);
       row(`CPU an edit, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
       row(`Peak memory, ${lines} lines`, "MB", us.peak, { other: them.peak, most: 1 });
       if (lines === 300) row("Edit to diagnostics, 300 lines, 95th percentile", "ms", us.delay, { most: 50 });
+    }
+  },
+
+  /** The dearest edit: one outside the resources, after which the whole file is parsed and checked. */
+  async whole() {
+    const other = baseline();
+    for (const lines of [300, 3000]) {
+      const [us, them] = await editingBeside(other, 3, lines, "label");
+      row(`CPU an edit of the schema, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+      if (lines === 300)
+        row("Edit of the schema to diagnostics, 300 lines, 95th percentile", "ms", us.delay, { most: 50 });
     }
   },
 

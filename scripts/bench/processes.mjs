@@ -25,7 +25,7 @@ export async function run(args, cwd) {
 }
 
 /** Starts a language server and opens one file. `startup` runs from the spawn to its first diagnostics. */
-export async function open({ args, settings }, root, name, text) {
+export async function open({ args, settings }, root, name, text, token = "note0") {
   const began = performance.now();
   const child = start(args, root, "pipe");
   const reader = new StreamMessageReader(child.stdout);
@@ -67,13 +67,13 @@ export async function open({ args, settings }, root, name, text) {
     await work();
     return performance.now() - before;
   };
-  const at = text.indexOf("note0");
+  const at = text.indexOf(token);
   const range = { start: positionOf(at), end: positionOf(at + 5) };
   let version = 1;
   return {
     startup,
     diagnostics,
-    /** Changes five characters to five new ones, and gives the time until diagnostics come. */
+    /** Changes the five characters of `token` to new ones, and gives the time until diagnostics come. */
     edit: () =>
       timed(() => {
         const contentChanges = [{ range, text: `n${String(++version % 10_000).padStart(4, "0")}` }];

@@ -5,7 +5,8 @@ import { URI } from "vscode-uri";
 import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
 import type { Finding } from "../text/finding";
 import { type FileAnalysis, kindsIn } from "../workspace/analysis";
-import { cacheDirectory, isWithin } from "../workspace/files";
+import { tuneEngine } from "../workspace/engine";
+import { cacheDirectory, isScript, isWithin } from "../workspace/files";
 import type { Options } from "../workspace/options";
 import { Workspace } from "../workspace/workspace";
 import { readSettings, SECTION, type Settings } from "./settings";
@@ -112,6 +113,8 @@ export class Session {
     const path = this.pathOf(uri);
     if (!this.documents.get(uri) || !this.settingsFor(path).enable) return undefined;
     const { result, pending } = this.workspace.analyze(path);
+    // Beside the TypeScript compiler, a larger heap hardly shows.
+    if (result && isScript(path)) tuneEngine("time");
     void pending?.then(() => this.invalidate());
     // Until the workspace has been searched, a kind that seems to be missing may yet be found in it.
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
