@@ -62,6 +62,47 @@ test("an edit examines its resource, and those that had findings", async () => {
   expect(await edit("-two", "-second")).toMatchObject({ examined: "b", rules: [] });
 });
 
+test("an edit of a spec field examines the resources that read it", async () => {
+  const { edit } = await opened(
+    APP.replace("three", "${schema.spec.note}").replace("note: string", "note: string | default=a"),
+  );
+  expect(await edit("note: string", "note: boolean")).toMatchObject({ examined: "c" });
+  expect(await edit("note: boolean | default=a", "notes: string")).toMatchObject({
+    examined: "c",
+    rules: ["reference/unknown-field"],
+  });
+  expect(await edit("notes: string", "note: string")).toMatchObject({
+    examined: "c",
+    rules: ["runtime/optional-field"],
+  });
+});
+
+test("an edit of the status, the name or a comment examines no resource", async () => {
+  const { edit } = await opened();
+  expect(await edit("  resources:", "  # note\n  resources:")).toMatchObject({ examined: "", rules: [] });
+  expect(await edit("first: ${a.data", "first: ${a.dat")).toMatchObject({
+    examined: "",
+    rules: ["reference/unknown-field"],
+  });
+  expect(await edit("${a.dat.key}", "constant")).toMatchObject({ examined: "", rules: ["schema/constant-status"] });
+  expect((await edit("name: app", "name: App")).rules).toContain("graph/invalid-value");
+});
+
+test("a condition that gains its field can uncover a finding in a resource that inherits it", async () => {
+  const text = APP.replace("id: a", "id: a\n      includeWhen: ['${schema.spec.on}']").replace(
+    "-two",
+    "${schema.spec.note}",
+  );
+  const { edit } = await opened(text);
+  expect(await edit("open:", '"on":')).toMatchObject({ examined: ALL, rules: ["runtime/optional-field"] });
+});
+
+test("removing a CRD from the same file examines everything", async () => {
+  const crd = `---\n${JSON.stringify(widgetCrd("size", "v2"))}\n`;
+  const { edit } = await opened(APP.replace("example.com/v1", "example.com/v2") + crd);
+  expect(await edit(crd, "")).toMatchObject({ examined: ALL, rules: ["capability/unserved-kind"] });
+});
+
 test("a finding that gathers places keeps them all", async () => {
   const { edit } = await opened(APP.replace("one", "${schema.spec.note}").replace("three", "${schema.spec.note}"));
   const { findings, examined } = await edit("-two", "-${schema.spec.note}");

@@ -6,8 +6,25 @@ const KEY = /(?<=^[ -]*)[\w./-]+(?=:)/gm;
 const NAME = /(?<=\$\{[^}\n]{0,80})\b\w+/g;
 const ODD = ["${omit()}", "${schema.spec.absent}", "Not_A_Name", "${HOME}", "{ kro.run/owned: x }", "${each}", "fixed"];
 
+const TYPES = [
+  "string",
+  "integer",
+  "boolean | default=true",
+  "string | required=true",
+  "'[]string'",
+  "object",
+  "Absent",
+];
+
+function retype(text, random) {
+  const found = [...text.matchAll(/(?<=^ +\w+: )["']?(\[\])?(string|integer|boolean|object|map\[).*/gm)];
+  const { 0: old, index } = found.length > 0 ? random.pick(found) : { 0: "", index: 0 };
+  return old ? text.slice(0, index) + random.pick(TYPES) + text.slice(index + old.length) : text;
+}
+
 /** An edit that mostly leaves a file that parses: a value, a key or a name takes the place of another. */
 export function reword(text, random) {
+  if (random.below(5) === 0) return retype(text, random);
   const pattern = random.pick([VALUE, VALUE, KEY, NAME, NAME, undefined]);
   const found = pattern ? [...text.matchAll(pattern)] : [];
   if (found.length === 0) return mutate(text, random);

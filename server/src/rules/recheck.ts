@@ -1,55 +1,52 @@
 import type { ManifestFile } from "../rgd/file";
 import { Focus } from "../rgd/focus";
-import { referencesOf } from "../rgd/graph";
 import type { Rgd, RgdResource } from "../rgd/model";
+import { specFieldsReadBy } from "../rgd/references";
 import { TypedRgd } from "../rgd/typed";
 import { lineStart } from "../text/lines";
 import { type Range, touches } from "../text/range";
-import { nodeAt, toPlain } from "../yaml/tree";
+import { nodeAt } from "../yaml/tree";
 import { RULES } from "./all";
+import { fileOutline, resourceOutline, specOutlines } from "./outline";
 import type { Inputs, Rule } from "./rule";
 import { internalError, type Reported } from "./run";
-import { isStub } from "./structure/stub-resource";
 
-/** What one check of a file leaves for the next. It holds only while the inputs stay as they were. */
+/**
+ * What one check of a file leaves for the next, while the inputs stay as they were. Until an outline changes, a
+ * resource that was clean and has the same text is still clean, and need not be examined.
+ */
 export interface LastCheck {
-  /** The text before, between and after the resources. */
-  readonly frame: readonly string[];
+  readonly head: Head;
   readonly rgds: readonly RgdRecord[];
 }
 
+/** All of the file but its resources. */
+interface Head {
+  /** Before, between and after them. */
+  readonly texts: readonly string[];
+  readonly outline: string;
+  readonly specs: readonly ReadonlyMap<string, string>[];
+}
+
 interface RgdRecord {
-  readonly resources: readonly { readonly text: string; readonly outline: string; readonly clean: boolean }[];
+  readonly resources: readonly ResourceRecord[];
   readonly cleanStatus: boolean;
-  /** Without those that read only outlines and found nothing. */
-  readonly rules: readonly Rule[];
+  readonly speaking: ReadonlySet<Rule>;
+}
+
+interface ResourceRecord {
+  readonly text: string;
+  readonly outline: string;
+  readonly specFields: ReadonlySet<string> | "any";
+  readonly clean: boolean;
 }
 
 /** An RGD, and the rules to run on it. */
 export interface Job {
   readonly rgd: TypedRgd;
   readonly rules: readonly Rule[];
-  /** Of its resources, when they are known already. */
-  readonly outlines?: readonly string[];
-}
-
-/**
- * All that may bear on a finding outside the resource. While an edit changes no outline and nothing round the
- * resources, a resource that was clean and has the same text is still clean. A rule that reads more of another resource
- * must add that here.
- */
-function outlineOf(rgd: TypedRgd, resource: RgdResource): string {
-  const { id, gvk, node, body, external, bySelector, iterators } = resource;
-  const written = [
-    nodeAt(node, "includeWhen"),
-    nodeAt(node, "forEach"),
-    nodeAt(body, "metadata", "name"),
-    nodeAt(body, "metadata", "namespace"),
-  ];
-  const dimensions = iterators.map(({ name, field }) => [name, field?.scalar.value]);
-  const named = [...new Set(referencesOf(rgd, resource).map(({ target }) => target))];
-  const traits = [!resource.idNode, !body, external, bySelector, isStub(resource)];
-  return JSON.stringify([id, gvk, traits, written.map(toPlain), dimensions, named]);
+  /** The last check, which a job that examines only a part builds on. */
+  readonly basis?: { readonly head: Head; readonly resources: readonly ResourceRecord[] };
 }
 
 /** From the start of its line, because its indentation decides how its text is read. */
@@ -60,9 +57,13 @@ const spanOf = ({ node }: RgdResource): Range => ({
 
 const textOf = (resource: RgdResource): string => resource.node.source.slice(spanOf(resource).start, resource.node.end);
 
-function frameOf({ yaml: { text }, rgds }: ManifestFile): string[] {
-  const spans = rgds.flatMap(({ resources }) => resources.map(spanOf));
-  return [...spans, undefined].map((span, at) => text.slice(spans[at - 1]?.end ?? 0, span?.start));
+/** While its text is the same, it shares the outlines of `last`. */
+function headOf(file: ManifestFile, last?: Head): Head {
+  const spans = file.rgds.flatMap(({ resources }) => resources.map(spanOf));
+  const texts = [...spans, undefined].map((span, at) => file.yaml.text.slice(spans[at - 1]?.end ?? 0, span?.start));
+  if (texts.length === last?.texts.length && texts.every((text, at) => text === last.texts[at]))
+    return { ...last, texts };
+  return { texts, outline: fileOutline(file), specs: file.rgds.map(specOutlines) };
 }
 
 /** Through an anchor or a syntax error, the text of one resource may change what another holds. */
@@ -72,23 +73,37 @@ const isSeparable = ({ yaml }: ManifestFile): boolean =>
 /** The least work that gives the findings of a whole check. */
 export function plan(file: ManifestFile, { kro, catalog }: Inputs, last?: LastCheck): Job[] {
   const whole = () => file.rgds.map((source) => ({ rgd: new TypedRgd(source, kro, catalog), rules: RULES }));
-  if (!last || !isSeparable(file) || last.rgds.length !== file.rgds.length) return whole();
-  const frame = frameOf(file);
-  if (frame.length !== last.frame.length || frame.some((text, at) => text !== last.frame[at])) return whole();
+  if (!last || !isSeparable(file)) return whole();
+  const head = headOf(file, last.head);
+  if (head.outline !== last.head.outline) return whole();
+  const sameHead = head.specs === last.head.specs;
 
-  const narrowed = (source: Rgd, record: RgdRecord | undefined): Job | undefined => {
-    if (record?.resources.length !== source.resources.length) return undefined;
-    const edited = source.resources.map((resource, at) => textOf(resource) !== record.resources[at]?.text);
-    const resources = source.resources.filter((_, at) => edited[at] || !record.resources[at]?.clean);
-    const rgd = new TypedRgd(source, kro, catalog, new Focus(source, resources, !record.cleanStatus));
-    const outlines = record.resources.map(({ outline }) => outline);
-    const same = source.resources.every((resource, at) => !edited[at] || outlineOf(rgd, resource) === outlines[at]);
-    return same ? { rgd, rules: record.rules, outlines } : undefined;
+  const narrowed = (source: Rgd, index: number): Job | undefined => {
+    const { resources: records, cleanStatus, speaking } = last.rgds[index] ?? {};
+    if (!records || !speaking) return undefined;
+    const changed = sameHead ? [] : differences(head.specs[index], last.head.specs[index]);
+    const edited = source.resources.map((resource, at) => textOf(resource) !== records[at]?.text);
+    const retyped = records.map(({ specFields }) =>
+      changed.some((name) => specFields === "any" || specFields.has(name)),
+    );
+    // A condition is inherited by the resources that name its own.
+    if (source.resources.some(({ includeWhen }, at) => retyped[at] && includeWhen.length > 0)) return undefined;
+    const resources = source.resources.filter((_, at) => edited[at] || retyped[at] || !records[at]?.clean);
+    const rgd = new TypedRgd(source, kro, catalog, new Focus(source, resources, !sameHead || !cleanStatus));
+    if (source.resources.some((each, at) => edited[at] && resourceOutline(rgd, each) !== records[at]?.outline))
+      return undefined;
+    const rules = RULES.filter((rule) => !rule.reads || speaking.has(rule) || (rule.reads === "head" && !sameHead));
+    return { rgd, rules, basis: { head, resources: records } };
   };
-  const jobs = file.rgds.map((source, at) => narrowed(source, last.rgds[at]));
+  const jobs = file.rgds.map(narrowed);
   // One RGD may use the kind of another in the same file.
   return jobs.every((job) => job !== undefined) ? jobs : whole();
 }
+
+type Outlines = ReadonlyMap<string, string> | undefined;
+
+const differences = (a: Outlines, b: Outlines): string[] =>
+  [...(a?.keys() ?? []), ...(b?.keys() ?? [])].filter((name) => a?.get(name) !== b?.get(name));
 
 /** Nothing when the next check could not build on this one. */
 export function recordOf(
@@ -97,22 +112,26 @@ export function recordOf(
 ): LastCheck | undefined {
   const failed = done.some(({ reported }) => reported.some(({ rule }) => rule === internalError));
   if (failed || !isSeparable(file)) return undefined;
-  const rgds = done.map(({ rgd, rules, outlines, reported }): RgdRecord => {
-    const isClean = cleanTest(reported.filter(({ rule }) => !rule.readsOutlines));
-    const speaking = new Set(reported.map(({ rule }) => rule));
+  const rgds = done.map(({ rgd, basis, reported }): RgdRecord => {
+    const isClean = cleanTest(reported.filter(({ rule }) => !rule.reads));
     const status = nodeAt(rgd.source.schema, "status");
-    return {
-      resources: rgd.source.resources.map((resource, at) => ({
-        text: textOf(resource),
-        outline: outlines?.[at] ?? outlineOf(rgd, resource),
+    const resources = rgd.source.resources.map((resource, at): ResourceRecord => {
+      const [text, before] = [textOf(resource), basis?.resources[at]];
+      return {
+        text,
+        outline: before?.outline ?? resourceOutline(rgd, resource),
+        specFields: before?.text === text ? before.specFields : specFieldsOf(resource, text),
         clean: isClean(resource.node),
-      })),
-      cleanStatus: !status || isClean(status),
-      rules: rules.filter((rule) => !rule.readsOutlines || speaking.has(rule)),
-    };
+      };
+    });
+    return { resources, cleanStatus: !status || isClean(status), speaking: new Set(reported.map(({ rule }) => rule)) };
   });
-  return { frame: frameOf(file), rgds };
+  return { head: done[0]?.basis?.head ?? headOf(file), rgds };
 }
+
+/** `runtime/go-template` finds spec fields in plain text too. */
+const specFieldsOf = ({ fields }: RgdResource, text: string): ResourceRecord["specFields"] =>
+  text.includes("{{") ? "any" : specFieldsReadBy(fields.flatMap(({ expressions }) => expressions));
 
 /** A finding that gathers several places names the others as related, so those are not clean either. */
 function cleanTest(reported: readonly Reported[]): (range: Range) => boolean {

@@ -54,9 +54,9 @@ export interface Rule {
   /** It runs only when the configuration names it. */
   readonly optIn?: boolean;
   /**
-   * Of an RGD's resources it reads only their outlines (see `recheck.ts`), and never the focus. While it finds nothing,
-   * an edit that keeps the outlines skips it.
+   * For a rule that never looks into an RGD's focus: it reads only the outlines (`outline.ts`), or those and the text
+   * outside the resources. While it finds nothing, an edit that leaves these alone skips it.
    */
-  readonly readsOutlines?: boolean;
+  readonly reads?: "outlines" | "head";
   readonly check: Checks;
 }

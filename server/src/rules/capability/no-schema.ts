@@ -12,7 +12,7 @@ export const noSchema: Rule = {
   id: "capability/no-schema",
   severity: "info",
   summary: "A kind has no schema here, so its fields were not checked.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *rgd(rgd, { catalog }) {
       const said = new Set<string>();

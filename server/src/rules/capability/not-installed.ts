@@ -8,7 +8,7 @@ export const notInstalled: Rule = {
   id: "capability/not-installed",
   severity: "warning",
   summary: "The workspace defines a kind that the cluster does not have yet.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *graph(graph, { catalog }) {
       for (const standing of standings(graph, catalog)) {

@@ -10,7 +10,7 @@ export const unservedKind: Rule = {
   id: "capability/unserved-kind",
   severity: "error",
   summary: "A kind, or this version of it, is not served.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *graph(graph, { catalog }) {
       for (const standing of standings(graph, catalog)) {

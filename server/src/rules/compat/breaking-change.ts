@@ -18,7 +18,7 @@ export const breakingChange: Rule = {
   id: "compat/breaking-change",
   severity: "error",
   summary: "A schema edit that kro refuses to make to the existing CRD.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd(rgd, inputs) {
       const { node, gvk, file } = rgd.source;

@@ -15,7 +15,7 @@ export const immutableField: Rule = {
   id: "compat/immutable-field",
   severity: "error",
   summary: "An existing RGD changes its kind, group, version or scope.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd(rgd, inputs) {
       const { gvk, namespaced, schema } = rgd.source;

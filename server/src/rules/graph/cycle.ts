@@ -7,7 +7,7 @@ export const cycle: Rule = {
   id: "graph/cycle",
   severity: "error",
   summary: "Resources wait for each other, or one waits for itself.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *rgd(rgd) {
       const graph = graphOf(rgd);

@@ -16,7 +16,7 @@ export const labelCopyingOperator: Rule = {
   id: "ownership/label-copying-operator",
   severity: "warning",
   summary: "An operator copies kro's labels onto objects of a kind in the graph, which kro then prunes.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *graph({ resources }, { labelCopiers, catalog }) {
       const owned = resources.filter(({ role }) => role === "owned");

@@ -10,7 +10,7 @@ export const neverIncluded: Rule = {
   id: "runtime/never-included",
   severity: "warning",
   summary: "A resource needs two conditions that cannot both hold, so kro always skips it.",
-  readsOutlines: true,
+  reads: "outlines",
   check: {
     *rgd(rgd) {
       const clashOf = (resource: RgdResource | undefined) =>

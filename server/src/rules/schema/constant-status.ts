@@ -8,7 +8,7 @@ export const constantStatus: Rule = {
   id: "schema/constant-status",
   severity: "error",
   summary: "A status field has no expression, or one that reads nothing.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     rgd(rgd) {
       const reports: Report[] = [];

@@ -21,7 +21,7 @@ export const invalidCondition: Rule = {
   id: "schema/invalid-condition",
   severity: "error",
   summary: "`status.conditions` is not a list of well-formed conditions.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd(rgd) {
       const conditions = nodeAt(rgd.source.schema, "status", "conditions");

@@ -12,7 +12,7 @@ export const invalidDefault: Rule = {
   id: "schema/invalid-default",
   severity: "error",
   summary: "A default breaks its own field's type or constraints, so the API server refuses the CRD.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd({ simpleSchema }) {
       for (const declaration of usedDeclarations(simpleSchema).keys()) {

@@ -8,7 +8,7 @@ export const invalidListType: Rule = {
   id: "schema/invalid-list-type",
   severity: "error",
   summary: "`listType`, `listMapKey` or `uniqueItems` does not suit the list's items.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd({ simpleSchema }) {
       const used = usedDeclarations(simpleSchema);

@@ -14,7 +14,7 @@ export const invalidMarker: Rule = {
   id: "schema/invalid-marker",
   severity: "error",
   summary: "A marker is unknown, malformed, or wrong for its field.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd({ simpleSchema, release }) {
       for (const { scalar, fault } of syntaxFaults(simpleSchema)) {

@@ -30,7 +30,7 @@ export const invalidType: Rule = {
   id: "schema/invalid-type",
   severity: "error",
   summary: "A spec field's type is unknown, malformed or recursive.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd({ simpleSchema, release }) {
       for (const { scalar, fault } of syntaxFaults(simpleSchema)) {

@@ -19,7 +19,7 @@ export const invalidValidation: Rule = {
   id: "schema/invalid-validation",
   severity: "error",
   summary: "A `validation` or `immutable` marker gives a rule that the API server cannot compile.",
-  readsOutlines: true,
+  reads: "head",
   check: {
     *rgd(rgd) {
       for (const [{ schema, markers }, { inUnkeyedList }] of usedDeclarations(rgd.simpleSchema)) {

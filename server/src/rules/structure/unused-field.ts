@@ -1,5 +1,4 @@
-import { selectionPath, walk } from "../../cel/ast";
-import { propertyName } from "../../cel/property-names";
+import { specFieldsReadBy } from "../../rgd/references";
 import { code } from "../../text/words";
 import { entriesOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -12,21 +11,13 @@ export const unusedField: Rule = {
   optIn: true,
   check: {
     *rgd({ source, expressions }) {
-      const read = new Set(["typekroArtifactBindings"]);
-      let readsAll = expressions.some(({ wellFormed }) => !wellFormed);
-      for (const { parsed } of expressions) {
-        walk(parsed.root, (node, parent) => {
-          const [root, section = "spec", field] = parent?.kind === "select" ? [] : (selectionPath(node) ?? []);
-          if (root !== "schema" || section !== "spec") return;
-          if (field) read.add(propertyName(field));
-          else readsAll = true;
-        });
-      }
+      const read = specFieldsReadBy(expressions);
+      if (read === "any") return;
       const hint = source.rendered
         ? " If the composition tests it, that branch was frozen when TypeKro rendered it."
         : "";
-      for (const { name, key } of readsAll ? [] : entriesOf(nodeAt(source.schema, "spec"))) {
-        if (!read.has(name))
+      for (const { name, key } of entriesOf(nodeAt(source.schema, "spec"))) {
+        if (!read.has(name) && name !== "typekroArtifactBindings")
           yield { range: key, message: `Nothing reads ${code(name)}, so setting it has no effect.${hint}` };
       }
     },
