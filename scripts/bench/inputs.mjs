@@ -33,7 +33,7 @@ const tier = (n) => `    - id: web${n}
         apiVersion: apps/v1
         kind: Deployment
         metadata:
-          name: \${schema.metadata.name}-${n}
+          name: \${schema.metadata.name}-front${n}
         spec:
           replicas: \${schema.spec.replicas}
           selector:
@@ -68,7 +68,7 @@ const tier = (n) => `    - id: web${n}
 
 const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join("");
 
-/** A valid RGD of about this many lines. It holds `note0` and `label`, for edits to change. */
+/** A valid RGD of about this many lines. It holds `note0`, `label` and `front`, for edits to change. */
 export const rgd = (lines, kind = "Platform") => head(kind) + repeat(Math.round((lines - 17) / 38), tier);
 
 /** One resource with this many expressions. */

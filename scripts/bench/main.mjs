@@ -94,14 +94,15 @@ const SECTIONS = {
     }
   },
 
-  /** The dearest edit: one outside the resources, after which the whole file is parsed and checked. */
-  async whole() {
+  /** A new name is the dearest kind of edit: it bears on other resources, so the whole file is checked. */
+  async elsewhere() {
     const other = baseline();
     for (const lines of [300, 3000]) {
       const [us, them] = await editingBeside(other, 3, lines, "label");
-      row(`CPU an edit of the schema, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
-      if (lines === 300)
-        row("Edit of the schema to diagnostics, 300 lines, 95th percentile", "ms", us.delay, { most: 50 });
+      row(`CPU an edit of a spec field, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+      const [dear, beside] = await editingBeside(other, 3, lines, "front");
+      row(`CPU an edit of an object's name, ${lines} lines`, "ms", dear.cpu, { other: beside.cpu, most: 0.5 });
+      if (lines === 300) row("That edit to diagnostics, 95th percentile", "ms", dear.delay, { most: 50 });
     }
   },
 

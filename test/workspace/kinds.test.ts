@@ -16,6 +16,12 @@ describe("where a kind's schema comes from", () => {
     ["a CRD", { "crds/a.yaml": crd() }, []],
     ["a List in JSON", { "a.json": JSON.stringify({ kind: "List", items: [widgetCrd()] }) }, []],
     ["a bundle, saved on Windows", { "a.yaml": `\ufeffa: {{ b }\n---\n${crd()}`.replaceAll("\n", "\r\n") }, []],
+    ["a bracket that closes under its key", { "a.yaml": `notes: [\n  a\n]\n${crd()}` }, []],
+    [
+      "not a CRD among an RGD's templates",
+      { "a.yaml": rgd(`resources: [${JSON.stringify({ id: "crd", template: widgetCrd() })}]`) },
+      ["capability/no-schema"],
+    ],
     ["identical copies", { "a/a.yaml": crd(), "b/b.yaml": `# a copy\n${crd()}` }, []],
     ["the nearest of two", { "team/crds/a.yaml": crd(), "b.yaml": crd("other") }, []],
     ["the nearest, which differs", { "team/a.yaml": crd("other"), "b.yaml": crd() }, ["template/unknown-field"]],

@@ -56,7 +56,7 @@ const described = ({ text, documents, problems, traps, repeatedKeys, booleanKeys
     [problems, traps, repeatedKeys, booleanKeys, shared, damage].map(({ length }) => length),
   ]);
 
-test("an edit within a list item parses that item alone", () => {
+test("an edit within a map parses that map alone", () => {
   const parsed = [];
   const after = reparse(parseYaml(AWKWARD), AWKWARD.replace("one,", "three,"), (text) => {
     parsed.push(text);

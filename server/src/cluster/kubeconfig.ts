@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
-import { parseDocument } from "yaml";
+import { LineIndex } from "../text/lines";
+import { readValues } from "../yaml/values";
 import { codeOf, Failure } from "./failures";
 
 /** A cluster, user or context. Its body is checked only when it is used, so a broken neighbour does no harm. */
@@ -54,18 +55,14 @@ function readIfPresent(path: string): string {
 function parseFile(path: string, text: string) {
   const subject = `The kubeconfig ${path}`;
   // Every scalar stays text, so that a name or a token made of digits is kept as written.
-  const options = { schema: "failsafe", merge: true, uniqueKeys: false, logLevel: "error" } as const;
-  const document = parseDocument(text, { ...options, customTags: ["null"] });
-  // The parser's own message quotes the lines around the error, tokens included.
-  const error = document.errors.find(({ code }) => code !== "MULTIPLE_DOCS");
-  if (error) throw new Failure("other", `${subject} is not valid YAML (line ${error.linePos?.[0].line}).`);
-  let value: unknown;
-  try {
-    value = document.toJS();
-  } catch {
-    throw new Failure("other", `${subject} has a YAML alias that cannot be resolved.`);
-  }
-  return { ...parseShape(File, value, subject), directory: dirname(path) };
+  const read = readValues(text, "text");
+  if (read.documents) return { ...parseShape(File, read.documents[0] ?? null, subject), directory: dirname(path) };
+  if (read.offset === undefined)
+    throw new Failure("other", `${subject} has a YAML alias or tag that cannot be resolved.`);
+  throw new Failure(
+    "other",
+    `${subject} is not valid YAML (line ${new LineIndex(text).positionAt(read.offset).line + 1}).`,
+  );
 }
 
 /** As in kubectl, the first file to set the current context, or to define a name, wins. */

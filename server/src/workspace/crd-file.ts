@@ -1,9 +1,7 @@
-import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import type { KindDefinition } from "../kube/catalog";
 import { crdDefinitions } from "../kube/crd";
 import { RGD_KIND } from "../rgd/model";
-
-const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
+import { readValues } from "../yaml/values";
 
 const IS_RGD = new RegExp(String.raw`^kind:[ \t]*["']?${RGD_KIND}\b`, "m");
 
@@ -13,10 +11,7 @@ export interface Crds {
   readonly unparsed: boolean;
 }
 
-/**
- * The CRDs of one kind in a file. Bundles are large and need no source ranges, so only the documents that name the
- * kind are parsed, and with a faster parser.
- */
+/** The CRDs of one kind in a file. Bundles are large, so only the documents that name the kind are parsed. */
 export function readCrds(text: string, path: string, kind: string): Crds {
   const naming = new RegExp(String.raw`kind["']?\s*:\s*["']?${kind}\b`);
   const definitions: KindDefinition[] = [];
@@ -24,11 +19,9 @@ export function readCrds(text: string, path: string, kind: string): Crds {
   for (const document of text.split(/^---(?=\s|$)/m).filter((each) => naming.test(each))) {
     // An RGD may hold CRDs among its templates, but no cluster has those until there is an instance.
     if (IS_RGD.test(document)) continue;
-    try {
-      definitions.push(...crdDefinitions(load(document, { schema: SCHEMA, json: true }), path));
-    } catch {
-      unparsed ||= document.includes("CustomResourceDefinition");
-    }
+    const { documents } = readValues(document);
+    if (documents) definitions.push(...documents.flatMap((each) => crdDefinitions(each, path)));
+    else unparsed ||= document.includes("CustomResourceDefinition");
   }
   return { definitions: definitions.filter(({ gvk }) => gvk.kind === kind), unparsed };
 }

@@ -1,8 +1,8 @@
-import { loadAll } from "js-yaml";
 import * as v from "valibot";
 import { crdDefinitions } from "../kube/crd";
 import type { Gvk } from "../kube/gvk";
 import { RGD_KIND } from "../rgd/model";
+import { readValues } from "../yaml/values";
 
 const Rgd = v.object({
   kind: v.literal(RGD_KIND),
@@ -13,14 +13,10 @@ const Rgd = v.object({
 
 /** The kinds that a file's RGDs and CRDs define. A file that does not parse, such as a Helm template, has none. */
 export function definedKinds(text: string): Gvk[] {
-  try {
-    return loadAll(text, null, { json: true }).flatMap((document) => {
-      const rgd = v.safeParse(Rgd, document);
-      if (!rgd.success) return crdDefinitions(document, "").map(({ gvk }) => gvk);
-      const { group, apiVersion: version, kind } = rgd.output.spec.schema;
-      return { group, version, kind };
-    });
-  } catch {
-    return [];
-  }
+  return (readValues(text).documents ?? []).flatMap((document) => {
+    const rgd = v.safeParse(Rgd, document);
+    if (!rgd.success) return crdDefinitions(document, "").map(({ gvk }) => gvk);
+    const { group, apiVersion: version, kind } = rgd.output.spec.schema;
+    return { group, version, kind };
+  });
 }

@@ -15,9 +15,12 @@ export interface ParseError {
 /** A text with its events, or with its first error and no event. */
 export interface Attempt {
   readonly text: string;
-  readonly events: readonly Event[];
+  readonly events: Event[];
   readonly error?: ParseError;
 }
+
+/** How far a text parses. */
+export const reachOf = ({ error }: Attempt): number => error?.offset ?? Number.POSITIVE_INFINITY;
 
 /** Only the syntax is left to the parser. Scalars, merges and repeated keys are resolved here, in kubectl's way. */
 export function parseStrictly(text: string): Attempt {

@@ -1,5 +1,6 @@
 import { applyEdits, replace, type TextEdit } from "../text/edit";
 import { lineEnd, lineStart } from "../text/lines";
+import { type Attempt, parseStrictly, reachOf } from "./events";
 import { tokensOf } from "./tokens";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'`;
@@ -20,19 +21,29 @@ export function openedBefore(text: string, offset: number): number | undefined {
   return depth > 0 ? outermost : undefined;
 }
 
-export interface Relaxed {
-  readonly text: string;
-  /** The error was no real one if the text now parses beyond this. */
-  readonly end: number;
+// Each parses the file again.
+const MOST_RELAXATIONS = 100;
+
+/** Goes on past the errors that kubectl does not see, to the end or to a real one. */
+export function parseLeniently(first: Attempt): Attempt {
+  let parsed = first;
+  for (let round = 0; parsed.error && round < MOST_RELAXATIONS; round++) {
+    const lenient = relax(parsed.text, parsed.error.offset);
+    const relaxed = lenient && parseStrictly(lenient.text);
+    if (!relaxed || reachOf(relaxed) <= lenient.end) break;
+    parsed = relaxed;
+  }
+  return parsed;
 }
 
-/** For an error that kubectl may not see, a text of the same length and meaning that the parser takes. */
-export function relax(text: string, offset: number, opened: number | undefined): Relaxed | undefined {
+/** A text of the same length and meaning. The error was no real one if that parses beyond `end`. */
+function relax(text: string, offset: number): { text: string; end: number } | undefined {
   if (text[offset] === "#") {
     // kubectl needs no space between a closing quote or bracket and a comment.
     const end = lineEnd(text, offset);
     return { text: text.slice(0, offset).padEnd(end) + text.slice(end), end };
   }
+  const opened = openedBefore(text, offset);
   const first = opened === undefined ? undefined : joinLines(text, opened);
   if (!first) return undefined;
   // A file in this style may have hundreds, so all are joined at once.

@@ -1,7 +1,7 @@
 import { indentAt, lineEnd, lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
-import { type Attempt, parseStrictly } from "./events";
-import { openedBefore, relax } from "./leniency";
+import { type Attempt, parseStrictly, reachOf } from "./events";
+import { openedBefore, parseLeniently } from "./leniency";
 import { describeProblem, type SyntaxProblem } from "./problems";
 import { tokensOf } from "./tokens";
 
@@ -18,10 +18,6 @@ export interface Recovered extends Attempt {
 // Each repair parses the file again, so their number is bounded.
 const MOST_REPAIRS = 8;
 const MOST_PROBLEMS = 20;
-const MOST_RELAXATIONS = 100;
-
-/** How far a text parses. */
-const reachOf = ({ error }: Attempt): number => error?.offset ?? Number.POSITIVE_INFINITY;
 
 /**
  * The parser stops at the first error. So the faulty line is replaced with a harmless one of the same length, and the
@@ -30,23 +26,16 @@ const reachOf = ({ error }: Attempt): number => error?.offset ?? Number.POSITIVE
 export function parseWithRecovery(first: Attempt): Recovered {
   const problems: SyntaxProblem[] = [];
   const damage: Range[] = [];
-  let parsed = first;
-  let relaxations = 0;
+  let parsed = parseLeniently(first);
   while (parsed.error && problems.length <= MOST_PROBLEMS) {
     const { text, error } = parsed;
     const opened = openedBefore(text, error.offset);
-    const lenient = relaxations++ < MOST_RELAXATIONS ? relax(text, error.offset, opened) : undefined;
-    const relaxed = lenient && parseStrictly(lenient.text);
-    if (relaxed && reachOf(relaxed) > lenient.end) {
-      parsed = relaxed;
-      continue;
-    }
     const at = opened ?? plainStart(text, error.offset);
     const repair = problems.length < MOST_REPAIRS ? repairLine(text, at) : undefined;
     const range = repair?.range ?? restFrom(text, at, problems.length < MOST_PROBLEMS ? "document" : "file");
     problems.push(describeProblem(first.text, error, range, opened));
     damage.push(range);
-    parsed = repair?.parsed ?? parseStrictly(overwrite(text, range, ""));
+    parsed = parseLeniently(repair?.parsed ?? parseStrictly(overwrite(text, range, "")));
   }
   return { ...parsed, problems, damage };
 }

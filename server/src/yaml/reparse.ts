@@ -2,7 +2,7 @@ import { commonEnd, commonStart } from "../text/common";
 import { lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import type { YamlFile } from "./parse";
-import type { Entry, Mapping, Node, Sequence } from "./tree";
+import { type Entry, entriesOf, type Mapping, type Node, type Sequence } from "./tree";
 
 /** Nothing in it was repaired, and no part of it depends on another. */
 const isSimple = (file: YamlFile): boolean =>
@@ -10,15 +10,15 @@ const isSimple = (file: YamlFile): boolean =>
   [file.problems, file.traps, file.repeatedKeys, file.booleanKeys, file.shared].every(({ length }) => length === 0);
 
 /**
- * The file after an edit, when the edit lies within one item of a block list, such as a resource. Only that item is
- * parsed again. The result is the one that a whole parse gives, and there is none where that is in doubt.
+ * The file after an edit, when the edit lies within one block map. Only that map is parsed again. The result is the one
+ * that a whole parse gives, and there is none where that is in doubt.
  */
 export function reparse(earlier: YamlFile, text: string, parse: (text: string) => YamlFile): YamlFile | undefined {
   if (!isSimple(earlier)) return undefined;
   const start = commonStart(earlier.text, text);
   const edit = { start, end: earlier.text.length - commonEnd(earlier.text, text, start) };
-  const item = earlier.documents.map((document) => itemAround(document, edit)).find(Boolean);
-  if (!item) return undefined;
+  const item = earlier.documents.map((document) => mapAround(document, edit)).find(Boolean);
+  if (!item?.parent) return undefined;
   const growth = text.length - earlier.text.length;
   const from = lineStart(text, item.start);
   // Blank lines and comments after it may become part of a block scalar.
@@ -26,9 +26,10 @@ export function reparse(earlier: YamlFile, text: string, parse: (text: string) =
   while (to < text.length && /^\s*(#|$)/.test(text.slice(to, nextLineStart(text, to)))) to = nextLineStart(text, to);
   // The copy keeps its values from holding this whole version of the text in memory.
   const part = parse(structuredClone(text.slice(from, to)));
-  const [list] = part.documents;
-  const [fresh, ...more] = list?.kind === "list" ? list.items : [];
-  if (!isSimple(part) || /^(---|\.\.\.|%)/m.test(part.text) || !fresh || more.length > 0) return undefined;
+  const [root] = part.documents;
+  const [fresh, ...more] = root?.kind === "list" ? root.items : [root];
+  if (!isSimple(part) || /^(---|\.\.\.|%)/m.test(part.text) || fresh?.kind !== "map" || more.length > 0)
+    return undefined;
   if (fresh.start + from !== item.start || fresh.end + from !== item.end + growth) return undefined;
 
   const edited = relocator(text, (offset) => offset + from);
@@ -40,14 +41,15 @@ export function reparse(earlier: YamlFile, text: string, parse: (text: string) =
   return { ...earlier, text, documents: earlier.documents.map((document) => rest(document, undefined)) };
 }
 
-/** The outermost map that is an item on a line of its own, and that holds the range with room on both sides. */
-function itemAround(node: Node | undefined, range: Range): Mapping | undefined {
+/** The innermost block map that starts a line or a list's item, and that holds the range with room on both sides. */
+function mapAround(node: Node | undefined, range: Range): Mapping | undefined {
   const holds = ({ start, end }: Range) => start < range.start && range.end < end;
   if (!node || node.kind === "scalar" || node.kind === "unreadable" || node.flow || !holds(node)) return undefined;
-  if (node.kind === "list") return itemAround(node.items.find(holds), range);
-  if (node.parent?.kind === "list" && /^ *- +$/.test(node.source.slice(lineStart(node.source, node.start), node.start)))
-    return node;
-  return itemAround([...node.entries.values()].find(({ value }) => holds(value))?.value, range);
+  if (node.kind === "list") return mapAround(node.items.find(holds), range);
+  const inner = mapAround(entriesOf(node).find(({ value }) => holds(value))?.value, range);
+  return (
+    inner ?? (/^ *(- +)?$/.test(node.source.slice(lineStart(node.source, node.start), node.start)) ? node : undefined)
+  );
 }
 
 type Copy<Result> = (node: Node, parent: Node["parent"]) => Result;
