@@ -68,7 +68,7 @@ const tier = (n) => `    - id: web${n}
 
 const repeat = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join("");
 
-/** A valid RGD of about this many lines. It holds `note0`, `label` and `front`, for edits to change. */
+/** A valid RGD of about this many lines. It holds the words that the benchmark edits. */
 export const rgd = (lines, kind = "Platform") => head(kind) + repeat(Math.round((lines - 17) / 38), tier);
 
 /** One resource with this many expressions. */

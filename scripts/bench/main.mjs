@@ -94,15 +94,21 @@ const SECTIONS = {
     }
   },
 
-  /** A new name is the dearest kind of edit: it bears on other resources, so the whole file is checked. */
+  /** A new id is the dearest kind of edit: it bears on every resource, so the whole file is checked. */
   async elsewhere() {
     const other = baseline();
-    for (const lines of [300, 3000]) {
-      const [us, them] = await editingBeside(other, 3, lines, "label");
-      row(`CPU an edit of a spec field, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
-      const [dear, beside] = await editingBeside(other, 3, lines, "front");
-      row(`CPU an edit of an object's name, ${lines} lines`, "ms", dear.cpu, { other: beside.cpu, most: 0.5 });
-      if (lines === 300) row("That edit to diagnostics, 95th percentile", "ms", dear.delay, { most: 50 });
+    const edits = {
+      "a spec field": "label",
+      "an object's name": "front",
+      "a key with no colon yet": "ports:",
+      "an id": "vice1",
+    };
+    for (const [what, token] of Object.entries(edits)) {
+      for (const lines of [300, 3000]) {
+        const [us, them] = await editingBeside(other, lines === 300 ? 3 : 1, lines, token);
+        row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+        if (lines === 300) row("That edit to diagnostics, 95th percentile", "ms", us.delay, { most: 50 });
+      }
     }
   },
 

@@ -68,15 +68,15 @@ export async function open({ args, settings }, root, name, text, token = "note0"
     return performance.now() - before;
   };
   const at = text.indexOf(token);
-  const range = { start: positionOf(at), end: positionOf(at + 5) };
+  const range = { start: positionOf(at), end: positionOf(at + token.length) };
   let version = 1;
   return {
     startup,
     diagnostics,
-    /** Changes the five characters of `token` to new ones, and gives the time until diagnostics come. */
+    /** Changes `token`, of five characters or more, to a new word, and gives the time until diagnostics come. */
     edit: () =>
       timed(() => {
-        const contentChanges = [{ range, text: `n${String(++version % 10_000).padStart(4, "0")}` }];
+        const contentChanges = [{ range, text: `n${String(++version % 10_000).padStart(token.length - 1, "0")}` }];
         const next = diagnostics();
         connection.sendNotification("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
         return next;

@@ -112,7 +112,6 @@ test("a finding that gathers places keeps them all", async () => {
 test.each([
   ["an id", "id: a", "id: z", "reference/unknown-resource"],
   ["a kind", "kind: ConfigMap", "kind: Service", "reference/unknown-field"],
-  ["a name", "name}-c", "name}-a", "ownership/same-object"],
   ["what a resource waits for", "key: one", "key: ${b.data.key}", "graph/cycle"],
   [
     "a condition",
@@ -121,7 +120,6 @@ test.each([
     "runtime/never-included",
   ],
   ["the schema", "kind: App", "kind: App\n    scope: Cluster", "template/wrong-scope"],
-  ["the syntax", "key: one", "key: 'one", "yaml/syntax"],
 ])("an edit of %s examines everything", async (_, from, to, rule) => {
   const { edit } = await opened();
   const { examined, rules } = await edit(from, to);
@@ -133,10 +131,29 @@ test("an anchor carries an edit into the resources that use it", async () => {
   expect((await edit("&value one", "&value 1")).examined).toBe(ALL);
 });
 
-test("mending a syntax error goes back to examining one resource", async () => {
+test("a new name, a new reference and a syntax error examine one resource", async () => {
   const { edit } = await opened();
-  await edit("key: three", "key: 'three");
-  expect(await edit("'three", "'three'")).toMatchObject({ examined: "c", rules: [] });
+  expect(await edit("name}-c", "name}-a")).toMatchObject({ examined: "c", rules: ["ownership/same-object"] });
+  expect(await edit("key: three", "key: ${b.data.key}")).toMatchObject({ examined: "c" });
+  expect(await edit("key: one", "key: 'one")).toMatchObject({
+    examined: "a",
+    rules: ["yaml/syntax", "ownership/same-object"],
+  });
+});
+
+test("what a syntax error hid shows once it is mended", async () => {
+  const { edit } = await opened(APP.replace("${a.data.key}-two", "${a.absent}"));
+  expect((await edit("id: a\n", "id: a\n      half\n")).rules).toEqual(["yaml/syntax"]);
+  expect((await edit("      half\n", "")).rules).toEqual(["reference/unknown-field"]);
+});
+
+test("a reference to a conditional resource examines everything", async () => {
+  const text = APP.replace("id: c", "id: c\n      includeWhen: ['${schema.spec.open}']");
+  const { edit } = await opened(text.replace("id: b", "id: b\n      includeWhen: ['${!schema.spec.open}']"));
+  expect(await edit("key: one", "key: ${c.data.key}")).toMatchObject({
+    examined: ALL,
+    rules: ["runtime/never-included"],
+  });
 });
 
 test("a change in another file examines everything", async () => {

@@ -4,10 +4,10 @@ import type { Rgd, RgdResource } from "../rgd/model";
 import { specFieldsReadBy } from "../rgd/references";
 import { TypedRgd } from "../rgd/typed";
 import { lineStart } from "../text/lines";
-import { type Range, touches } from "../text/range";
+import { contains, type Range, touches } from "../text/range";
 import { nodeAt } from "../yaml/tree";
 import { RULES } from "./all";
-import { fileOutline, resourceOutline, specOutlines } from "./outline";
+import { fileOutline, type ResourceOutline, reachesOthers, resourceOutline, specOutlines } from "./outline";
 import type { Inputs, Rule } from "./rule";
 import { internalError, type Reported } from "./run";
 
@@ -36,7 +36,7 @@ interface RgdRecord {
 
 interface ResourceRecord {
   readonly text: string;
-  readonly outline: string;
+  readonly outline: ResourceOutline;
   readonly specFields: ReadonlySet<string> | "any";
   readonly clean: boolean;
 }
@@ -61,43 +61,58 @@ const textOf = (resource: RgdResource): string => resource.node.source.slice(spa
 function headOf(file: ManifestFile, last?: Head): Head {
   const spans = file.rgds.flatMap(({ resources }) => resources.map(spanOf));
   const texts = [...spans, undefined].map((span, at) => file.yaml.text.slice(spans[at - 1]?.end ?? 0, span?.start));
-  if (texts.length === last?.texts.length && texts.every((text, at) => text === last.texts[at]))
+  const damaged = file.yaml.damage.some((range) => !spans.some((span) => contains(span, range)));
+  if (!damaged && texts.length === last?.texts.length && texts.every((text, at) => text === last.texts[at]))
     return { ...last, texts };
   return { texts, outline: fileOutline(file), specs: file.rgds.map(specOutlines) };
 }
 
-/** Through an anchor or a syntax error, the text of one resource may change what another holds. */
-const isSeparable = ({ yaml }: ManifestFile): boolean =>
-  !yaml.refusal && yaml.shared.length + yaml.problems.length + yaml.traps.length === 0;
-
 /** The least work that gives the findings of a whole check. */
-export function plan(file: ManifestFile, { kro, catalog }: Inputs, last?: LastCheck): Job[] {
-  const whole = () => file.rgds.map((source) => ({ rgd: new TypedRgd(source, kro, catalog), rules: RULES }));
-  if (!last || !isSeparable(file)) return whole();
+export function plan(file: ManifestFile, inputs: Inputs, last?: LastCheck): Job[] {
+  const whole = () =>
+    file.rgds.map((source) => ({ rgd: new TypedRgd(source, inputs.kro, inputs.catalog), rules: RULES }));
+  // Through an anchor, the text of one resource may change what another holds.
+  if (!last || file.yaml.shared.length > 0) return whole();
   const head = headOf(file, last.head);
   if (head.outline !== last.head.outline) return whole();
-  const sameHead = head.specs === last.head.specs;
-
-  const narrowed = (source: Rgd, index: number): Job | undefined => {
-    const { resources: records, cleanStatus, speaking } = last.rgds[index] ?? {};
-    if (!records || !speaking) return undefined;
-    const changed = sameHead ? [] : differences(head.specs[index], last.head.specs[index]);
-    const edited = source.resources.map((resource, at) => textOf(resource) !== records[at]?.text);
-    const retyped = records.map(({ specFields }) =>
-      changed.some((name) => specFields === "any" || specFields.has(name)),
-    );
-    // A condition is inherited by the resources that name its own.
-    if (source.resources.some(({ includeWhen }, at) => retyped[at] && includeWhen.length > 0)) return undefined;
-    const resources = source.resources.filter((_, at) => edited[at] || retyped[at] || !records[at]?.clean);
-    const rgd = new TypedRgd(source, kro, catalog, new Focus(source, resources, !sameHead || !cleanStatus));
-    if (source.resources.some((each, at) => edited[at] && resourceOutline(rgd, each) !== records[at]?.outline))
-      return undefined;
-    const rules = RULES.filter((rule) => !rule.reads || speaking.has(rule) || (rule.reads === "head" && !sameHead));
-    return { rgd, rules, basis: { head, resources: records } };
-  };
-  const jobs = file.rgds.map(narrowed);
+  const jobs = file.rgds.map((source, at) => {
+    const changed = head.specs === last.head.specs ? undefined : differences(head.specs[at], last.head.specs[at]);
+    const record = last.rgds[at];
+    const job = record && narrowed(source, inputs, record, changed);
+    return job && { ...job, basis: { head, resources: record.resources } };
+  });
   // One RGD may use the kind of another in the same file.
   return jobs.every((job) => job !== undefined) ? jobs : whole();
+}
+
+/** `changedFields` are those of the spec, when the head was edited at all. */
+function narrowed(
+  source: Rgd,
+  { kro, catalog }: Inputs,
+  last: RgdRecord,
+  changedFields?: readonly string[],
+): Job | undefined {
+  const examined: RgdResource[] = [];
+  const edited = new Map<RgdResource, ResourceOutline>();
+  for (const [at, resource] of source.resources.entries()) {
+    const record = last.resources[at];
+    if (!record) return undefined;
+    const { text, specFields, outline, clean } = record;
+    const retyped = changedFields?.some((name) => specFields === "any" || specFields.has(name));
+    // A condition is inherited by the resources that name its own.
+    if (retyped && resource.includeWhen.length > 0) return undefined;
+    if (textOf(resource) !== text || source.file.damage.some((range) => touches(range, resource.node)))
+      edited.set(resource, outline);
+    if (edited.has(resource) || retyped || !clean) examined.push(resource);
+  }
+  const rgd = new TypedRgd(source, kro, catalog, new Focus(source, examined, !!changedFields || !last.cleanStatus));
+  const touched = new Set<Rule["reads"]>(changedFields ? ["head"] : []);
+  for (const [resource, before] of edited) {
+    const now = resourceOutline(rgd, resource);
+    if (reachesOthers(rgd, resource, before, now)) return undefined;
+    if (now.identity !== before.identity) touched.add("identities");
+  }
+  return { rgd, rules: RULES.filter((rule) => !rule.reads || touched.has(rule.reads) || last.speaking.has(rule)) };
 }
 
 type Outlines = ReadonlyMap<string, string> | undefined;
@@ -111,18 +126,16 @@ export function recordOf(
   done: readonly (Job & { readonly reported: readonly Reported[] })[],
 ): LastCheck | undefined {
   const failed = done.some(({ reported }) => reported.some(({ rule }) => rule === internalError));
-  if (failed || !isSeparable(file)) return undefined;
+  // A syntax error hides findings in other places, which would pass for clean.
+  if (failed || file.yaml.shared.length + file.yaml.problems.length > 0) return undefined;
   const rgds = done.map(({ rgd, basis, reported }): RgdRecord => {
     const isClean = cleanTest(reported.filter(({ rule }) => !rule.reads));
     const status = nodeAt(rgd.source.schema, "status");
     const resources = rgd.source.resources.map((resource, at): ResourceRecord => {
-      const [text, before] = [textOf(resource), basis?.resources[at]];
-      return {
-        text,
-        outline: before?.outline ?? resourceOutline(rgd, resource),
-        specFields: before?.text === text ? before.specFields : specFieldsOf(resource, text),
-        clean: isClean(resource.node),
-      };
+      const [text, before, clean] = [textOf(resource), basis?.resources[at], isClean(resource.node)];
+      return before?.text === text
+        ? { text, outline: before.outline, specFields: before.specFields, clean }
+        : { text, outline: resourceOutline(rgd, resource), specFields: specFieldsOf(resource, text), clean };
     });
     return { resources, cleanStatus: !status || isClean(status), speaking: new Set(reported.map(({ rule }) => rule)) };
   });

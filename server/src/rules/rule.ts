@@ -54,9 +54,9 @@ export interface Rule {
   /** It runs only when the configuration names it. */
   readonly optIn?: boolean;
   /**
-   * For a rule that never looks into an RGD's focus: it reads only the outlines (`outline.ts`), or those and the text
-   * outside the resources. While it finds nothing, an edit that leaves these alone skips it.
+   * For a rule that never looks into an RGD's focus. It reads only the outlines (`outline.ts`), or those with the
+   * objects' names, or those and the text outside the resources. While it finds nothing, other edits skip it.
    */
-  readonly reads?: "outlines" | "head";
+  readonly reads?: "outlines" | "identities" | "head";
   readonly check: Checks;
 }

@@ -14,7 +14,7 @@ export const sameObject: Rule = {
   id: "ownership/same-object",
   severity: "warning",
   summary: "Two resources that are included together render one object.",
-  reads: "outlines",
+  reads: "identities",
   check: {
     *rgd(rgd) {
       const earlier = new Map<string, RgdResource[]>();

@@ -15,7 +15,7 @@ export const sharedName: Rule = {
   id: "runtime/shared-name",
   severity: "warning",
   summary: "Every instance in the cluster renders the same object, so only the first can own it.",
-  reads: "outlines",
+  reads: "identities",
   check: {
     *rgd(rgd) {
       const shared = [];
