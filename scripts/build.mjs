@@ -18,8 +18,9 @@ const { resolve } = require;
 const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 
 /** Many files import `yaml` and few runs call it, so this stands in for it and loads it when an export is first read. */
-const onFirstUse = (name) => `for (const key of ${JSON.stringify(Object.keys(require(name)))})
-  Object.defineProperty(exports, key, { enumerable: true, get: () => require("${name}")[key] });`;
+const onFirstUse = (name) => `let loaded;
+for (const key of ${JSON.stringify(Object.keys(require(name)))})
+  Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require("${name}"))[key] });`;
 
 const sideFiles = {
   name: "side-files",

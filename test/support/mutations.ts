@@ -23,6 +23,7 @@ export function mutate(text, { below, pick }) {
     () => text.slice(0, at) + text.slice(at + 1 + below(12)),
     () => text.slice(0, at) + pick(FRAGMENTS) + text.slice(at),
     () => text.slice(0, at) + pick(FRAGMENTS) + text.slice(at + 1),
+    () => lines.toSpliced(line, 0, `${/^ */.exec(pick(lines.slice(Math.max(0, line - 1), line + 1)))}half`).join("\n"),
     () => lines.toSpliced(line, 1).join("\n"),
     () => lines.toSpliced(line, 0, pick(lines)).join("\n"),
     () => lines.with(line, lines[line].slice(0, below(lines[line].length))).join("\n"),

@@ -53,7 +53,8 @@ function dump(node, parent, text) {
 const described = ({ text, documents, problems, traps, repeatedKeys, booleanKeys, shared, damage }) =>
   JSON.stringify([
     documents.map((document) => dump(document, undefined, text)),
-    [problems, traps, repeatedKeys, booleanKeys, shared, damage].map(({ length }) => length),
+    [problems.map(({ range: { start, end }, message }) => [start, end, message]), damage],
+    [traps, repeatedKeys, booleanKeys, shared].map(({ length }) => length),
   ]);
 
 test("an edit within a map parses that map alone", () => {
@@ -64,6 +65,11 @@ test("an edit within a map parses that map alone", () => {
   });
   expect(parsed).toEqual([expect.stringMatching(/^ {2}- id: b\n.*# deep\n\n$/s)]);
   expect(after.documents).toHaveLength(2);
+});
+
+test("so does a key that has no colon yet", () => {
+  const edited = AWKWARD.replace("    empty:\n", "    empty:\n    ha\n");
+  expect(described(reparse(parseYaml(AWKWARD), edited, parseYaml))).toBe(described(parseYaml(edited)));
 });
 
 test.each([

@@ -16,7 +16,7 @@ import { Cursor, type Slot } from "./cursor";
 import { LimitError, MOST_DEPTH, tooDeep } from "./events";
 import { resolvePlain } from "./plain";
 import type { SyntaxProblem } from "./problems";
-import type { Recovered } from "./recovery";
+import { isDamaged, type Recovered } from "./recovery";
 import type { Entry, Mapping, Node, Scalar, Sequence } from "./tree";
 
 /** Values in one document once its aliases are expanded. The largest known RGD has about 10,000. */
@@ -183,7 +183,7 @@ export class TreeBuilder {
       }
     }
     mapping.end = flow ? cursor.closeFlow(start) : cursor.blockCollectionEnd();
-    for (const range of this.parsed.damage) mapping.damaged ||= adjoins(source, range, mapping);
+    mapping.damaged = isDamaged(source, this.parsed.damage, mapping);
     return mapping;
   }
 
@@ -215,9 +215,3 @@ const RESOLVING_TAG = /(!!|:)(int|float|bool|null)>?$/;
 const propertiesEnd = ({ anchorEnd, tagEnd }: Exclude<NodeEvent, AliasEvent>): number => Math.max(anchorEnd, tagEnd);
 
 const aliasRange = ({ anchorStart, anchorEnd }: AliasEvent): Range => ({ start: anchorStart - 1, end: anchorEnd });
-
-/** A line that was blanked out may have been a mapping's first or last entry. */
-function adjoins(source: string, damage: Range, mapping: Range): boolean {
-  const gap = source.slice(Math.min(damage.end, mapping.end), Math.max(damage.start, mapping.start));
-  return !/^[ \t]*[^\s#]/m.test(gap);
-}

@@ -104,3 +104,9 @@ function overwrite(text: string, { start, end }: Range, filler: string): string 
     text.slice(0, start) + filler + text.slice(start + filler.length, end).replace(/[^\r\n]/g, " ") + text.slice(end)
   );
 }
+
+/** A line that was set aside may have been one of a mapping's entries, its first or its last included. */
+export function isDamaged(source: string, damage: readonly Range[], mapping: Range): boolean {
+  const gapTo = ({ start, end }: Range) => source.slice(Math.min(end, mapping.end), Math.max(start, mapping.start));
+  return damage.some((range) => !/^[ \t]*[^\s#]/m.test(gapTo(range)));
+}

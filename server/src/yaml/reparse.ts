@@ -1,13 +1,23 @@
 import { commonEnd, commonStart } from "../text/common";
-import { lineStart, nextLineStart } from "../text/lines";
+import { indentAt, lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import type { YamlFile } from "./parse";
+import { isDamaged } from "./recovery";
 import { type Entry, entriesOf, type Mapping, type Node, type Sequence } from "./tree";
 
-/** Nothing in it was repaired, and no part of it depends on another. */
-const isSimple = (file: YamlFile): boolean =>
-  !file.refusal &&
-  [file.problems, file.traps, file.repeatedKeys, file.booleanKeys, file.shared].every(({ length }) => length === 0);
+/** No part of it depends on another, and beyond `slips` lines nothing in it was repaired. */
+const isSimple = (
+  { refusal, problems, damage, traps, repeatedKeys, booleanKeys, shared }: YamlFile,
+  slips = 0,
+): boolean =>
+  !refusal &&
+  problems.length === damage.length &&
+  damage.length <= slips &&
+  traps.length + repeatedKeys.length + booleanKeys.length + shared.length === 0;
+
+/** A key being typed in a map at `column`. Further left, or with a quote or a bracket, it could reach other lines. */
+const isHalfKey = (text: string, { start, end }: Range, column: number): boolean =>
+  indentAt(text, start).length >= column && /^[\w./-]+$/.test(text.slice(start, end).trim());
 
 /**
  * The file after an edit, when the edit lies within one block map. Only that map is parsed again. The result is the one
@@ -28,17 +38,33 @@ export function reparse(earlier: YamlFile, text: string, parse: (text: string) =
   const part = parse(structuredClone(text.slice(from, to)));
   const [root] = part.documents;
   const [fresh, ...more] = root?.kind === "list" ? root.items : [root];
-  if (!isSimple(part) || /^(---|\.\.\.|%)/m.test(part.text) || fresh?.kind !== "map" || more.length > 0)
+  if (
+    !isSimple(part, 1) ||
+    !part.damage.every((range) => isHalfKey(part.text, range, item.start - from)) ||
+    /^(---|\.\.\.|%)/m.test(part.text) ||
+    fresh?.kind !== "map" ||
+    more.length > 0
+  )
     return undefined;
   if (fresh.start + from !== item.start || fresh.end + from !== item.end + growth) return undefined;
 
-  const edited = relocator(text, (offset) => offset + from);
+  const shift = ({ start, end }: Range): Range => ({ start: start + from, end: end + from });
+  const damage = part.damage.map(shift);
+  const problems = part.problems.map(({ range, message }) => ({ range: shift(range), message }));
+  const edited = relocator(text, damage, (offset) => offset + from);
   const rest = relocator(
     text,
+    damage,
     (offset) => (offset >= item.end ? offset + growth : offset),
     (node, parent) => (node === item ? edited(fresh, parent) : undefined),
   );
-  return { ...earlier, text, documents: earlier.documents.map((document) => rest(document, undefined)) };
+  return {
+    ...earlier,
+    text,
+    problems,
+    damage,
+    documents: earlier.documents.map((document) => rest(document, undefined)),
+  };
 }
 
 /** The innermost block map that starts a line or a list's item, and that holds the range with room on both sides. */
@@ -55,7 +81,12 @@ function mapAround(node: Node | undefined, range: Range): Mapping | undefined {
 type Copy<Result> = (node: Node, parent: Node["parent"]) => Result;
 
 /** Copies trees into another text. `replacement` may give a map's stand-in. */
-function relocator(source: string, move: (offset: number) => number, replacement?: Copy<Node | undefined>): Copy<Node> {
+function relocator(
+  source: string,
+  damage: readonly Range[],
+  move: (offset: number) => number,
+  replacement?: Copy<Node | undefined>,
+): Copy<Node> {
   const copy: Copy<Node> = (node, parent) => {
     const start = move(node.start);
     const end = move(node.end);
@@ -66,7 +97,16 @@ function relocator(source: string, move: (offset: number) => number, replacement
       return copyList(node, { kind: "list", start, end, source, parent, flow: node.flow, items: [] });
     return (
       replacement?.(node, parent) ??
-      copyMap(node, { kind: "map", start, end, source, parent, flow: node.flow, entries: new Map(), damaged: false })
+      copyMap(node, {
+        kind: "map",
+        start,
+        end,
+        source,
+        parent,
+        flow: node.flow,
+        entries: new Map(),
+        damaged: damage.length > 0 && isDamaged(source, damage, { start, end }),
+      })
     );
   };
   const copyList = ({ items }: Sequence, list: Sequence & { items: Node[] }): Node => {
