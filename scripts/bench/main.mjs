@@ -49,7 +49,8 @@ const median = (values) => percentile(values, 0.5);
 function row(work, unit, ours, { other, most }) {
   const figure = other === undefined ? ours : ours / other;
   const show = (value) => (value === undefined ? "" : `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`);
-  const target = `${most}${other === undefined ? ` ${unit}` : ""}${figure <= most ? "" : ", MISSED"}`;
+  const target =
+    most === undefined ? "" : `${most}${other === undefined ? ` ${unit}` : ""}${figure <= most ? "" : ", MISSED"}`;
   console.log(
     `| ${work} | ${show(ours)} | ${show(other)} | ${other === undefined ? "" : figure.toFixed(2)} | ${target} |`,
   );
@@ -97,17 +98,18 @@ const SECTIONS = {
   /** A new id is the dearest kind of edit: it bears on every resource, so the whole file is checked. */
   async elsewhere() {
     const other = baseline();
-    const edits = {
-      "a spec field": "label",
-      "an object's name": "front",
-      "a key with no colon yet": "ports:",
-      "an id": "vice1",
-    };
-    for (const [what, token] of Object.entries(edits)) {
+    const edits = [
+      ["a spec field", "label", 0.5],
+      ["an object's name", "front", 0.5],
+      ["a key with no colon yet", "ports:", 0.5],
+      ["an id", "vice1"],
+    ];
+    for (const [what, token, most] of edits) {
       for (const lines of [300, 3000]) {
-        const [us, them] = await editingBeside(other, lines === 300 ? 3 : 1, lines, token);
-        row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
-        if (lines === 300) row("That edit to diagnostics, 95th percentile", "ms", us.delay, { most: 50 });
+        const [us, them] = await editingBeside(other, lines === 300 ? 5 : 1, lines, token);
+        row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most });
+        if (!most && lines === 300)
+          row(`Edit of ${what} to diagnostics, 95th percentile`, "ms", us.delay, { most: 50 });
       }
     }
   },

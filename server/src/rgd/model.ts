@@ -105,7 +105,6 @@ export class Rgd {
   readonly namespaced: boolean;
   readonly resources: readonly RgdResource[];
   readonly statusFields: readonly Field[];
-  /** All of it. */
   readonly whole: Focus;
   /** TypeKro adds this field to every RGD that it renders. */
   readonly rendered: boolean;

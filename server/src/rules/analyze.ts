@@ -9,7 +9,8 @@ import { withoutSuppressed } from "../text/suppression";
 import { yamlComments } from "../yaml/comments";
 import { headOf } from "../yaml/tree";
 import { RULES } from "./all";
-import { type LastCheck, plan, recordOf } from "./recheck";
+import { type LastCheck, recordOf } from "./last-check";
+import { plan } from "./recheck";
 import type { Inputs, Rule, Subjects } from "./rule";
 import { type Reported, runRules, severityOf, toFindings } from "./run";
 import { withVersions } from "./versions";
@@ -22,6 +23,7 @@ export interface ManifestAnalysis {
   readonly findings: readonly Finding[];
   /** False for YAML that has nothing to do with kro, which gets nothing from us. */
   readonly relevant: boolean;
+  /** What the check after the next edit can build on. */
   record(): LastCheck | undefined;
 }
 

@@ -5,7 +5,7 @@ import { isWideRgd, type ManifestFile } from "../rgd/file";
 import { RGD_KIND } from "../rgd/model";
 import { TypedRgd } from "../rgd/typed";
 import { analyzeManifests } from "../rules/analyze";
-import type { LastCheck } from "../rules/recheck";
+import type { LastCheck } from "../rules/last-check";
 import type { Inputs } from "../rules/rule";
 import { yamlComments } from "../yaml/comments";
 import { type FileAnalysis, failedAnalysis, kindsIn, kindsInRgds } from "./analysis";
