@@ -148,7 +148,7 @@ const SECTIONS = {
     const parse = `const fs = require("fs"), yaml = require(${JSON.stringify(require.resolve("yaml"))});
       for (const name of fs.readdirSync(".", { recursive: true }))
         if (name.endsWith(".yaml")) yaml.parseAllDocuments(fs.readFileSync(name, "utf8"));`;
-    const pairs = await times(5, async () => [
+    const pairs = await times(9, async () => [
       await run([CLI, "check", "--crds", join(CORPUS, "crds")], root),
       await run(["-e", parse], root),
     ]);

@@ -1,4 +1,5 @@
 import { type Schema, UNKNOWN_SCHEMA } from "../../kube/schema";
+import { fact } from "../../text/memo";
 import { asMapping, type Entry, entriesOf, isNull, isText, type Mapping, type Node, type Text } from "../../yaml/tree";
 import { intended } from "../model";
 import type { Release } from "../releases";
@@ -44,6 +45,7 @@ export class SimpleSchema {
   readonly types = new Map<string, Declaration>();
   readonly declarations = new Map<Schema, Declaration>();
   readonly problems: Problem[] = [];
+  readonly facts = new Map<unknown, unknown>();
   private readonly written: Mapping | undefined;
   private readonly resolving: string[] = [];
 
@@ -146,7 +148,7 @@ const wrap = (inner: Schema, wrapper: "list" | "map"): Schema =>
   wrapper === "list" ? { type: "array", items: inner } : { type: "object", additionalProperties: inner };
 
 /** Each declaration that reaches the generated CRD, and whether a list without keys stands above it. */
-export function usedDeclarations(schema: SimpleSchema): Map<Declaration, { inUnkeyedList: boolean }> {
+export const usedDeclarations = fact((schema: SimpleSchema): ReadonlyMap<Declaration, { inUnkeyedList: boolean }> => {
   const used = new Map<Declaration, { inUnkeyedList: boolean }>();
   const visit = (current: Schema, inUnkeyedList: boolean): void => {
     const declaration = schema.declarations.get(current);
@@ -159,4 +161,4 @@ export function usedDeclarations(schema: SimpleSchema): Map<Declaration, { inUnk
   };
   visit(schema.spec, false);
   return used;
-}
+});
