@@ -1,12 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "./support/files";
+import { example } from "./support/files";
 import { analyse } from "./support/findings";
 import { flaws, mutate } from "./support/mutations";
 import { seeded } from "./support/random";
-
-const example = (name) => readFileSync(join(ROOT, "examples", name), "utf8");
 
 test.each(["web-app.yaml", "database.yaml", "team.rendered.yaml"])(
   "no mutation of %s breaks the analysis",

@@ -1,15 +1,14 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { expectSameAsWhole } from "../support/edits";
-import { folder, ROOT } from "../support/files";
+import { example, folder } from "../support/files";
 import { analyse, rgd } from "../support/findings";
 import { seeded } from "../support/random";
 import { widgetCrd } from "../workspace/support";
 
-const configMap = (id, value, more = "") => `
-    - id: ${id}${more}
+const configMap = (id, value) => `
+    - id: ${id}
       template:
         apiVersion: v1
         kind: ConfigMap
@@ -161,8 +160,6 @@ test("a change in another file examines everything", async () => {
   workspace.setText(join(root, "crd.json"), JSON.stringify(widgetCrd("colour")));
   expect(await edit("key: one", "key: first")).toMatchObject({ examined: ALL, rules: ["template/unknown-field"] });
 });
-
-const example = (name) => readFileSync(join(ROOT, "examples", name), "utf8");
 
 test.each([
   ["several resources", APP],

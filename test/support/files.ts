@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -26,3 +26,5 @@ export const isolated = (env = {}) => {
   const home = folder();
   return { ...process.env, KUBECONFIG: join(home, "none"), XDG_CACHE_HOME: home, FORCE_COLOR: "", ...env };
 };
+
+export const example = (name) => readFileSync(join(ROOT, "examples", name), "utf8");

@@ -38,10 +38,7 @@ export function check(root: Expr, environment: Environment, variable: (name: str
   const context = new CheckContext(environment, variable, infer);
   const { types, free, bindings, locals, calls, errors } = context;
   context.check(root);
-  types.forEach((type, node) => {
-    const settled = context.solver.resolve(type, DYN);
-    if (settled !== type) types.set(node, settled);
-  });
+  for (const node of types.keys()) types.set(node, context.settled(node));
   validateConstants(root, context);
   free.sort((a, b) => a.start - b.start);
   errors.sort((a, b) => a.node.start - b.node.start);

@@ -98,6 +98,17 @@ export const referencesOf = factOf((rgd: TypedRgd, resource: RgdResource): Refer
   return found;
 });
 
+/** These resources, and then all that they wait for, at any remove. */
+export function withDependencies(rgd: TypedRgd, resources: readonly RgdResource[]): Set<RgdResource> {
+  const reached = new Set(resources);
+  for (const each of reached) for (const target of dependenciesOf(rgd, each)) reached.add(target);
+  return reached;
+}
+
+const dependenciesOf = factOf((rgd: TypedRgd, resource: RgdResource): RgdResource[] => [
+  ...new Set(referencesOf(rgd, resource).flatMap(({ target }) => rgd.source.resource(target) ?? [])),
+]);
+
 function labelMaps(rgd: TypedRgd, resource: RgdResource, body: Mapping): LabelMap[] {
   const maps: LabelMap[] = [];
   visit(body, (node, path) => {

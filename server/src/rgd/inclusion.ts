@@ -1,6 +1,6 @@
 import { cached, fact } from "../text/memo";
 import type { Field } from "./expression";
-import { referencesOf } from "./graph";
+import { withDependencies } from "./graph";
 import { type Clause, clausesOf } from "./guards";
 import type { RgdResource } from "./model";
 import type { TypedRgd } from "./typed";
@@ -25,17 +25,10 @@ class Inclusion {
     this.unconditional = rgd.source.resources.every(({ includeWhen }) => includeWhen.length === 0);
   }
 
-  private readonly named = cached((resource: RgdResource): RgdResource[] => {
-    const ids = new Set(referencesOf(this.rgd, resource).map(({ target }) => target));
-    return [...ids].flatMap((id) => this.rgd.source.resource(id) ?? []);
-  });
-
   /** The resource's own `includeWhen` entries, and then those that it inherits. */
   readonly conditions = cached((resource: RgdResource): Field[] => {
     if (this.unconditional) return [];
-    const reached = new Set([resource]);
-    for (const each of reached) for (const target of this.named(each)) reached.add(target);
-    return [...reached].flatMap(({ includeWhen }) => includeWhen);
+    return [...withDependencies(this.rgd, [resource])].flatMap(({ includeWhen }) => includeWhen);
   });
 
   readonly requirements = cached((resource: RgdResource): Requirement[] =>

@@ -121,7 +121,7 @@ export class OptionalReads {
     for (const earlier of [...inclusionOf(this.rgd).conditions(resource), ...dimensions]) {
       const { whole } = earlier;
       if (notYet.includes(earlier)) continue;
-      if (!whole?.wellFormed || this.rgd.checked(whole).errors.length > 0) return undefined;
+      if (!whole || !this.rgd.isSound(whole)) return undefined;
       const outcome = earlier.position === "forEach" ? undefined : true;
       premises.push({ expression: whole, test: whole.parsed.root, outcome });
     }

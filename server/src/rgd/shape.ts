@@ -1,5 +1,6 @@
 import { objectMetaSchema } from "../kube/bundled";
 import type { Schema } from "../kube/schema";
+import { memo } from "../text/memo";
 import type { Release } from "./releases";
 
 const text = (description: string, rest?: Schema): Schema => ({ type: "string", description, ...rest });
@@ -27,14 +28,8 @@ const names = (description: string): Schema =>
     },
   );
 
-const shapes = new Map<Release, Schema>();
-
 /** The keys of a ResourceGraphDefinition itself, as one version of kro's CRD has them. */
-export function rgdShape(release: Release): Schema {
-  const shape = shapes.get(release) ?? describe(release);
-  shapes.set(release, shape);
-  return shape;
-}
+export const rgdShape = memo(describe);
 
 function describe({ absentKeys }: Release): Schema {
   const object = (description: string, properties: Record<string, Schema>, required: string[] = []): Schema => ({
@@ -60,9 +55,10 @@ function describe({ absentKeys }: Release): Schema {
   const schema = object(
     "The API that this RGD creates.",
     {
-      apiVersion: text("The version alone, such as `v1alpha1`. It cannot be changed later.", {
-        ...matching(/^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$/),
-      }),
+      apiVersion: text(
+        "The version alone, such as `v1alpha1`. It cannot be changed later.",
+        matching(/^v[0-9]+(alpha[0-9]+|beta[0-9]+)?$/),
+      ),
       kind: text("The kind of its instances. It cannot be changed later.", matching(/^[A-Z][a-zA-Z0-9]{0,62}$/)),
       group: text("The API group. It cannot be changed later.", { default: "kro.run" }),
       scope: text("Whether instances live in a namespace.", { enum: ["Namespaced", "Cluster"], default: "Namespaced" }),

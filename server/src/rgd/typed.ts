@@ -106,8 +106,7 @@ export class TypedRgd {
 
   /** Unknown when the expression has a mistake of its own, so that nothing follows from it. */
   resultOf(expression: Expression): Type {
-    const { type, errors } = this.checked(expression);
-    return expression.wellFormed && errors.length === 0 ? type : UNKNOWN;
+    return this.isSound(expression) ? this.checked(expression).type : UNKNOWN;
   }
 
   /** The type of a field's value. Nothing when kro cannot join its parts. */

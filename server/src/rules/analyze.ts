@@ -57,8 +57,6 @@ function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Genera
 }
 
 function hasErrors(rgd: TypedRgd, inputs: Inputs): boolean {
-  // The usual objection of an older version is found without typing all the rest.
-  if (rgd.expressions.some((each) => rgd.original?.isSound(each) && !rgd.isSound(each))) return true;
   const rules = RULES.filter(({ severity }) => severity === "error");
   for (const reported of checkRgd(rgd, inputs, rules)) if (severityOf(reported) === "error") return true;
   return false;

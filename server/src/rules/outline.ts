@@ -1,7 +1,7 @@
 // What one part of an RGD may mean to the findings in another. A rule that reads more across parts must add it here.
 
 import type { ManifestFile } from "../rgd/file";
-import { referencesOf } from "../rgd/graph";
+import { referencesOf, withDependencies } from "../rgd/graph";
 import { inclusionOf } from "../rgd/inclusion";
 import type { Rgd, RgdResource } from "../rgd/model";
 import type { TypedRgd } from "../rgd/typed";
@@ -41,11 +41,7 @@ export function reachesOthers(
   const resourcesOf = (ids: readonly string[]) => ids.flatMap((id) => rgd.source.resource(id) ?? []);
   // With a resource, it inherits that one's conditions and passes them on.
   if (resourcesOf([...lost, ...gained]).some((target) => inclusionOf(rgd).conditions(target).length > 0)) return true;
-  const reached = new Set(resourcesOf(gained));
-  for (const each of reached) {
-    for (const target of resourcesOf(referencesOf(rgd, each).map(({ target }) => target))) reached.add(target);
-  }
-  return reached.has(resource);
+  return withDependencies(rgd, resourcesOf(gained)).has(resource);
 }
 
 const without = (ids: readonly string[], others: readonly string[]): string[] =>

@@ -24,10 +24,9 @@ export function* runRules<Kind extends keyof Subjects>(
   inputs: Inputs,
   fallback: Range,
 ): Generator<Reported> {
-  const isConfigured = Object.keys(inputs.severities).length > 0;
   for (const rule of rules) {
     const check: Checks[Kind] = rule.check[kind];
-    if (!check || ((rule.optIn || isConfigured) && configured(rule, inputs) === "off")) continue;
+    if (!check || configured(rule, inputs) === "off") continue;
     try {
       for (const report of check(subject, inputs)) yield { rule, report };
     } catch (error) {

@@ -17,9 +17,7 @@ export const constantStatus: Rule = {
       const source = rgd.release.statusReadsSchema ? "a resource or `schema`" : "a resource";
       const judge = (node: Scalar, path: Path) => {
         const expressions = fields.get(node)?.expressions ?? [];
-        const reads = expressions.some(
-          (each) => !each.wellFormed || rgd.checked(each).errors.length > 0 || namesSeenByKro(rgd, each).length > 0,
-        );
+        const reads = expressions.some((each) => !rgd.isSound(each) || namesSeenByKro(rgd, each).length > 0);
         if (reads) return;
         const hint = BUILT_IN_TYPES.has(String(node.value).split(/[ |]/)[0] ?? "")
           ? " kro infers its type from that."

@@ -76,9 +76,7 @@ export function residues(rgd: TypedRgd, pattern: RegExp): Residue[] {
     const found = pattern.exec(text.value);
     if (!found) return [];
     const expressions = rgd.focus.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
-    const refused = expressions.some(
-      (each) => pattern.test(each.text) && (!each.wellFormed || rgd.checked(each).errors.length > 0),
-    );
+    const refused = expressions.some((each) => pattern.test(each.text) && !rgd.isSound(each));
     return { text, refused, range: sourceRange(text, { start: found.index, end: found.index + found[0].length }) };
   });
 }
