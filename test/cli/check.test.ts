@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { configMap, graph, holding, resource } from "../rules/support";
 import { checkJson, cli } from "../support/cli";
-import { folder, ROOT } from "../support/files";
+import { example, folder, ROOT } from "../support/files";
 
 const CLEAN = holding("text");
 const BROKEN = holding("${wbe.kind}");
@@ -142,7 +142,7 @@ describe("--fix", () => {
 });
 
 test("from a subfolder, the repository's CRDs are seen", async () => {
-  const crd = readFileSync(join(ROOT, "examples/crds/postgres.yaml"), "utf8");
+  const crd = example("crds/postgres.yaml");
   const root = folder({ "crds/a.yaml": crd, "rgds/a.yaml": graph(resource("db.example.com/v1", "Postgres")) });
   mkdirSync(join(root, ".git"));
   expect((await checkJson(join(root, "rgds"))).summary).toMatchObject({ resources: 2, withSchema: 2 });

@@ -1,17 +1,15 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { graph, resource } from "../rules/support";
 import { checkJson, cli } from "../support/cli";
-import { folder, ROOT } from "../support/files";
+import { example, folder } from "../support/files";
 
 test("CRDs listed by URL are downloaded by `schemas pull`, and never by `check`", async () => {
   let requests = 0;
   const server = createServer((_, reply) => {
     requests++;
-    reply.end(readFileSync(join(ROOT, "examples/crds/postgres.yaml")));
+    reply.end(example("crds/postgres.yaml"));
   }).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());
   await once(server, "listening");

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/files";
+import { example } from "../support/files";
 import { rgd } from "../support/findings";
 import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
 
@@ -24,7 +22,7 @@ test("squiggles, fixes, suppression and settings work in the editor", async () =
 
 test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees it clear", async () => {
   const names = ["web-app.yaml", "database.yaml", "crds/postgres.yaml"];
-  const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(ROOT, "examples", name), "utf8")]));
+  const files = Object.fromEntries(names.map((name) => [name, example(name)]));
   const settings = { "workbench.colorTheme": "Default Dark Modern", "editor.minimap.enabled": false };
   const { page } = await openEditor("web-app.yaml", { files, settings });
   const status = page.locator('[id$="kroAnalyzer.status"]');

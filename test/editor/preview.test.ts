@@ -1,12 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/files";
+import { example } from "../support/files";
 import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
 
-const files = Object.fromEntries(
-  ["database.yaml", "crds/postgres.yaml"].map((name) => [name, readFileSync(join(ROOT, "examples", name), "utf8")]),
-);
+const files = Object.fromEntries(["database.yaml", "crds/postgres.yaml"].map((name) => [name, example(name)]));
 
 test("the preview opens beside the RGD, and follows edits", async () => {
   const instance = "apiVersion: platform.example.com/v1alpha1\nkind: Database\nmetadata: { name: orders }\n";

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT } from "../support/files";
+import { example } from "../support/files";
 import { analyse, expectFindings, unmark } from "../support/findings";
 import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";
@@ -114,11 +113,11 @@ test.each([
 });
 
 test("no mutation of a composition breaks the analysis", async () => {
-  const example = readFileSync(join(ROOT, "examples/storefront.ts"), "utf8");
-  const { workspace, path } = await analyse(example, { name: "app.ts" });
+  const source = example("storefront.ts");
+  const { workspace, path } = await analyse(source, { name: "app.ts" });
   const random = seeded(6);
   for (let round = 0; round < 500; round++) {
-    const text = mutate(mutate(example, random), random);
+    const text = mutate(mutate(source, random), random);
     workspace.setText(path, text);
     expect(flaws(await workspace.check(path)), text).toEqual([]);
   }

@@ -1,9 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseYaml } from "../../server/src/yaml/parse";
 import { reparse } from "../../server/src/yaml/reparse";
-import { ROOT } from "../support/files";
+import { example } from "../support/files";
 import { mutate } from "../support/mutations";
 import { seeded } from "../support/random";
 
@@ -76,7 +74,7 @@ test.each([
   ["awkward YAML", AWKWARD],
   ["CRLF", AWKWARD.replaceAll("\n", "\r\n")],
   ["anchors", AWKWARD.replace("list: ", "list: &list ").replace("last: true", "last: *list")],
-  ["an RGD", readFileSync(join(ROOT, "examples/database.yaml"), "utf8")],
+  ["an RGD", example("database.yaml")],
 ])("after any edit of %s, the tree is the one that a whole parse gives", (name, text) => {
   const random = seeded(name.length);
   const earlier = parseYaml(text);

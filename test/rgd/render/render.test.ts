@@ -1,9 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { render } from "../../../server/src/rgd/render";
 import { concealed } from "../../../server/src/rgd/render/secrets";
-import { ROOT } from "../../support/files";
+import { example } from "../../support/files";
 import { analyse } from "../../support/findings";
 import { appRgd, configMap, core, external, instanceOf, rendered } from "./support";
 
@@ -147,7 +145,7 @@ describe("a resource with no objects", () => {
 describe("reading a resource that is not observed", () => {
   const read = async (expression, ...resources) => {
     const text = appRgd({}, ...resources, configMap("reader", { value: `\${json.marshal(${expression})}` }));
-    const files = { "crd.yaml": readFileSync(join(ROOT, "examples/crds/postgres.yaml"), "utf8") };
+    const files = { "crd.yaml": example("crds/postgres.yaml") };
     files["crd.yaml"] = files["crd.yaml"].replace("type: integer", "type: integer\n                  default: 2");
     const { objectOf, states } = await rendered(text, { files });
     return objectOf("reader") ? JSON.parse(objectOf("reader").data.value) : states.reader;

@@ -87,10 +87,10 @@ export class Evaluation {
   }
 
   private run(expression: Expression): Value {
-    const checked = this.rgd.checked(expression);
-    if (!expression.wellFormed || checked.errors.length > 0) {
+    if (!this.rgd.isSound(expression)) {
       halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
     }
+    const checked = this.rgd.checked(expression);
     const program = { root: expression.parsed.root, checked, environment: this.rgd.environment };
     const outcome = evaluateInKro(program, (name) => this.scope(name)?.value());
     return this.unwrap(outcome, expression.field, expression);
