@@ -62,9 +62,8 @@ test("the list of rules is current", async () => {
     ({ id, severity, summary, optIn }) => `| [${id}](rules/${id}.md) | ${optIn ? "off" : severity} | ${summary} |\n`,
   );
   const table = `| Rule | Severity | Finds |\n| --- | --- | --- |\n${rows.join("")}`;
-  await expect(read("docs/rules.md").replace(/\| Rule \|.*/s, () => table)).toMatchFileSnapshot(
-    join(ROOT, "docs/rules.md"),
-  );
+  const [introduction] = read("docs/rules.md").split(/^\|/m);
+  await expect(introduction + table).toMatchFileSnapshot(join(ROOT, "docs/rules.md"));
 });
 
 test.each([
