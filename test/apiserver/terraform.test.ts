@@ -60,7 +60,10 @@ async function handOver({ directory, tofu }, state) {
 /** Applies the rendered graph as kro does, and expects every object to be there already, and to stay as it is. */
 async function expectSeamlessTakeover(directory, objectCount) {
   const { stdout } = await cli(directory, ["render", "kro/rgd.yaml", "kro/instance.yaml", "--format", "json"]);
-  const list = JSON.stringify({ apiVersion: "v1", kind: "List", items: JSON.parse(stdout).objects });
+  const { objects, skipped } = JSON.parse(stdout);
+  // kro deletes what it skips.
+  expect(skipped).toEqual([]);
+  const list = JSON.stringify({ apiVersion: "v1", kind: "List", items: objects });
   const live = async () =>
     JSON.parse(await server.kubectl(["get", "-f", "-", "-o", "json"], list)).items.map((object) => ({
       ...object,

@@ -93,6 +93,15 @@ test("the report warns of a secret in the patch, of two providers, and of an RGD
   expect(stdout).not.toContain("correct-horse");
 });
 
+test("the last step names the sensitive fields, and there is none without them", async () => {
+  const marked = { name: "a", manifest: configMap("a", { data: { key: "x" } }), sensitive: [["data", "key"]] };
+  const root = folder({ state: stateText(marked, { name: "b" }) });
+  const { stdout } = await run(root, ["state", "--out", "kro"]);
+  expect(stdout).toMatch(/4\. .*`spec.aDataKey`.*kro waits/);
+  expect(await checkJson(root, ["kro"])).toMatchObject({ files: 2, findings: [] });
+  expect((await run(root, ["state", "--out", "plain", "--only", "kubernetes_manifest.b"])).stdout).not.toContain("4. ");
+});
+
 test("no file is overwritten, and then none is written", async () => {
   const root = folder({ state: stateText({ name: "a" }), "kro/removed.tf": "mine" });
   const { status, stderr } = await run(root, ["state", "--out", "kro"]);

@@ -1,9 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { bundledKubernetes } from "../../server/src/kube/bundled";
 import { definitionIn } from "../../server/src/kube/catalog";
+import { render } from "../../server/src/rgd/render";
+import { refusals } from "../../server/src/rgd/render/instance";
+import { asJson } from "../../server/src/rgd/render/output";
+import { revealed } from "../../server/src/rgd/render/secrets";
 import { choose } from "../../server/src/terraform/choose";
+import { valueAt } from "../../server/src/terraform/json";
 import { kindFor } from "../../server/src/terraform/names";
 import { toRgd } from "../../server/src/terraform/rgd";
+import { holdsIdentity } from "../../server/src/terraform/secrets";
 import { parseYaml } from "../../server/src/yaml/parse";
 import { toPlain } from "../../server/src/yaml/tree";
 import { cli } from "../support/cli";
@@ -18,11 +24,12 @@ const read = (text) => toPlain(parseYaml(text).documents[0]);
 async function imported(...resources) {
   const { chosen } = choose(stateOf(...resources), {});
   const result = toRgd(chosen, "App", (gvk) => definitionIn(bundledKubernetes(), "bundled", gvk));
-  const { findings } = await analyse(`${result.rgd}---\n${result.instance}`);
+  const { findings, analysis } = await analyse(`${result.rgd}---\n${result.instance}`);
   expect(findings.filter(({ severity }) => severity !== "info").map(({ message }) => message)).toEqual([]);
   const { spec } = read(result.rgd);
   return {
     ...result,
+    typed: () => analysis.manifests.rgds[0],
     spec,
     templates: spec.resources.map(({ template }) => template),
     notes: result.resources.flatMap(({ notes }) => notes),
@@ -148,7 +155,7 @@ describe("sensitive values", () => {
     expect(templates).toEqual([secret({ metadata: { ...metadata, annotations: {} } })]);
   });
 
-  test("others become fields of the instance, without which the object is left alone", async () => {
+  test("others become fields of the instance, without which kro waits", async () => {
     const env = [{ name: "A", value: "hunter2" }];
     const manifests = [
       pod({ args: ["--key", "hunter2"], env }, { priority: 424242 }),
@@ -168,7 +175,7 @@ describe("sensitive values", () => {
       { name: "c", manifest: manifests[1], sensitive: [["data"], ["binaryData", "key"]] },
     );
     expect(JSON.stringify(result)).not.toMatch(new RegExp(`hunter2|424242|${btoa("hunter2")}`));
-    expect(await rendered(result)).toMatchObject({ objects: [], skipped: [{ id: "pod" }, { id: "c" }] });
+    expect(await rendered(result)).toMatchObject({ objects: [], skipped: [], waiting: [{ id: "pod" }, { id: "c" }] });
     const given = {
       podArgs1: "hunter2",
       pod0Env: env,
@@ -177,6 +184,74 @@ describe("sensitive values", () => {
       cBinaryDataKey: btoa("hunter2"),
     };
     expect((await rendered(result, given)).objects).toEqual(manifests);
+  });
+
+  test("wherever one is, kro waits without it, and an empty one is refused", async () => {
+    const { below, pick } = seeded(14);
+    const metadata = { name: "a", namespace: "tf", labels: { app: "a" }, annotations: { "a.io/b": "c", none: "" } };
+    const container = { args: ["a", "b"], command: [], env: [{ name: "A", value: "b" }], tty: true };
+    const manifests = [
+      { ...pod(container, { priority: 7, nodeSelector: { disk: "ssd" }, securityContext: { fsGroup: 1 } }), metadata },
+      configMap("a", { metadata, data: { 0: "a", on: "b" }, binaryData: { key: btoa("c") } }),
+      secret({ metadata, immutable: false }),
+      {
+        apiVersion: "a.io/v1",
+        kind: "W",
+        metadata,
+        spec: { ratio: 0.5, grid: [[1], [2]], deep: { er: [{ a: "b" }] } },
+      },
+    ];
+    const pathsIn = (value, path = []) =>
+      Object.entries(typeof value === "object" ? value : {}).flatMap(([key, member]) => {
+        const next = [...path, Array.isArray(value) ? Number(key) : key];
+        return [next, ...pathsIn(member, next)];
+      });
+
+    for (let round = 0; round < 100; round++) {
+      const manifest = pick(manifests);
+      const places = pathsIn(manifest).filter((path) => !holdsIdentity(path));
+      const sensitive = Array.from({ length: 1 + below(3) }, () => pick(places));
+      const result = await imported({ name: "a", manifest, sensitive }, { name: "plain" });
+      const rgd = result.typed();
+      const generated = read(result.instance);
+      const given = Object.fromEntries(
+        pathsIn(result.templates[0]).flatMap((path) => {
+          const [, field] = /schema\.spec\.(\w+)/.exec(String(valueAt(result.templates[0], ...path))) ?? [];
+          return field && typeof valueAt(result.templates[0], ...path) === "string"
+            ? [[field, valueAt(manifest, ...path)]]
+            : [];
+        }),
+      );
+      const outcome = (spec) => {
+        const instance = { ...generated, ...(spec && { spec }) };
+        if (!spec) delete instance.spec;
+        if (refusals(rgd, instance).length > 0) return "refused";
+        const { objects, waiting, skipped, failed } = JSON.parse(asJson(render(rgd, instance), [], revealed));
+        return { objects, waiting: waiting.map(({ id }) => id), skipped, failed };
+      };
+      const waits = { objects: [configMap("plain")], waiting: ["a"], skipped: [], failed: [] };
+      const where = JSON.stringify([manifest.kind, sensitive]);
+
+      expect(Object.keys(given), where).toEqual(result.fields);
+      expect(outcome(given), where).toEqual({ ...waits, objects: [manifest, ...waits.objects], waiting: [] });
+      for (const spec of [generated.spec, undefined]) expect(outcome(spec), where).toEqual(waits);
+      for (const [field, value] of Object.entries(given)) {
+        const { [field]: _, ...others } = given;
+        expect(outcome(others), where).toEqual(waits);
+        const empty = typeof value === "string" ? "" : Array.isArray(value) ? [] : {};
+        const guarded = Object.keys(value).length > 0 && result.spec.schema.spec[field] !== "object";
+        if (guarded) expect(outcome({ ...others, [field]: empty }), where).toBe("refused");
+      }
+    }
+  });
+
+  test("a whole map of strings cannot be given empty", async () => {
+    const { spec } = await imported({
+      name: "c",
+      manifest: configMap("c", { data: { a: "b" } }),
+      sensitive: [["data"]],
+    });
+    expect(spec.schema.spec).toEqual({ cData: 'map[string]string | validation="size(self) > 0"' });
   });
 
   test("one that lost its mark on the way from a dependency is still found", async () => {

@@ -1,17 +1,20 @@
 import type { KindDefinition } from "../kube/catalog";
 import type { Gvk } from "../kube/gvk";
 import { RGD_KIND } from "../rgd/model";
+import { IGNORE } from "../text/suppression";
 import { code } from "../text/words";
 import { pathText } from "../yaml/tree";
 import { identityOf, kindOf } from "./choose";
 import { kebabCase, Names } from "./names";
 import type { Instance } from "./state";
 import { Template } from "./template";
-import { writeYaml } from "./write-yaml";
+import { type Comment, writeYaml } from "./write-yaml";
 
 export interface Imported {
   readonly rgd: string;
   readonly instance: string;
+  /** The fields of the instance's spec that the user has to set. */
+  readonly fields: readonly string[];
   readonly resources: readonly { readonly address: string; readonly id: string; readonly notes: readonly string[] }[];
 }
 
@@ -39,6 +42,7 @@ export function toRgd(
   return {
     rgd: rgdText(resources, kind),
     instance: instanceText(resources, kind, instanceNamespace(chosen)),
+    fields: resources.flatMap(({ template }) => template.inputs.map(({ name }) => name)),
     resources: resources.map((resource) => ({ address: resource.address, id: resource.id, notes: notesOn(resource) })),
   };
 }
@@ -71,30 +75,31 @@ const notesOn = ({ template }: Resource): string[] => [
   ...template.notes,
   ...template.inputs.map(
     ({ name, path }) =>
-      `${code(pathText(path))} is sensitive. kro leaves the object alone until the instance sets \`spec.${name}\`.`,
+      `${code(pathText(path))} is sensitive. While the instance lacks \`spec.${name}\`, kro waits and leaves the object as it is.`,
   ),
 ];
 
 function rgdText(resources: readonly Resource[], kind: string): string {
   const inputs = resources.flatMap(({ template }) => template.inputs);
-  const spec = Object.fromEntries(inputs.map(({ name, type }) => [name, type]));
+  const spec = Object.fromEntries(
+    inputs.map(({ name, type, notEmpty }) => [name, notEmpty ? `${type} | ${notEmpty}` : type]),
+  );
   const rgd = {
     apiVersion: "kro.run/v1alpha1",
     kind: RGD_KIND,
     metadata: { name: kebabCase(kind) },
     spec: {
       schema: { apiVersion: "v1alpha1", kind, spec },
-      resources: resources.map(({ id, template }) => {
-        // A placeholder in the instance would overwrite the live value if someone forgot to replace it.
-        const includeWhen = template.inputs.map(({ name }) => `\${has(schema.spec.${name})}`);
-        return { id, ...(includeWhen.length > 0 && { includeWhen }), template: template.body };
-      }),
+      resources: resources.map(({ id, template }) => ({ id, template: template.body })),
     },
   };
-  const comments = resources.map((resource, index) => ({
-    path: ["spec", "resources", index],
-    lines: [`From ${resource.address}`, ...notesOn(resource)],
-  }));
+  const comments = resources.flatMap((resource, index): Comment[] => [
+    { path: ["spec", "resources", index], lines: [`From ${resource.address}`, ...notesOn(resource)] },
+    ...resource.template.inputs.map(({ path }) => ({
+      path: ["spec", "resources", index, "template", ...path],
+      after: `${IGNORE} runtime/optional-field: a default would overwrite the live value, and has() could delete it`,
+    })),
+  ]);
   return writeYaml(rgd, comments);
 }
 
@@ -103,7 +108,12 @@ function instanceText(resources: readonly Resource[], kind: string, namespace: s
   const inputs = resources.flatMap(({ template }) => template.inputs.map(({ name, type }) => `  ${name}: ${type}`));
   const lines = [
     "Create this only after Terraform has let go. Deleting it deletes every object of the graph.",
-    ...(inputs.length > 0 ? ["Sensitive values were not copied. Set these under `spec`:", ...inputs] : []),
+    ...(inputs.length > 0
+      ? [
+          "Sensitive values were not copied. kro waits for these under `spec`, and applies even a placeholder:",
+          ...inputs,
+        ]
+      : []),
   ];
   return writeYaml(instance, [{ path: [], lines }]);
 }

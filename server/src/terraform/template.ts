@@ -12,11 +12,18 @@ import { converted, typesOf } from "./loose-types";
 import { secretFields } from "./secrets";
 import type { Instance } from "./state";
 
-/** A field of the instance's spec, which stands in for a sensitive value. */
+/**
+ * A field of the instance's spec, which stands in for a sensitive value. It is optional and read without a guard, so
+ * while it is unset kro waits, and neither applies the object nor prunes it. Every other form can lose the object: a
+ * false `includeWhen` prunes it, a default or a placeholder overwrites its value, and when `required` refuses an update,
+ * `kubectl apply --force` deletes the instance.
+ */
 export interface Input {
   readonly name: string;
   /** In SimpleSchema. */
   readonly type: string;
+  /** The marker that refuses an empty value, such as a script's unset variable leaves. */
+  readonly notEmpty: string | undefined;
   readonly path: Path;
 }
 
@@ -25,6 +32,8 @@ const METADATA_ONLY: Schema = {
     return { metadata: objectMetaSchema() };
   },
 };
+
+const STRING_MAP = "map[string]string";
 
 const MANAGED_BY = "app.kubernetes.io/managed-by";
 
@@ -101,16 +110,28 @@ export class Template {
 
   private input(value: unknown, schema: Schema | undefined, path: Path): string {
     const name = this.nameInput(path);
-    const type = simpleType(typeof value === "object" ? value : this.typed(value, schema, path));
-    this.inputs.push({ name, type, path });
+    const type = simpleType(typeof value === "object" ? value : this.typed(value, schema, path), schema);
+    this.inputs.push({ name, type, notEmpty: isEmpty(value) ? undefined : notEmptyMarker(type), path });
     // SimpleSchema's types match neither a struct nor a string with a format, such as base64.
     const loose = typeof value === "object" || (type === "string" && schema?.format);
     return loose ? `\${dyn(schema.spec.${name})}` : `\${schema.spec.${name}}`;
   }
 }
 
-function simpleType(value: unknown): string {
+const isEmpty = (value: unknown): boolean =>
+  typeof value === "object" && value ? Object.values(value).every((member) => member === null) : value === "";
+
+/** There is none for a free-form `object`, whose fields a validation rule cannot see. */
+function notEmptyMarker(type: string): string | undefined {
+  if (type === "string") return "minLength=1";
+  if (type.startsWith("[]")) return "minItems=1";
+  return type === STRING_MAP ? 'validation="size(self) > 0"' : undefined;
+}
+
+function simpleType(value: unknown, schema?: Schema): string {
   if (Array.isArray(value)) return `[]${simpleType(value[0] ?? "")}`;
+  const members = schema?.additionalProperties;
+  if (isData(value) && typeof members === "object" && members.type === "string") return STRING_MAP;
   if (typeof value === "number") return Number.isInteger(value) ? "integer" : "float";
   return typeof value;
 }

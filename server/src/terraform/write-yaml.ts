@@ -4,11 +4,10 @@ import { AS_WRITTEN, escapeControls, LAYOUT, yamlNode } from "../rgd/render/yaml
 import { IGNORE } from "../text/suppression";
 import type { Path } from "../yaml/tree";
 
-export interface Comment {
-  /** The list item or map that it stands above. */
-  readonly path: Path;
-  readonly lines: readonly string[];
-}
+/** `lines` stand above the list item or map at `path`. `after` ends the line of a scalar. */
+export type Comment = { readonly path: Path } & ({ readonly lines: readonly string[] } | { readonly after: string });
+
+const commentLine = (line: string): string => ` ${line.replace(/\p{Cc}/gu, " ")}`;
 
 /** YAML that kubectl reads back as `value`. */
 export function writeYaml(value: unknown, comments: readonly Comment[]): string {
@@ -21,9 +20,11 @@ export function writeYaml(value: unknown, comments: readonly Comment[]): string 
         key.commentBefore = ` ${IGNORE} structure/expression-in-key: the key is meant as written`;
     },
   });
-  for (const { path, lines } of comments) {
-    const node = document.getIn(path, true);
-    if (isNode(node)) node.commentBefore = lines.map((line) => ` ${line.replace(/\p{Cc}/gu, " ")}`).join("\n");
+  for (const comment of comments) {
+    const node = document.getIn(comment.path, true);
+    if (!isNode(node)) continue;
+    if ("after" in comment) node.comment = commentLine(comment.after);
+    else node.commentBefore = comment.lines.map(commentLine).join("\n");
   }
   return escapeControls(document.toString(LAYOUT));
 }

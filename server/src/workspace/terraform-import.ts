@@ -9,7 +9,7 @@ import { Refusal } from "../terraform/refusal";
 import { toRgd } from "../terraform/rgd";
 import { secretValues } from "../terraform/secrets";
 import { type Instance, readState } from "../terraform/state";
-import { count } from "../text/words";
+import { code, count, series } from "../text/words";
 import { readText, shownPath, UserError } from "./files";
 import { attempt, configurationFiles, realPath, sourcesAt, toPatch } from "./terraform-sources";
 import type { Workspace } from "./workspace";
@@ -57,7 +57,7 @@ export async function importTerraform(
 
   const path = join(out, RGD_FILE);
   await workspace.askCluster(path, chosen.map(kindOf));
-  const { rgd, instance, resources } = await workspace.settle(() => {
+  const { rgd, instance, fields, resources } = await workspace.settle(() => {
     const { catalog } = workspace.inputs(path);
     return toRgd(chosen, kind, (gvk) => catalog.lookup(gvk).definition);
   });
@@ -87,6 +87,7 @@ export async function importTerraform(
       `1. ${release.step}`,
       "2. Run `terraform plan`, see that it destroys nothing, and apply it.",
       `3. Run \`kubectl create -f\` on ${shown(RGD_FILE)} and, once it is active, on ${shown(INSTANCE_FILE)}.`,
+      ...valueSteps(fields),
     ]),
   ];
   return { rgd: path, report: report.filter(Boolean).join("\n") };
@@ -116,6 +117,13 @@ const skipLine = ({ address, reason }: Skipped): string => `${address}: ${reason
 
 const section = (title: string, lines: readonly string[]): string =>
   lines.length > 0 ? `${title}\n${lines.map((line) => `  ${line}\n`).join("")}` : "";
+
+const valueSteps = (fields: readonly string[]): string[] =>
+  fields.length > 0
+    ? [
+        `4. With \`kubectl edit\`, set ${series(fields.map((name) => code(`spec.${name}`)))} in the instance to what the live objects hold. Until then, kro waits.`,
+      ]
+    : [];
 
 function removedOf(chosen: readonly Instance[], shown: (name: string) => string): Release {
   const name = "removed.tf";
@@ -157,7 +165,9 @@ function providerNotes(chosen: readonly Instance[]): string[] {
 const LARGEST_OBJECT = 1.5 * 1024 * 1024;
 
 const sizeNotes = (rgd: string): string[] =>
-  rgd.length > LARGEST_OBJECT ? ["The RGD is over 1.5 MB, so the cluster may refuse it. Import it in parts."] : [];
+  rgd.length > LARGEST_OBJECT
+    ? ["The RGD is over 1.5 MB, so the cluster may refuse it. Import it in parts, each with its own kind."]
+    : [];
 
 async function checkNotes(workspace: Workspace, path: string, shown: string): Promise<string[]> {
   const findings = (await workspace.check(path))?.findings ?? [];
