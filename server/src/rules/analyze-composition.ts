@@ -32,7 +32,8 @@ export function analyzeCompositions(
   const reported: Reported[] = [];
   for (const source of sources) {
     const own = source.path === path;
-    if (own && source.cutShort) reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: CUT_SHORT } });
+    if (own && source.cutShort)
+      reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: source.refusal ?? CUT_SHORT } });
     for (const composition of source.compositions) {
       const faults = composition.faults.filter((fault) => !isSpared(fault, composition, calls));
       const all = check({ ...composition, faults }, source, inputs);

@@ -3,11 +3,12 @@ import type { CommentSyntax } from "../text/suppression";
 import { descendants } from "./syntax";
 
 /** `parse` is called only if the comments are asked for. */
-export function scriptComments(parse: () => ts.SourceFile): CommentSyntax {
+export function scriptComments(parse: () => ts.SourceFile | undefined): CommentSyntax {
   return {
     marker: "//",
     comments() {
       const file = parse();
+      if (!file) return [];
       const tokens: ts.Node[] = [file];
       for (const node of tokens) for (const child of node.getChildren()) tokens.push(child);
       const ranges = [...new Set(tokens.map(({ pos }) => pos))].flatMap((at) => [
@@ -18,7 +19,8 @@ export function scriptComments(parse: () => ts.SourceFile): CommentSyntax {
     },
     anchor(offset) {
       const holds = (node: ts.Node) => ts.isTemplateLiteral(node) && node.getStart() <= offset && offset < node.end;
-      return descendants(parse()).find(holds)?.getStart() ?? offset;
+      const file = parse();
+      return (file && descendants(file).find(holds)?.getStart()) ?? offset;
     },
   };
 }

@@ -40,6 +40,7 @@ export interface Machine {
   steps: number;
   nesting: number;
   cutShort: boolean;
+  refusal?: string;
 }
 
 /** A test or a loop that the current code runs under. */

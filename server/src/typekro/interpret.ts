@@ -1,6 +1,7 @@
 import ts from "typescript";
 import type { Environment } from "../cel/environment";
 import type { CommentSyntax } from "../text/suppression";
+import { code } from "../text/words";
 import { callClosure } from "./calls";
 import { scriptComments } from "./comments";
 import { type Found, toFault } from "./faults";
@@ -8,6 +9,7 @@ import { type Machine, MOST_STEPS } from "./frame";
 import { graphOf, headOf } from "./graph";
 import type { Composition, Host, Interpretation } from "./model";
 import { loadModule, moduleFrame } from "./modules";
+import { isStackOverflow, MOST_NESTING, parseScript } from "./parse";
 import { placementsOf } from "./placements";
 import { render } from "./runs";
 import { statusFaults } from "./status";
@@ -19,7 +21,7 @@ const LONGEST_FILE = 1024 * 1024;
 
 /** Finds the compositions that a file defines, and what TypeKro will make of them. It runs none of the code. */
 export class Interpreter {
-  private readonly parsed = new Map<string, ts.SourceFile>();
+  private readonly parsed = new Map<string, { text: string; file: ts.SourceFile | undefined }>();
 
   constructor(private readonly host: Host) {}
 
@@ -35,8 +37,18 @@ export class Interpreter {
       nesting: 0,
       cutShort: false,
     };
+    try {
+      return { ...this.follow(path, machine, environment), refusal: machine.refusal };
+    } catch (error) {
+      // Flat code can still build a value, or a chain of imports, of any depth.
+      if (!isStackOverflow(error)) throw error;
+      return { compositions: [], cutShort: true };
+    }
+  }
+
+  private follow(path: string, machine: Machine, environment: Environment): Interpretation {
     const module = loadModule(machine, path);
-    const file = this.parsed.get(path);
+    const file = this.parsed.get(path)?.file;
     if (!module || !file) return { compositions: [], cutShort: machine.cutShort };
     const frame = moduleFrame(machine, path, module.scope);
     // A function that makes a composition is tried with unknown options, unless this file calls it.
@@ -68,17 +80,23 @@ export class Interpreter {
 
   private load(path: string, machine: Machine): ts.SourceFile | undefined {
     const text = this.host.text(path);
-    machine.cutShort ||= text !== undefined && text.length > LONGEST_FILE;
-    return text === undefined || text.length > LONGEST_FILE ? undefined : this.parse(path, text);
+    if (text === undefined) return undefined;
+    const file = text.length > LONGEST_FILE ? undefined : this.parse(path, text);
+    if (!file) {
+      const reason =
+        text.length > LONGEST_FILE
+          ? "it is larger than 1 MiB"
+          : `it is nested more than ${MOST_NESTING} levels deep, counting each link of a chain of operators or calls`;
+      machine.cutShort = true;
+      machine.refusal ??= `${code(path.replace(/^.*[\\/]/, ""))} was not checked: ${reason}.`;
+    }
+    return file;
   }
 
-  private parse(path: string, text: string): ts.SourceFile {
+  private parse(path: string, text: string): ts.SourceFile | undefined {
     const known = this.parsed.get(path);
-    const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
-    const file = known?.text === text ? known : ts.createSourceFile(path, text, options, true);
-    // TypeScript turns backslashes into slashes, and findings are matched to files by this name.
-    file.fileName = path;
-    this.parsed.set(path, file);
+    const file = known?.text === text ? known.file : parseScript(path, text);
+    this.parsed.set(path, { text, file });
     return file;
   }
 }

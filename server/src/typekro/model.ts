@@ -73,4 +73,6 @@ export interface Interpretation {
   readonly compositions: readonly Composition[];
   /** The work limit was reached, so some code was not followed. */
   readonly cutShort: boolean;
+  /** Names a file that was not read at all, and the limit that it is past. */
+  readonly refusal?: string;
 }
