@@ -14,6 +14,7 @@ import type { Range } from "../text/range";
 import { code } from "../text/words";
 import { Cursor, type Slot } from "./cursor";
 import { LimitError, MOST_DEPTH, tooDeep } from "./events";
+import { quotedEnd, unescapeApostrophes } from "./leniency";
 import { resolvePlain } from "./plain";
 import type { SyntaxProblem } from "./problems";
 import { isDamaged, type Recovered } from "./recovery";
@@ -141,12 +142,17 @@ export class TreeBuilder {
     } else if (style !== "plain") {
       start--;
       end++;
+      // Without the backslash of a `\'`, the parser saw a shorter string.
+      if (this.altered && source.slice(start, end).includes("\\'")) end = quotedEnd(source, start) ?? end;
     }
     cursor.pass(end);
     let text: string;
     if (!this.altered || style === "block") text = getScalarValue(parsed.text, event);
     else if (parsed.damage.some((range) => range.start < end && start < range.end)) {
       return { kind: "unreadable", start, end, source, parent };
+    } else if (style === "double") {
+      const body = unescapeApostrophes(source.slice(start + 1, end - 1));
+      text = getScalarValue(body, { ...event, valueStart: 0, valueEnd: body.length, fast: false });
     } else text = getScalarValue(source, { ...event, fast: false });
     const resolves =
       event.tagStart < 0 ? style === "plain" : RESOLVING_TAG.test(source.slice(event.tagStart, event.tagEnd));

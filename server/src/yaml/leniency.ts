@@ -21,6 +21,17 @@ export function openedBefore(text: string, offset: number): number | undefined {
   return depth > 0 ? outermost : undefined;
 }
 
+/** kubectl takes `\'` in a double-quoted string, and the parser does not. */
+export const unescapeApostrophes = (quoted: string): string =>
+  quoted.replace(/\\./gs, (written) => (written === "\\'" ? "'" : written));
+
+/** The end of the quoted string that opens at `start`. */
+export function quotedEnd(text: string, start: number): number | undefined {
+  const quoted = new RegExp(QUOTED, "y");
+  quoted.lastIndex = start;
+  return quoted.test(text) ? quoted.lastIndex : undefined;
+}
+
 // Each parses the file again.
 const MOST_RELAXATIONS = 100;
 
@@ -42,6 +53,15 @@ function relax(text: string, offset: number): { text: string; end: number } | un
     // kubectl needs no space between a closing quote or bracket and a comment.
     const end = lineEnd(text, offset);
     return { text: text.slice(0, offset).padEnd(end) + text.slice(end), end };
+  }
+  if (text.startsWith("\\'", offset - 1)) {
+    // All are rewritten at once, and each string is padded after its closing quote.
+    const strings = [...tokensOf(text)].filter(({ type }) => type === "double-quoted-scalar");
+    const edits = strings.map((range) => {
+      const written = text.slice(range.start, range.end);
+      return replace(range, unescapeApostrophes(written).padEnd(written.length));
+    });
+    return { text: applyEdits(text, edits), end: offset };
   }
   const opened = openedBefore(text, offset);
   const first = opened === undefined ? undefined : joinLines(text, opened);

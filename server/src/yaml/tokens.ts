@@ -5,11 +5,15 @@ export interface Token extends Range {
   readonly type: CST.TokenType | "text";
 }
 
+/** Joined files have byte-order marks at the start of a line. A line break in a mark's place moves no offset or column. */
+export const withoutMarks = (text: string): string =>
+  text.includes("\uFEFF") ? text.replace(/^\uFEFF+/gm, (marks) => "\n".repeat(marks.length)) : text;
+
 /** The file's tokens, which exist even when it does not parse. A plain or block scalar's body is `text`. */
 export function* tokensOf(source: string): Generator<Token> {
   let start = 0;
   let inScalar = false;
-  for (const text of new Lexer().lex(source)) {
+  for (const text of new Lexer().lex(withoutMarks(source))) {
     const type: Token["type"] = inScalar ? "text" : (CST.tokenType(text) ?? "text");
     inScalar = type === "scalar";
     // These three are the lexer's own marks, and take no room in the source.
