@@ -3,6 +3,7 @@
   description: Check kro ResourceGraphDefinitions, their instances and TypeKro compositions.
   entry: kro-analyzer check
   language: node
-  types_or: [yaml, json, ts, tsx]
+  # By name, because pre-commit's file types miss .mts and .cts.
+  files: (?i)\.(ya?ml|json|[cm]?ts|tsx)$
   # One process reads the workspace's CRDs once.
   require_serial: true

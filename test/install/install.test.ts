@@ -3,10 +3,14 @@ import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { folder, isolated, ROOT } from "../support/files";
+import { example, folder, isolated, ROOT } from "../support/files";
 
-const run = (command, args, cwd) =>
-  execFileSync(command, args, { cwd, env: isolated(), encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+const QUICK_NPM = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
+
+const run = (command, args, cwd, env = {}) =>
+  execFileSync(command, args, { cwd, env: isolated({ ...QUICK_NPM, ...env }), encoding: "utf8", stdio: "pipe" });
+
+const failure = (stdout) => expect.objectContaining({ status: 1, stdout: expect.stringMatching(stdout) });
 
 /** The files that git would commit, uncommitted changes included, as a repository of their own. */
 function checkout() {
@@ -24,29 +28,47 @@ function checkout() {
   return copy;
 }
 
-function expectWorking(source) {
-  const project = folder({ "package.json": "{}" });
+function expectWorking(bin, installed) {
+  const project = folder();
   cpSync(join(ROOT, "examples"), join(project, "platform"), { recursive: true });
-  run("npm", ["install", "--no-audit", "--no-fund", source], project);
-  const bin = join(project, "node_modules/.bin/kro-analyzer");
-  const check = () => run(bin, ["check", "platform"], project);
-  expect(check).toThrow(
-    expect.objectContaining({ status: 1, stdout: expect.stringMatching(/\.ts:\d+.*reference\/unknown-resource/s) }),
-  );
+  expect(() => run(bin, ["check", "platform"], project)).toThrow(failure(/\.ts:\d+.*reference\/unknown-resource/s));
   expect(run(bin, ["explain", "graph/cycle"], project)).toMatch(/^# graph\/cycle/);
-  expect(readFileSync(join(project, "node_modules/kro-analyzer/dist/THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(
-    /^yaml 2/m,
-  );
+  expect(readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^yaml 2/m);
 }
 
 test("a fresh clone starts with `npm start`, and its tarball works outside it", () => {
   const clone = checkout();
   expect(run("npm", ["start"], clone)).toContain("hoisted/dangling-reference");
   const packed = folder();
-  run("npm", ["pack", "--pack-destination", packed], clone);
-  expectWorking(join(packed, readdirSync(packed)[0]));
+  // `npm start` has just built it.
+  run("npm", ["pack", "--ignore-scripts", "--pack-destination", packed], clone);
+  const project = folder({ "package.json": "{}" });
+  run("npm", ["install", join(packed, readdirSync(packed)[0])], project);
+  expectWorking(join(project, "node_modules/.bin/kro-analyzer"), join(project, "node_modules/kro-analyzer"));
 });
 
-test("the CLI works when installed from a git URL", () => expectWorking(`git+${pathToFileURL(checkout())}`));
+test("the CLI works when installed globally from a git URL", () => {
+  const prefix = folder();
+  run("npm", ["install", "--global", "--prefix", prefix, `git+${pathToFileURL(checkout())}`], prefix);
+  expectWorking(join(prefix, "bin/kro-analyzer"), join(prefix, "lib/node_modules/kro-analyzer"));
+});
+
+test("pre-commit installs the hook, which fails on mistakes and passes other files", () => {
+  const repo = checkout();
+  const rev = run("git", ["rev-parse", "HEAD"], repo).trim();
+  const others = { "tsconfig.json": "// A comment\n{}\n", "values.yaml": "replicas: 1\n", "main.ts": "export {};\n" };
+  const project = folder({
+    ".pre-commit-config.yaml": JSON.stringify({ repos: [{ repo, rev, hooks: [{ id: "kro-analyzer" }] }] }),
+    "app.yml": example("web-app.yaml"),
+    "team.mts": example("storefront.ts"),
+    ...others,
+  });
+  run("git", ["init", "--quiet"], project);
+  run("git", ["add", "--all"], project);
+  const env = { PRE_COMMIT_HOME: folder() };
+  const hook = (...args) => run("pre-commit", ["run", "--color=never", ...args], project, env);
+  expect(hook).toThrow(failure(/^app\.yml:\d+:\d+ error .*^team\.mts:\d+:\d+ error /ms));
+  expect(hook("--files", ...Object.keys(others))).toMatch(/^kro-analyzer\.+Passed$/m);
+});
 
 test("the VSIX is under 3 MB", () => expect(statSync(join(ROOT, "kro-analyzer.vsix")).size).toBeLessThan(3_000_000));
