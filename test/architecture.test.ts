@@ -19,6 +19,11 @@ const imports = readdirSync(source, { recursive: true })
     ].map(([, target]) => ({ name, target, layer: name.split(sep)[0] })),
   );
 
+test("imports are found, of files and of Node's modules", () => {
+  expect(imports.filter(({ target }) => target.startsWith("../")).length).toBeGreaterThan(100);
+  expect(imports.map(({ target }) => target)).toContain("node:fs");
+});
+
 test("every folder is a layer, and imports only from those below it", () => {
   expect([...new Set(imports.map(({ layer }) => layer))].filter((layer) => !LAYERS.includes(layer))).toEqual([]);
   const upward = imports.filter(({ name, target, layer }) => {

@@ -21,7 +21,7 @@ async function findingsOf(page, heading, rule) {
   const [, language, block] = new RegExp(`## ${heading}\\n[^#]*?\`\`\`(\\w+)\\n(.*?)\`\`\``, "s").exec(page);
   const files = rule.optIn ? { "kro-analyzer.yaml": `rules: { ${rule.id}: ${rule.severity} }` } : {};
   const text = language === "ts" || /^apiVersion:/m.test(block) ? block : rgd(block);
-  return (await analyse(text, { name: `example.${language}`, files })).findings;
+  return (await analyse(text, { name: `example.${language}`, files })).analysis.findings;
 }
 
 describe.each(RULES)("$id", (rule) => {

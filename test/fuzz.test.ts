@@ -10,11 +10,15 @@ test.each(["web-app.yaml", "database.yaml", "team.rendered.yaml"])(
   async (name) => {
     const { workspace, path } = await analyse(example(name), { files: { "crd.yaml": example("crds/postgres.yaml") } });
     const random = seeded(name.length);
+    let checked = 0;
     for (let round = 0; round < 300; round++) {
       const text = mutate(mutate(example(name), random), random);
       workspace.setText(path, text);
-      expect(flaws(await workspace.check(path)), text).toEqual([]);
+      const analysis = await workspace.check(path);
+      expect(flaws(analysis), text).toEqual([]);
+      if (analysis) checked++;
     }
+    expect(checked).toBeGreaterThan(200);
   },
 );
 

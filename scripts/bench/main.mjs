@@ -49,8 +49,9 @@ const median = (values) => percentile(values, 0.5);
 function row(work, unit, ours, { other, most }) {
   const figure = other === undefined ? ours : ours / other;
   const show = (value) => (value === undefined ? "" : `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`);
-  const target =
-    most === undefined ? "" : `${most}${other === undefined ? ` ${unit}` : ""}${figure <= most ? "" : ", MISSED"}`;
+  const missed = most !== undefined && !(figure <= most);
+  if (missed) process.exitCode = 1;
+  const target = most === undefined ? "" : `${most}${other === undefined ? ` ${unit}` : ""}${missed ? ", MISSED" : ""}`;
   console.log(
     `| ${work} | ${show(ours)} | ${show(other)} | ${other === undefined ? "" : figure.toFixed(2)} | ${target} |`,
   );

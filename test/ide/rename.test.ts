@@ -15,6 +15,7 @@ async function renamed(marked, name) {
 /** From each marked place, renaming changes the marked places and no other. */
 async function expectRename(marked, name = "fresh") {
   const { text, ranges } = unmark(marked);
+  expect(ranges).not.toEqual([]);
   for (const { start } of ranges) {
     expect(await renamed(`${text.slice(0, start)}‸${text.slice(start)}`, name)).toBe(marked.replace(/«.*?»/g, name));
   }

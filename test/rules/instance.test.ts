@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkJson } from "../support/cli";
 import { folder } from "../support/files";
-import { dedent, expectClean, expectFindings, rgd } from "../support/findings";
+import { analyse, dedent, expectClean, expectFindings, rgd } from "../support/findings";
 
 const RGD = rgd(`
   schema:
@@ -74,7 +74,8 @@ test("CRLF and a second document change nothing", () =>
 test("a Helm template and a patch get one info, and another kind's template nothing", async () => {
   const info = [{ rule: "yaml/fragment", severity: "info" }];
   await expectFindings(instance("replicas: «{{» .Values.replicas }}\nwrong: 1"), info, BESIDE);
-  await expectClean(instance("replicas: {{ .Values.replicas }}").replace("App", "Other"), BESIDE);
+  const other = instance("replicas: {{ .Values.replicas }}").replace("App", "Other");
+  expect((await analyse(other, BESIDE)).analysis).toBeUndefined();
   const files = { ...BESIDE.files, "kustomization.yaml": "patches:\n  - path: shop.yaml\n" };
   await expectFindings(`${HEAD.replace("App", "«App»")}spec:\n  replicas: 2\n`, info, { ...BESIDE, files });
 });

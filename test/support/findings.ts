@@ -60,7 +60,8 @@ const marking = (text, ranges) =>
  */
 export async function expectFindings(marked, expected, options = {}) {
   const { text, ranges } = unmark(marked);
-  const { findings, workspace, path } = await analyse(text, options);
+  const { analysis, findings, workspace, path } = await analyse(text, options);
+  expect(analysis, "the file was not checked at all").toBeDefined();
   const wanted = expected.map((each) => (typeof each === "string" ? { rule: each } : each));
   const said = findings.map(({ rule, message }) => `${rule}: ${message}`).join("\n");
   expect(
@@ -81,7 +82,7 @@ export async function expectFindings(marked, expected, options = {}) {
     if (becomes !== undefined) expect(results[0] ?? "no fix").toContain(becomes);
     for (const fixed of results) {
       workspace.setText(path, fixed);
-      const after = (await workspace.check(path))?.findings ?? [];
+      const after = (await workspace.check(path)).findings;
       const tally = (list, keep) => list.filter(keep).length;
       const sameRule = ({ rule }) => rule === finding.rule;
       const otherError = (each) => each.severity === "error" && !sameRule(each);
