@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient, WorkspaceEdit } from "vscode-languageclient/node";
 import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
+import { decode } from "../../server/src/text/decode";
 
 const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
 const SELECTOR = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
@@ -50,18 +51,16 @@ export class Server {
 
   private consider(document: vscode.TextDocument): void {
     if (this.client || !vscode.languages.match(SELECTOR, document)) return;
-    if (MENTIONS_KRO.test(document.getText()) || document.fileName.endsWith("kro-analyzer.yaml")) void this.start();
+    if (MENTIONS_KRO.test(document.getText()) || /kro-analyzer\.ya?ml$/.test(document.fileName)) void this.start();
   }
 
   /** An instance or a composition's helper need not mention kro, so the project itself is asked too. */
   private async startInKroProject(): Promise<void> {
     for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
       const read = (name: string) =>
-        vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, name)).then(
-          (bytes) => new TextDecoder().decode(bytes),
-          () => undefined,
-        );
-      if ((await read("kro-analyzer.yaml")) !== undefined || MENTIONS_KRO.test((await read("package.json")) ?? "")) {
+        vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, name)).then(decode, () => undefined);
+      const configuration = (await read("kro-analyzer.yaml")) ?? (await read("kro-analyzer.yml"));
+      if (configuration !== undefined || MENTIONS_KRO.test((await read("package.json")) ?? "")) {
         await this.start();
       }
     }

@@ -75,7 +75,7 @@ describe("the RGD's own keys", () => {
     ["schema:\n  additionalPrinterColumns: [{ name: A, type: «text», jsonPath: .a }]", "graph/invalid-value", {}],
     ["schema:\n  metadata:\n    annotations: { «a b»: c, Shop.Example/Team: d }", "graph/invalid-value", {}],
     ["schema:\n  metadata:\n    labels: { «Shop.Example/Team»: d }", "graph/invalid-value", {}],
-    ["schema:\n  «shortNames»: [app]", "graph/unknown-key", { message: "accepted by kro 0.10.0" }],
+    ["schema:\n  «shortNames»: [app]", "graph/unknown-key", { message: "accepted by 0.9.4" }],
   ])("%j", (spec, rule, expected) => expectFindings(rgd(spec), [{ rule, ...expected }]));
 
   test("a null counts as absent", () => expectClean(rgd("schema:\n  types: null\n  status:\nresources:")));

@@ -8,7 +8,7 @@ const job = (labels, id = "it") =>
 
 test.each([
   ["labels: { «kro.run/owned»: a }", "reserved-prefix", "error", "refuses"],
-  ["annotations: { «kro.run/note»: a }", "reserved-prefix", "warning", "0.10.0 refuses"],
+  ["annotations: { «kro.run/note»: a }", "reserved-prefix", "warning", "from 0.9.4 on it refuses"],
   ["labels:\n  «applyset.kubernetes.io/part-of»: a # why", "hand-set-label", "warning", "prune"],
   ["labels: { «applyset.kubernetes.io/id»: a }", "hand-set-label", "warning", "parent"],
   [

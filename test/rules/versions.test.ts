@@ -44,6 +44,20 @@ test("a version that is not known is said once, and softens only what depends on
     { kroVersion: "0.12.1" },
   ));
 
+test("with no version known, a fault is an error only if every current version refuses it", async () => {
+  const merged = holding('${string({"a": 1}.«deepMerge»({"a": 2}).a)}');
+  const [{ offers }] = await expectFindings(merged, [
+    { rule: "cel/unknown-function", severity: "warning", message: "refused by kro 0.9.3, and accepted by 0.9.4" },
+  ]);
+  expect(offers).toEqual([{ kind: "kro-version", version: "0.9.4" }]);
+  await expectFindings(merged, [{ rule: "cel/unknown-function", severity: "error" }], { kroVersion: "0.9.3" });
+  await expectClean(merged.replace(/[«»]/g, ""), { kroVersion: "0.9.4" });
+  await expectFindings(graph("", { schema: "«shortNames»: [«Not_Valid»]" }), [
+    { rule: "graph/unknown-key", severity: "warning" },
+    { rule: "graph/invalid-value", severity: "error" },
+  ]);
+});
+
 test("omit() works with its gate, and in what TypeKro rendered", async () => {
   await expectClean(holding("${omit()}"), { featureGates: ["CELOmitFunction"] });
   await expectClean(holding("${omit()}", { rendered: true }));
@@ -51,8 +65,8 @@ test("omit() works with its gate, and in what TypeKro rendered", async () => {
 
 test.each([
   ["v0.9.2", "kro 0.9.2", "0.9.2"],
-  ["0.9", "kro 0.9", "0.9.3"],
-  ["0.9.7", "kro 0.9.7", "0.9.3"],
+  ["0.9", "kro 0.9", "0.9.4"],
+  ["0.9.7", "kro 0.9.7", "0.9.4"],
   ["0.10.0-rc.1", "kro 0.10.0-rc.1", "0.10.0"],
   ["0.8.4", "kro 0.8.4 (judged as 0.8.5)", "0.8.5"],
   ["1.0.0", "kro 1.0.0 (judged as 0.10.0)", "0.10.0"],

@@ -132,7 +132,7 @@ describe("which files are RGDs", () => {
     ],
     ["a kustomization's resource", broken, { files: { "kustomization.yaml": "resources: [rgd.yaml]" } }, found],
     ["an assertion", stringify({ ...object, spec: undefined, status: { state: "Active" } }), {}, fragment],
-    ["UTF-16", Buffer.from(`\ufeff${broken}`, "utf16le"), {}, ["yaml/unreadable"]],
+    ["UTF-16", Buffer.from(`\ufeff${broken}`, "utf16le"), {}, ["reference/unknown-resource"]],
     ["a file past a limit", `${broken}a: ${"[".repeat(500)}${"]".repeat(500)}`, {}, ["yaml/unreadable"]],
     ["a mention", "target:\n  kind: ResourceGraphDefinition\nbroken: [", {}, []],
     ["another group's kind", broken.replace("kro.run/", "example.com/"), {}, []],

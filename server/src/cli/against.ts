@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { RGD_KIND } from "../rgd/model";
+import { decode } from "../text/decode";
 import { isScript, isSourceFile, shownPath, UserError } from "../workspace/files";
 import { History } from "../workspace/history";
 
@@ -15,7 +16,8 @@ export function historyAt(ref: string, directory: string): History {
     throw new UserError(`--against: git knows no commit ${ref}. A shallow clone may need to fetch it.`);
   const commit = found.stdout.toString().trim();
 
-  const listed = git(top, ["grep", "--no-color", "-lzF", "-e", RGD_KIND, commit]);
+  // git searches bytes, and UTF-16 has a zero between the letters.
+  const listed = git(top, ["grep", "--no-color", "-lzE", "-e", [...RGD_KIND].join("[^a-z]?"), commit]);
   // 1 means that nothing matched.
   if (listed.status !== 0 && listed.status !== 1) throw new UserError(`git cannot read ${ref}. ${said(listed)}`);
   const objects = listed.stdout
@@ -30,7 +32,7 @@ export function historyAt(ref: string, directory: string): History {
   for (const name of objects) {
     const start = read.stdout.indexOf("\n", at) + 1;
     const end = start + Number(read.stdout.subarray(at, start).toString());
-    texts.set(resolve(top, name.slice(commit.length + 1)), new TextDecoder().decode(read.stdout.subarray(start, end)));
+    texts.set(resolve(top, name.slice(commit.length + 1)), decode(read.stdout.subarray(start, end)));
     at = end + 1;
   }
   return new History(ref, texts);

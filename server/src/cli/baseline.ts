@@ -2,10 +2,9 @@ import { resolve } from "node:path";
 import type { FileAnalysis } from "../workspace/analysis";
 import { Baseline } from "../workspace/baseline";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
-import { entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
+import { entryType, isWithin, readText, shownPath, UserError, writeText } from "../workspace/files";
 import type { Workspace } from "../workspace/workspace";
 import { warn } from "./terminal";
-import { writeText } from "./write";
 
 /** Records the findings of a run in each file's baseline. What lies outside the run's paths stays as it was. */
 export class BaselineUpdate {

@@ -3,11 +3,11 @@ import { Command, CommanderError } from "commander";
 import { UserError } from "../workspace/files";
 import { version } from "../workspace/installation";
 import { COMMANDS } from "./commands";
-import { COULD_NOT_RUN, warn } from "./terminal";
+import { COULD_NOT_RUN, outputFailed, warn } from "./terminal";
 
 async function main(): Promise<void> {
-  // A reader such as `head` may stop early, which is no failure of ours.
-  process.stdout.on("error", () => process.exit());
+  process.stdout.on("error", outputFailed);
+  process.stderr.on("error", () => {});
   const program = new Command("kro-analyzer")
     .description("Finds the mistakes in kro ResourceGraphDefinitions and TypeKro compositions.")
     .version(version)

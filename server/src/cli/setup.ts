@@ -7,7 +7,7 @@ import { OMIT_GATE, VERSION_PATTERN } from "../rgd/releases";
 import { LineIndex } from "../text/lines";
 import { messageOf } from "../text/words";
 import { Baseline } from "../workspace/baseline";
-import { CONFIGURATION_FILE, type Configuration, isUrl } from "../workspace/configuration";
+import { CONFIGURATION_FILES, type Configuration, isUrl } from "../workspace/configuration";
 import { isGateName } from "../workspace/configuration-schema";
 import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
 import type { History } from "../workspace/history";
@@ -125,8 +125,9 @@ function rootOf(directory: string): string {
   const cwd = process.cwd();
   // A home directory is far too much to search, even when it is a repository of dotfiles.
   const projects = [...ancestors(directory)].filter((each) => !isWithin(each, homedir()));
-  const marked = (name: string) => projects.find((each) => entryType(join(each, name)));
-  return marked(".git") ?? marked(CONFIGURATION_FILE) ?? (projects.includes(cwd) ? cwd : directory);
+  const marked = (names: readonly string[]) =>
+    projects.find((each) => names.some((name) => entryType(join(each, name))));
+  return marked([".git"]) ?? marked(CONFIGURATION_FILES) ?? (projects.includes(cwd) ? cwd : directory);
 }
 
 /** `targets` are the absolute files and folders that the command was given. */
@@ -152,6 +153,16 @@ export async function openWorkspace(
   });
 }
 
+/** Says which of the places that were given for CRDs hold none, or cannot be read. */
+export async function noteEmptyCrds(workspace: Workspace, files: readonly string[]): Promise<void> {
+  for (const index of new Set(files.flatMap((path) => workspace.listed(path)))) {
+    await index.scan();
+    if (index.unread[0]) throw index.unread[0];
+    if (index.definesNothing && entryType(index.root))
+      warn(`${shownPath(index.root)} was given for CRDs, but holds none.`);
+  }
+}
+
 const vetted = new WeakSet<Configuration>();
 
 /** A wrong configuration stops the run, since carrying on would check something other than what was asked. */
@@ -159,6 +170,7 @@ export function requireValid(configuration: Configuration | undefined, { downloa
   if (!configuration || vetted.has(configuration)) return;
   vetted.add(configuration);
   const name = shownPath(configuration.path);
+  if (configuration.shadowed) warn(`${shownPath(configuration.shadowed)} is not read, because ${name} is beside it.`);
   const lines = new LineIndex(configuration.text);
   const problems = configuration.problems.map(({ range, message }) => {
     const { line, character } = lines.positionAt(range.start);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../host/write";
 import { type Definitions, isDefinitions } from "../kube/openapi";
 import { parseJson } from "./failures";
 import { MAX_CLUSTERS } from "./surroundings";
@@ -34,7 +34,7 @@ export class DiskCache {
   async write(apiVersion: string, hash: string, definitions: Definitions): Promise<void> {
     try {
       const created = await mkdir(this.directory, { recursive: true, mode: 0o700 });
-      await writeFileAtomic(this.pathOf(apiVersion), JSON.stringify({ hash, definitions }), { fsync: false });
+      writeWhole(this.pathOf(apiVersion), JSON.stringify({ hash, definitions }));
       if (created) await this.dropLeastRecentlyUsed();
     } catch {
       // The next run downloads the document again.

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { RequestOptions } from "node:https";
 import { pipeline, type Readable } from "node:stream";
+import { decode } from "../text/decode";
 import { codeOf, Failure } from "./failures";
 import { hostOf, proxyAgent } from "./proxy";
 
@@ -31,7 +32,7 @@ export async function readText(stream: Readable, maxBytes: number): Promise<stri
     if (size > maxBytes) throw new Failure("other", `The reply is larger than ${maxBytes / 2 ** 20} MB.`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return decode(Buffer.concat(chunks));
 }
 
 async function tlsOptions(url: URL, tls: TlsOptions = {}): Promise<RequestOptions> {

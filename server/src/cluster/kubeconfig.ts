@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
+import { decode } from "../text/decode";
 import { LineIndex } from "../text/lines";
 import { readValues } from "../yaml/values";
 import { codeOf, Failure } from "./failures";
@@ -45,7 +46,7 @@ export function parseShape<Shape extends v.GenericSchema>(shape: Shape, value: u
 
 function readIfPresent(path: string): string {
   try {
-    return readFileSync(path, "utf8");
+    return decode(readFileSync(path));
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return "";
     throw new Failure("other", `The kubeconfig ${path} cannot be read (${codeOf(error)}).`);

@@ -1,9 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { isMap, isSeq, parseAllDocuments } from "yaml";
+import { causeOf } from "../host/errors";
+import { writeWhole } from "../host/write";
 import { digest } from "./disk-cache";
-import { classifyError, codeOf, Failure } from "./failures";
+import { classifyError, Failure } from "./failures";
 import { httpGet } from "./http";
 import { proxyFromEnvironment } from "./proxy";
 
@@ -71,9 +72,9 @@ async function pull(url: string, path: string, options: PullOptions): Promise<vo
   }
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    writeWhole(path, text);
   } catch (error) {
-    throw new Failure("other", `It cannot be saved in ${dirname(path)} (${codeOf(error)}).`);
+    throw new Failure("other", `It cannot be saved in ${dirname(path)}: ${causeOf(error)}.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import * as v from "valibot";
+import { decode } from "../text/decode";
 import { codeOf, Failure } from "./failures";
 import { type Entry, type Kubeconfig, parseShape } from "./kubeconfig";
 
@@ -102,7 +103,7 @@ function find(entries: ReadonlyMap<string, Entry>, what: string, name: string): 
 /** The error names the key and not the path, because people paste the credential itself there by mistake. */
 function readNamedFile<Key extends string>(entry: Entry, fields: Record<Key, string>, key: Key): string | undefined {
   try {
-    return fields[key] ? readFileSync(resolve(entry.directory, fields[key]), "utf8") : undefined;
+    return fields[key] ? decode(readFileSync(resolve(entry.directory, fields[key]))) : undefined;
   } catch (error) {
     throw new Failure(
       "other",
@@ -111,14 +112,14 @@ function readNamedFile<Key extends string>(entry: Entry, fields: Record<Key, str
   }
 }
 
-const decode = (base64: string): string | undefined => Buffer.from(base64, "base64").toString() || undefined;
-const encode = (plain: string): string => Buffer.from(plain).toString("base64");
+const fromBase64 = (base64: string): string | undefined => Buffer.from(base64, "base64").toString() || undefined;
+const toBase64 = (plain: string): string => Buffer.from(plain).toString("base64");
 
 function identityOf(entry: Entry, fields: ClusterFields): ClusterIdentity {
   return {
     name: entry.name,
     server: fields.server.replace(/\/+$/, ""),
-    ca: decode(fields["certificate-authority-data"]) ?? readNamedFile(entry, fields, "certificate-authority"),
+    ca: fromBase64(fields["certificate-authority-data"]) ?? readNamedFile(entry, fields, "certificate-authority"),
     serverName: fields["tls-server-name"] || undefined,
     insecure: fields["insecure-skip-tls-verify"],
     proxy: fields["proxy-url"] || undefined,
@@ -128,7 +129,7 @@ function identityOf(entry: Entry, fields: ClusterFields): ClusterIdentity {
 function clusterInfo(cluster: ClusterIdentity, { extensions }: ClusterFields): unknown {
   return {
     server: cluster.server,
-    "certificate-authority-data": cluster.ca && encode(cluster.ca),
+    "certificate-authority-data": cluster.ca && toBase64(cluster.ca),
     "tls-server-name": cluster.serverName,
     "insecure-skip-tls-verify": cluster.insecure,
     "proxy-url": cluster.proxy,
@@ -144,7 +145,7 @@ function authorizationOf(entry: Entry, fields: UserFields): string | undefined {
   // An OIDC token is never renewed here: that can use up the refresh token that kubectl keeps in the file.
   const token = readNamedFile(entry, fields, "tokenFile")?.trim() || fields.token || provider?.config["id-token"];
   if (token) return `Bearer ${token}`;
-  return fields.username ? `Basic ${encode(`${fields.username}:${fields.password}`)}` : undefined;
+  return fields.username ? `Basic ${toBase64(`${fields.username}:${fields.password}`)}` : undefined;
 }
 
 function impersonationOf(fields: UserFields): [string, string | string[]][] {
@@ -173,8 +174,8 @@ function execOf({ directory }: Entry, exec: v.InferOutput<typeof ExecBody>, clus
 function userOf(entry: Entry, cluster: unknown): User {
   const fields = parseShape(UserBody, entry.body, `The kubeconfig's user "${entry.name}"`);
   const authorization = authorizationOf(entry, fields);
-  const cert = decode(fields["client-certificate-data"]) ?? readNamedFile(entry, fields, "client-certificate");
-  const key = decode(fields["client-key-data"]) ?? readNamedFile(entry, fields, "client-key");
+  const cert = fromBase64(fields["client-certificate-data"]) ?? readNamedFile(entry, fields, "client-certificate");
+  const key = fromBase64(fields["client-key-data"]) ?? readNamedFile(entry, fields, "client-key");
   const headers = Object.fromEntries(impersonationOf(fields).filter(([, value]) => value.length > 0));
   if (authorization) headers.authorization = authorization;
   const exec = fields.exec && !authorization && !cert ? execOf(entry, fields.exec, cluster) : undefined;

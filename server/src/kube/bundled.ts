@@ -1,5 +1,6 @@
 import data from "./data/schemas.json";
 import { viewOf } from "./discovery";
+import type { Gvk } from "./gvk";
 import { type Definitions, OpenApi } from "./openapi";
 import type { Schema } from "./schema";
 import type { ClusterView } from "./served";
@@ -24,3 +25,6 @@ export async function loadDescriptions(): Promise<void> {
   described ??= import("./data/descriptions.json").then((module) => openApi.describe(module.default));
   await described;
 }
+
+export const isBundled = ({ group, kind, version }: Gvk): boolean =>
+  bundledKubernetes().ask(group, kind, [version]).state === "served";

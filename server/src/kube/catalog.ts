@@ -29,7 +29,7 @@ export interface KindLookup {
   readonly rivals?: readonly string[];
   /** The files that seem to hold its CRD, but do not parse. */
   readonly unparsed?: readonly string[];
-  /** Every version at which local files define this group and kind. */
+  /** The versions at which local files define this group and kind: all of them, unless one is the version asked for. */
   readonly localVersions: readonly string[];
 }
 
@@ -41,6 +41,8 @@ export interface Catalog {
   lookup(gvk: Gvk): KindLookup;
   /** The kind, only if an RGD of the workspace defines it. It asks nothing of CRDs or clusters. */
   instanceKind(gvk: Gvk): KindDefinition | undefined;
+  /** The kinds of this name that RGDs of the workspace define, in any letter case, group and version. */
+  instanceKindsNamed(kind: string): Gvk[];
 }
 
 export function definitionIn(view: ClusterView, source: "cluster" | "bundled", gvk: Gvk): KindDefinition | undefined {

@@ -63,9 +63,11 @@ function codeActions(
     }
   }
   const [safe] = findings.filter(({ fixes }) => fixes.some(({ safety }) => safety === "safe"));
-  const all = safe && safeEdits(analysis.findings);
-  if (all && all.fixed > 1)
-    quickFix(safe, `Apply all ${all.fixed} safe fixes in this file`, { edit: editOf(all.edits) });
+  const all = safe && safeEdits(analysis.findings).fixed > 1 && fixAll(session.workspace, analysis);
+  if (safe && all && all.fixed > 1) {
+    const edit = editOf([difference(analysis.text, all.text)]);
+    quickFix(safe, `Apply all ${all.fixed} safe fixes in this file`, { edit });
+  }
   const { comments, text } = analysis;
   for (const finding of new Map(findings.map((each) => [each.rule, each])).values()) {
     for (const scope of comments ? (["line", "file"] as const) : []) {

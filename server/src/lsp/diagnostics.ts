@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Diagnostic, DiagnosticSeverity, MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { INTERNAL_ERROR } from "../rules/run";
-import { CONFIGURATION_FILE } from "../workspace/configuration";
+import { emptyAt } from "../text/range";
+import { CONFIGURATION_FILE, isConfigurationFile } from "../workspace/configuration";
 import { SOURCE, toDiagnostic, toRange } from "./convert";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
 import type { Session } from "./session";
@@ -79,13 +79,17 @@ export function registerDiagnostics(session: Session, ready: Promise<void>): voi
 
 function diagnosticsOf(session: Session, document: TextDocument): Diagnostic[] {
   const path = session.pathOf(document.uri);
-  if (basename(path) === CONFIGURATION_FILE) {
-    return (session.workspace.configuration(path)?.problems ?? []).map(({ range, message }) => ({
-      range: toRange(document, range),
-      severity: DiagnosticSeverity.Error,
-      source: SOURCE,
-      message,
-    }));
+  if (isConfigurationFile(path)) {
+    const configuration = session.workspace.configuration(path);
+    const unread = { range: emptyAt(0), message: `This file is not read, because ${CONFIGURATION_FILE} is beside it.` };
+    return (configuration?.shadowed === path ? [unread] : (configuration?.problems ?? [])).map(
+      ({ range, message }) => ({
+        range: toRange(document, range),
+        severity: DiagnosticSeverity.Error,
+        source: SOURCE,
+        message,
+      }),
+    );
   }
   const findings = session.analysisOf(document.uri)?.findings ?? [];
   for (const { rule, message } of findings) if (rule === INTERNAL_ERROR) session.connection.console.error(message);

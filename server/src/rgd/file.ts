@@ -1,5 +1,5 @@
 import { type Gvk, gvkOf } from "../kube/gvk";
-import { emptyAt, type Range } from "../text/range";
+import type { Range } from "../text/range";
 import { parseYaml, type YamlFile } from "../yaml/parse";
 import { templateAction } from "../yaml/tokens";
 import { entriesOf, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../yaml/tree";
@@ -10,7 +10,7 @@ export type FileRole = "helm-template" | "patch";
 
 /** Looks like an RGD, but is not one that kro would be given as it stands. */
 export interface Fragment {
-  readonly reason: FileRole | "assertion" | "graph-kind" | "encoding";
+  readonly reason: FileRole | "assertion" | "graph-kind";
   readonly range: Range;
 }
 
@@ -23,12 +23,14 @@ export interface ManifestFile {
   readonly others: readonly Mapping[];
   /** The other objects of a template or a patch. Each is a fragment if an RGD defines its kind. */
   readonly partial?: readonly (Fragment & { readonly gvk: Gvk })[];
-  /** Where the text declares an RGD, when a syntax error or a limit left none in the tree. */
-  readonly lostRgd?: Range;
+  /** Where the text declares an RGD or an instance, when a syntax error or a limit may have kept it out of the tree. */
+  readonly lost?: Range;
+  /** The other kinds that such a text declares. Each is lost too if an RGD defines it. */
+  readonly maybeLost?: readonly { readonly gvk: Gvk; readonly range: Range }[];
 }
 
 // Anchored at the margin, so that an RGD merely named in a `target:` or quoted in a block does not count.
-const RGD_KIND_LINE = new RegExp(String.raw`(?:^kind|"kind"):[ \t]*["']?(${RGD_KIND})\b`, "md");
+const RGD_KIND_LINE = new RegExp(String.raw`(?:^kind|"kind")[^\S\n]*:[^\S\n]*["']?(${RGD_KIND})\b`, "md");
 
 /** Where a file that cannot be parsed still declares an RGD. */
 function declaredRgd(text: string): Range | undefined {
@@ -38,19 +40,21 @@ function declaredRgd(text: string): Range | undefined {
 
 /** The kinds that a file which cannot be parsed may hold. */
 function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
-  const apiVersions = new Set(text.match(/(?<=^apiVersion:[ \t]{0,9}["']?)[\w./-]+/gm));
-  return [...text.matchAll(/(?<=^kind:[ \t]{0,9}["']?)\w+/gm)].flatMap(({ 0: kind, index }) =>
-    [...apiVersions].map((each) => ({ gvk: gvkOf(each, kind), range: { start: index, end: index + kind.length } })),
-  );
+  const valuesOf = (key: string) => {
+    const matches = text.matchAll(new RegExp(String.raw`(?:^${key}|"${key}")[^\S\n]*:[^\S\n]*["']?([\w./-]+)`, "gmd"));
+    return [...new Map([...matches].reverse().map(({ 1: value = "", indices }) => [value, indices?.[1]?.[0] ?? 0]))];
+  };
+  const apiVersions = valuesOf("apiVersion");
+  return valuesOf("kind")
+    .sort(([, a], [, b]) => a - b)
+    .flatMap(([kind, start]) =>
+      apiVersions.map(([each]) => ({ gvk: gvkOf(each, kind), range: { start, end: start + kind.length } })),
+    );
 }
-
-/** UTF-16, as PowerShell's `>` saves it, read as UTF-8. */
-export const isWideRgd = (text: string): boolean => text.includes([...RGD_KIND].join("\0"));
 
 /** `earlier` is the same file before an edit, and only saves time. */
 export function readManifests(text: string, role?: FileRole, earlier?: YamlFile): ManifestFile {
   const unparsed = () => ({ yaml: { ...parseYaml(""), text }, rgds: [], fragments: [], others: [] });
-  if (isWideRgd(text)) return { ...unparsed(), fragments: [{ reason: "encoding", range: emptyAt(0) }] };
   const action = templateAction(text);
   if (action || role === "helm-template") {
     const declared = declaredRgd(text);
@@ -83,7 +87,9 @@ export function readManifests(text: string, role?: FileRole, earlier?: YamlFile)
     } else file.others.push(object);
   }
   const unread = yaml.refusal !== undefined || yaml.problems.length > 0;
-  return unread && file.rgds.length + file.fragments.length === 0 ? { ...file, lostRgd: declaredRgd(text) } : file;
+  return unread && file.rgds.length + file.fragments.length === 0
+    ? { ...file, lost: declaredRgd(text), maybeLost: declaredKinds(text) }
+    : file;
 }
 
 function objectsOf(node: Node): Mapping[] {

@@ -85,13 +85,14 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
   { version: "0.9.2", libraries: ["ip", "cidr", "semver"], absentMarkers: [], float: true, refusesTighterBounds: true },
   { version: "0.9.3", libraries: ["runtime"], statusReadsSchema: true, customConditions: true },
   {
-    version: "0.10.0",
+    version: "0.9.4",
     libraries: ["deepMerge", "jsonEncode"],
     absentKeys: [],
     reservedLabelPrefixes: ["kro.run/", "internal.kro.run/"],
     reservedAnnotationPrefixes: ["kro.run/", "internal.kro.run/"],
     sharesEachType: false,
   },
+  { version: "0.10.0", libraries: [] },
 ];
 
 /** Oldest first. */

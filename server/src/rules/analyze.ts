@@ -2,6 +2,7 @@ import type { Graph } from "../graph/model";
 import type { ManifestFile } from "../rgd/file";
 import { graphOf } from "../rgd/graph";
 import { wellFormedGvk } from "../rgd/model";
+import { nearMissOf } from "../rgd/near-miss";
 import type { TypedRgd } from "../rgd/typed";
 import type { Finding } from "../text/finding";
 import { emptyAt } from "../text/range";
@@ -12,7 +13,7 @@ import { RULES } from "./all";
 import { type LastCheck, recordOf } from "./last-check";
 import { plan } from "./recheck";
 import type { Inputs, Rule, Subjects } from "./rule";
-import { type Reported, runRules, severityOf, toFindings } from "./run";
+import { type Reported, runRules, toFindings } from "./run";
 import { withVersions } from "./versions";
 
 export interface ManifestAnalysis {
@@ -30,18 +31,27 @@ export interface ManifestAnalysis {
 /** Checks a YAML or JSON file. It is a pure function of the text and the inputs, and `last` only saves time. */
 export function analyzeManifests(read: ManifestFile, inputs: Inputs, last?: LastCheck): ManifestAnalysis {
   const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
-  const file = partial.length > 0 ? { ...read, fragments: [...read.fragments, ...partial] } : read;
+  const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
+  const file = { ...read, fragments: [...read.fragments, ...partial], lost };
   const done = plan(file, inputs, last).map((job) => ({ ...job, reported: [...checkRgd(job.rgd, inputs, job.rules)] }));
-  const rgds = done.map(({ rgd }) => rgd);
+  const judged = done.map(({ rgd, reported }) =>
+    withVersions(rgd, reported, (other, rules) => checkRgd(other, inputs, rules)),
+  );
+  const rgds = judged.map(({ rgd }) => rgd);
   const instances = file.others.flatMap((node) => {
     const gvk = wellFormedGvk(node);
     const definition = gvk && inputs.catalog.instanceKind(gvk);
     return definition ? { node, definition } : [];
   });
-  const relevant = rgds.length + instances.length + file.fragments.length > 0 || file.lostRgd !== undefined;
+  const known = new Set(instances.map(({ node }) => node));
+  const misses = file.others.flatMap((node) =>
+    known.has(node) || node.damaged ? [] : (nearMissOf(node, inputs.catalog) ?? []),
+  );
+  const relevant = rgds.length + instances.length + misses.length + file.fragments.length > 0 || lost !== undefined;
   const reported = [
     ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
-    ...done.flatMap(({ rgd, reported }) => withVersions(rgd, reported, (other) => hasErrors(other, inputs))),
+    ...judged.flatMap(({ reported }) => reported),
+    ...misses.flatMap((miss) => [...runRules(RULES, "nearMiss", miss, inputs, headOf(miss.node))]),
     ...instances.flatMap((instance) => [...runRules(RULES, "instance", instance, inputs, headOf(instance.node))]),
   ];
   const { text } = file.yaml;
@@ -54,10 +64,4 @@ function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Genera
   const head = headOf(rgd.source.node);
   yield* runRules(rules, "rgd", rgd, inputs, head);
   yield* runRules(rules, "graph", graphOf(rgd), inputs, head);
-}
-
-function hasErrors(rgd: TypedRgd, inputs: Inputs): boolean {
-  const rules = RULES.filter(({ severity }) => severity === "error");
-  for (const reported of checkRgd(rgd, inputs, rules)) if (severityOf(reported) === "error") return true;
-  return false;
 }

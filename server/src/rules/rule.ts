@@ -3,6 +3,7 @@ import type { Catalog, KindDefinition } from "../kube/catalog";
 import type { LabelCopier } from "../kube/labels";
 import type { ManifestFile } from "../rgd/file";
 import type { Rgd } from "../rgd/model";
+import type { NearMiss } from "../rgd/near-miss";
 import type { Kro, Release } from "../rgd/releases";
 import type { TypedRgd } from "../rgd/typed";
 import type { Finding, Severity } from "../text/finding";
@@ -31,6 +32,7 @@ export interface Subjects {
   readonly composition: Composition & { readonly installed: string | undefined };
   /** An object whose kind an RGD of the workspace defines. */
   readonly instance: { readonly node: Mapping; readonly definition: KindDefinition };
+  readonly nearMiss: NearMiss;
   /** An instance's objects in a cluster, which only `inspect` reads. */
   readonly live: Inspection;
 }

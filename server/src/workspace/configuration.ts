@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import * as v from "valibot";
 import type { Range } from "../text/range";
@@ -9,6 +9,10 @@ import { ancestors, shownPath } from "./files";
 import { locateIssue } from "./shape-issues";
 
 export const CONFIGURATION_FILE = "kro-analyzer.yaml";
+
+export const CONFIGURATION_FILES = [CONFIGURATION_FILE, "kro-analyzer.yml"];
+
+export const isConfigurationFile = (path: string): boolean => CONFIGURATION_FILES.includes(basename(path));
 
 export interface ConfigurationProblem {
   readonly range: Range;
@@ -26,6 +30,8 @@ export class Configuration {
   constructor(
     readonly path: string,
     readonly text: string,
+    /** A configuration in the same folder that this one outranks. */
+    readonly shadowed?: string,
   ) {
     this.directory = dirname(path);
     const { documents, problems, refusal } = parseYaml(text);
@@ -88,9 +94,12 @@ export class Configurations {
   nearest(start: string): Configuration | undefined {
     for (const directory of ancestors(start)) {
       if (!this.byDirectory.has(directory)) {
-        const path = join(directory, CONFIGURATION_FILE);
-        const text = this.read(path);
-        this.byDirectory.set(directory, text === undefined ? undefined : new Configuration(path, text));
+        const [first, second] = CONFIGURATION_FILES.flatMap((name) => {
+          const path = join(directory, name);
+          const text = this.read(path);
+          return text === undefined ? [] : { path, text };
+        });
+        this.byDirectory.set(directory, first && new Configuration(first.path, first.text, second?.path));
       }
       const configuration = this.byDirectory.get(directory);
       if (configuration) return configuration;

@@ -1,6 +1,6 @@
-import { dirname, relative, sep } from "node:path";
+import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { bundledKubernetes } from "../kube/bundled";
+import { bundledKubernetes, isBundled } from "../kube/bundled";
 import { type Catalog, definitionIn, type KindDefinition, type KindLookup } from "../kube/catalog";
 import { type Gvk, gvkName } from "../kube/gvk";
 import type { ClusterView } from "../kube/served";
@@ -10,6 +10,7 @@ import type { TypedRgd } from "../rgd/typed";
 import { toPlain } from "../yaml/tree";
 import { type Crds, readCrds } from "./crd-file";
 import type { Documents } from "./documents";
+import { ancestors, isScript } from "./files";
 import type { Candidate, FolderIndex } from "./folder-index";
 import type { Lacks } from "./lacks";
 
@@ -22,7 +23,8 @@ export interface KindSources {
 
 interface Local {
   readonly path: string;
-  readonly definition: KindDefinition;
+  readonly gvk: Gvk;
+  readonly definition: () => KindDefinition | undefined;
   /** Equal for two copies of one definition. */
   readonly content: () => unknown;
 }
@@ -32,6 +34,8 @@ export class Definitions {
   /** By path, then by kind. */
   private readonly crds = new Map<string, Map<string, Crds>>();
   private readonly rgdFiles = new Map<string, readonly Rgd[]>();
+  /** What each folder's files say of a kind, which all the files below it share. */
+  private readonly answers = new Map<string, unknown>();
   private readonly rgdKinds = new Map<Rgd, KindDefinition | undefined>();
 
   constructor(
@@ -43,6 +47,7 @@ export class Definitions {
   /** An RGD's status is typed from other kinds, so any change at all may alter it. */
   invalidate(path?: string): void {
     this.rgdKinds.clear();
+    this.answers.clear();
     if (path === undefined) return;
     this.crds.delete(path);
     this.rgdFiles.delete(path);
@@ -60,54 +65,89 @@ export class Definitions {
         lookups.set(name, lookup);
         return lookup;
       },
-      instanceKind: (gvk) => {
-        const locals = mayBeCustom(gvk) ? this.locals([sources.workspace], gvk, "rgds") : [];
-        // Standard input is in no index, and may hold both an RGD and its instances.
-        const own = sources.workspace.files.has(from) ? [] : this.rgdsIn({ path: from, rgds: true, crds: false }, gvk);
-        return choose([...own, ...locals], gvk, from).definition;
-      },
+      instanceKind: (gvk) =>
+        mayBeCustom(gvk) ? this.nearest([sources.workspace], gvk, from, "rgds").definition : undefined,
+      instanceKindsNamed: (kind) => this.named(kind, from, sources.workspace),
     };
   }
 
   private lookup(gvk: Gvk, from: string, { workspace, listed, cluster }: KindSources): KindLookup {
-    const versions = new Set<string>();
+    const localVersions = new Set<string>();
+    const unparsed: string[] = [];
     for (const indexes of mayBeCustom(gvk) ? [[workspace], listed] : []) {
-      const locals = this.locals(indexes, gvk, "all");
-      for (const { definition } of locals) versions.add(definition.gvk.version);
-      if (versions.has(gvk.version)) return { ...choose(locals, gvk, from), localVersions: [...versions] };
+      const found = this.nearest(indexes, gvk, from, "all");
+      if (found.definition || found.rivals) return found;
+      for (const version of found.localVersions) localVersions.add(version);
+      unparsed.push(...(found.unparsed ?? []));
     }
     const definition =
       (cluster && definitionIn(cluster, "cluster", gvk)) ?? definitionIn(bundledKubernetes(), "bundled", gvk);
-    const unparsed = (definition ? [] : [workspace, ...listed])
-      .flatMap((index) => index.candidates(gvk).map(({ path }) => path))
-      .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
-    return { definition, unparsed, localVersions: [...versions] };
+    return { definition, unparsed: definition ? [] : unparsed, localVersions: [...localVersions] };
   }
 
-  private locals(indexes: readonly FolderIndex[], gvk: Gvk, wanted: "rgds" | "all"): Local[] {
-    for (const index of indexes) if (!index.ready) this.lacks.add(index, () => index.scan());
-    return indexes
-      .flatMap((index) => (index.ready ? index.candidates(gvk) : []))
-      .flatMap((candidate) => [
-        ...this.rgdsIn(candidate, gvk),
-        ...(wanted === "all" ? this.crdsIn(candidate, gvk) : []),
+  /** The file's own definition, or else the nearest one: any in the same subtree beats all outside it. */
+  private nearest(indexes: readonly FolderIndex[], gvk: Gvk, from: string, wanted: "rgds" | "all"): KindLookup {
+    const among = (candidates: readonly Candidate[]): KindLookup => {
+      const locals = candidates.flatMap((each) => [
+        ...this.rgdsIn(each, gvk),
+        ...(wanted === "all" ? this.crdsIn(each, gvk) : []),
       ]);
+      const unparsed = candidates
+        .map(({ path }) => path)
+        .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
+      return { ...choose(locals, gvk), unparsed, localVersions: [...new Set(locals.map((each) => each.gvk.version))] };
+    };
+    // Standard input is in no index, and may hold both an RGD and its instances.
+    let found = among([{ path: from, rgds: !isScript(from), crds: false }]);
+    const ready = this.scanned(indexes);
+    const question = `${wanted} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
+    for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
+      if (found.definition || found.rivals) break;
+      found = this.shared(`${question} ${folder}`, () =>
+        among(ready.flatMap((index) => [...index.candidates(gvk, folder)])),
+      );
+    }
+    return found;
   }
 
-  private rgdsIn({ path, rgds: mayHold }: Candidate, { group, kind }: Gvk): Local[] {
-    const rgds = mayHold ? this.rgdFiles.get(path) : [];
+  private named(kind: string, from: string, workspace: FolderIndex): Gvk[] {
+    const kindsIn = (candidate: Candidate) =>
+      this.rgdsOf(candidate).flatMap(({ gvk }) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []));
+    const all = () => this.scanned([workspace]).flatMap((index) => [...index.candidates({ kind })].flatMap(kindsIn));
+    const distinct = () => [...new Map(all().map((gvk) => [gvkName(gvk), gvk])).values()];
+    return [...kindsIn({ path: from, rgds: true, crds: false }), ...this.shared(`${kind} ${workspace.root}`, distinct)];
+  }
+
+  private shared<Answer>(question: string, compute: () => Answer): Answer {
+    if (!this.answers.has(question)) this.answers.set(question, compute());
+    return this.answers.get(question) as Answer;
+  }
+
+  private scanned(indexes: readonly FolderIndex[]): FolderIndex[] {
+    for (const index of indexes) if (!index.ready) this.lacks.add(index, () => index.scan());
+    return indexes.filter(({ ready }) => ready);
+  }
+
+  private rgdsOf({ path, rgds: mayHold }: Candidate): readonly Rgd[] {
+    const rgds = mayHold ? (this.rgdFiles.get(path) ?? this.documents.parsedRgds(path)) : [];
     if (!rgds) this.lacks.add(path, () => void this.rgdFiles.set(path, this.documents.manifests(path).rgds));
-    return (rgds ?? [])
-      .filter(({ gvk }) => gvk?.group === group && gvk.kind === kind)
-      .flatMap((rgd) => {
-        const definition = this.rgdKinds.get(rgd) ?? instanceKind(this.typed(rgd, path), path);
-        this.rgdKinds.set(rgd, definition);
-        const content = () => [
-          toPlain(rgd.schema),
-          rgd.resources.map(({ id, gvk, collection }) => [id, gvk, collection]),
-        ];
-        return definition ? { path, definition, content } : [];
-      });
+    return rgds ?? [];
+  }
+
+  private rgdsIn(candidate: Candidate, { group, kind }: Gvk): Local[] {
+    const { path } = candidate;
+    return this.rgdsOf(candidate).flatMap((rgd) => {
+      if (rgd.gvk?.group !== group || rgd.gvk.kind !== kind) return [];
+      const definition = () => {
+        if (!this.rgdKinds.has(rgd)) this.rgdKinds.set(rgd, instanceKind(this.typed(rgd, path), path));
+        return this.rgdKinds.get(rgd);
+      };
+      const content = () => [
+        toPlain(rgd.schema),
+        rgd.resources.map(({ id, gvk, collection }) => [id, gvk, collection]),
+      ];
+      return { path, gvk: rgd.gvk, definition, content };
+    });
   }
 
   private crdsIn({ path, crds: mayHold }: Candidate, { group, kind }: Gvk): Local[] {
@@ -120,30 +160,27 @@ export class Definitions {
     }
     return (definitions ?? [])
       .filter(({ gvk }) => gvk.group === group)
-      .map((definition) => ({ path, definition, content: () => [definition.namespaced, definition.schema] }));
+      .map((definition) => ({
+        path,
+        gvk: definition.gvk,
+        definition: () => definition,
+        content: () => [definition.namespaced, definition.schema],
+      }));
   }
 }
 
 /** A CRD can define neither a built-in kind nor a group without a dot, so no file is searched for those. */
-export const mayBeCustom = ({ group, kind, version }: Gvk): boolean =>
-  group.includes(".") && bundledKubernetes().ask(group, kind, [version]).state !== "served";
+const mayBeCustom = (gvk: Gvk): boolean => gvk.group.includes(".") && !isBundled(gvk);
 
-/** Identical definitions count as one. Otherwise the nearest by path wins, and a tie leaves the kind untyped. */
-function choose(locals: readonly Local[], gvk: Gvk, from: string): Omit<KindLookup, "localVersions"> {
+/** Identical definitions count as one. Otherwise the least deep wins, and a tie leaves the kind untyped. */
+function choose(locals: readonly Local[], gvk: Gvk): Omit<KindLookup, "localVersions"> {
   const ranked = locals
-    .filter(({ definition }) => definition.gvk.version === gvk.version)
-    .map((local) => ({ ...local, distance: distance(from, local.path) }))
-    .sort((a, b) => a.distance - b.distance);
-  const [first, ...rest] = ranked.filter((local) => local.distance === ranked[0]?.distance);
+    .filter((local) => local.gvk.version === gvk.version)
+    .map((local) => ({ ...local, depth: local.path.split(sep).length }))
+    .sort((a, b) => a.depth - b.depth || (a.path < b.path ? -1 : 1));
+  const [first, ...rest] = ranked.filter(({ depth }) => depth === ranked[0]?.depth);
   if (!first || rest.every(({ content }) => isDeepStrictEqual(content(), first.content()))) {
-    return { definition: first?.definition };
+    return { definition: first?.definition() };
   }
   return { rivals: [first, ...rest].map(({ path }) => path) };
-}
-
-/** Steps up count for far more than steps down, so a definition in the same subtree beats any outside it. */
-function distance(from: string, to: string): number {
-  if (from === to) return -1;
-  const steps = relative(dirname(from), dirname(to)).split(sep).filter(Boolean);
-  return steps.reduce((sum, step) => sum + (step === ".." ? 1000 : 1), 0);
 }

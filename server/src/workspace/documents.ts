@@ -57,6 +57,11 @@ export class Documents {
     return file;
   }
 
+  /** Nothing unless the file is parsed already. */
+  parsedRgds(path: string): ManifestFile["rgds"] | undefined {
+    return this.parsed.get(path)?.rgds;
+  }
+
   private forget(path: string): void {
     this.parsedText -= this.parsed.get(path)?.yaml.text.length ?? 0;
     this.parsed.delete(path);

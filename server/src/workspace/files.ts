@@ -1,6 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, extname, isAbsolute, join, relative, sep } from "node:path";
+import { causeOf } from "../host/errors";
+import { writeWhole } from "../host/write";
+import { decode } from "../text/decode";
 
 /** A reason, fit to show as it is, why a command cannot run. */
 export class UserError extends Error {}
@@ -19,16 +23,28 @@ export const isSourceFile = (path: string): boolean =>
 /** In bytes. It is above the limit for an RGD's file, because CRD bundles are larger. */
 const LARGEST_FILE = 128 * 1024 * 1024;
 
-export function readText(path: string): string {
+/** Runs a file system call, and names `path` and the cause if it fails. */
+export function attempt<Result>(verb: "read" | "write", path: string, action: () => Result): Result {
   try {
-    if (statSync(path).size > LARGEST_FILE) throw new Error(`it is larger than ${LARGEST_FILE / 1024 / 1024} MB`);
-    return new TextDecoder().decode(readFileSync(path));
+    return action();
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new FileError(
-      `Cannot read ${shownPath(path)}: ${code === "ENOENT" ? "there is no such file" : (code ?? message)}.`,
-    );
+    throw new FileError(`Cannot ${verb} ${shownPath(path)}: ${causeOf(error)}.`);
   }
+}
+
+export const readText = (path: string): string =>
+  attempt("read", path, () => {
+    if (statSync(path).size > LARGEST_FILE) throw new Error(`it is larger than ${LARGEST_FILE / 1024 / 1024} MB`);
+    return decode(readFileSync(path));
+  });
+
+export const writeText = (path: string, text: string): void => attempt("write", path, () => writeWhole(path, text));
+
+/** Replaces a user's file, keeping its byte-order mark. */
+export function rewriteText(path: string, text: string): void {
+  const bytes = attempt("read", path, () => readFileSync(path));
+  if (!isUtf8(bytes)) throw new FileError(`${shownPath(path)} is not UTF-8, so it was not rewritten.`);
+  writeText(path, (bytes.toString("utf8", 0, 3) === "\ufeff" ? "\ufeff" : "") + text);
 }
 
 export function readIfPresent(path: string): string | undefined {
@@ -46,22 +62,6 @@ export function entryType(path: string): "file" | "directory" | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The YAML, JSON and TypeScript files under a folder, sorted. Links are not followed, so they cannot loop. */
-export async function sourceFiles(directory: string, { ignored = false } = {}): Promise<string[]> {
-  const { globby } = await import("globby");
-  const found = await globby(`**/*.{${[...MANIFEST_EXTENSIONS, ...SCRIPT_EXTENSIONS]}}`, {
-    cwd: directory,
-    dot: true,
-    caseSensitiveMatch: false,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-    ignore: ["**/node_modules/**", "**/.git/**"],
-    // Only ignore files within the folder count, so that naming an ignored folder checks it.
-    ignoreFiles: ignored ? undefined : "**/.gitignore",
-  });
-  return found.sort().map((name) => resolve(directory, name));
 }
 
 /** From the folder itself up to the file system's root. */

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MANIFEST } from "../terraform/address";
 import { type Choice, choose, identityOf, kindOf, type Selection, type Skipped } from "../terraform/choose";
@@ -10,8 +10,8 @@ import { toRgd } from "../terraform/rgd";
 import { secretValues } from "../terraform/secrets";
 import { type Instance, readState } from "../terraform/state";
 import { code, count, series } from "../text/words";
-import { readText, shownPath, UserError } from "./files";
-import { attempt, configurationFiles, realPath, sourcesAt, toPatch } from "./terraform-sources";
+import { attempt, readText, shownPath, UserError, writeText } from "./files";
+import { configurationFiles, realPath, sourcesAt, toPatch } from "./terraform-sources";
 import type { Workspace } from "./workspace";
 
 /** Paths are absolute. */
@@ -178,7 +178,11 @@ function writeNew(out: string, files: ReadonlyMap<string, string>, shown: (name:
   attempt("write", out, () => mkdirSync(out, { recursive: true }));
   const existing = [...files.keys()].find((name) => lstatSync(join(out, name), { throwIfNoEntry: false }));
   if (existing) throw new UserError(`${shown(existing)} exists, so nothing was written. Choose another folder.`);
-  for (const [name, text] of files) {
-    attempt("write", join(out, name), () => writeFileSync(join(out, name), text, { flag: "wx" }));
+  try {
+    for (const [name, text] of files) writeText(join(out, name), text);
+  } catch (error) {
+    // An RGD without its handover would leave two owners, and would stand in the way of the next try.
+    for (const name of files.keys()) rmSync(join(out, name), { force: true });
+    throw error;
   }
 }

@@ -4,18 +4,9 @@ import { join, resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Change } from "../terraform/handover";
 import type { SourceFile, Sources } from "../terraform/modules";
-import { ancestors, entryType, FileError, isWithin, shownPath } from "./files";
+import { ancestors, attempt, entryType, FileError, isWithin, shownPath } from "./files";
 
 const isConfiguration = (name: string): boolean => /^[^.].*\.(tf|tofu)(\.json)?$/.test(name);
-
-/** Runs a file system call, and names `path` if it fails. */
-export function attempt<Result>(verb: "read" | "write", path: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw new FileError(`Cannot ${verb} ${shownPath(path)}: ${(error as NodeJS.ErrnoException).code}.`);
-  }
-}
 
 export const realPath = (path: string): string => attempt("read", path, () => realpathSync(path));
 

@@ -1,8 +1,8 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
+import { isBundled } from "../kube/bundled";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
-import { isWideRgd, type ManifestFile } from "../rgd/file";
-import { RGD_KIND } from "../rgd/model";
+import type { ManifestFile } from "../rgd/file";
 import { TypedRgd } from "../rgd/typed";
 import { analyzeManifests } from "../rules/analyze";
 import type { LastCheck } from "../rules/last-check";
@@ -11,13 +11,15 @@ import { yamlComments } from "../yaml/comments";
 import { type FileAnalysis, failedAnalysis, kindsIn, kindsInRgds } from "./analysis";
 import { Baselines } from "./baseline";
 import { Compositions } from "./compositions";
-import { CONFIGURATION_FILE, type Configuration, Configurations, isUrl } from "./configuration";
-import { Definitions, mayBeCustom } from "./definitions";
+import { type Configuration, Configurations, isConfigurationFile, isUrl } from "./configuration";
+import { Definitions } from "./definitions";
 import { Documents } from "./documents";
 import { cacheDirectory, isScript, isWithin, UserError } from "./files";
 import { FolderIndex, valuesOfKey } from "./folder-index";
 import { Lacks } from "./lacks";
 import { chooseKro, type Options } from "./options";
+
+const NAMES_KRO = /kro\.run|ResourceGraphDef/i;
 
 /** The one facade that the server, the CLI and the tests call. Paths are absolute. */
 export class Workspace {
@@ -59,7 +61,7 @@ export class Workspace {
   }
 
   private changed(path: string): void {
-    if (basename(path) === CONFIGURATION_FILE) this.configurations.clear();
+    if (isConfigurationFile(path)) this.configurations.clear();
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
     this.baselines.forget(path);
     this.invalidate(path);
@@ -90,7 +92,8 @@ export class Workspace {
     return index;
   }
 
-  private listed(path: string): FolderIndex[] {
+  /** The indexes of what the flags, the settings and the configuration list for CRDs. */
+  listed(path: string): FolderIndex[] {
     return [...(this.optionsFor(path).crds ?? []), ...(this.configuration(path)?.crds ?? [])].map((location) =>
       this.index(isUrl(location) ? pulledPath(location, cacheDirectory()) : location, true),
     );
@@ -202,9 +205,7 @@ export class Workspace {
   /** Parses a file that may concern kro, and asks for its kinds, so that it is usually analysed only once. */
   private prepare(path: string, text: string | undefined): ManifestFile | undefined {
     if (text === undefined || this.configuration(path)?.excludes(path)) return undefined;
-    const namesKro =
-      text.includes(RGD_KIND) || isWideRgd(text) || (text.includes("kro.run/") && /\bGraph\b/.test(text));
-    if (!namesKro && !this.mayHoldInstance(path, text)) return undefined;
+    if (!NAMES_KRO.test(text) && !this.mayHoldInstance(path, text)) return undefined;
     const file = this.documents.manifests(path, text);
     const { catalog } = this.inputs(path);
     for (const { gvk } of file.rgds.flatMap(({ resources }) => resources)) if (gvk) catalog.lookup(gvk);
@@ -212,13 +213,12 @@ export class Workspace {
   }
 
   private mayHoldInstance(path: string, text: string): boolean {
-    const apiVersions = [...valuesOfKey(text, "apiVersion")].filter((apiVersion) => apiVersion.includes("."));
-    const kinds = apiVersions.length > 0 ? [...valuesOfKey(text, "kind")] : [];
-    const gvks = apiVersions.flatMap((apiVersion) => kinds.map((kind) => gvkOf(apiVersion, kind)));
+    const apiVersions = [...valuesOfKey(text, "apiVersion")];
+    const isCustom = (kind: string) => apiVersions.some((apiVersion) => !isBundled(gvkOf(apiVersion, kind)));
+    const kinds = apiVersions.length > 0 ? [...valuesOfKey(text, "kind")].filter(isCustom) : [];
     const index = this.folderOf(path);
-    if (index.ready) return gvks.some((gvk) => index.candidates(gvk).some(({ rgds }) => rgds));
-    if (gvks.some(mayBeCustom)) this.lacks.add(index, () => index.scan());
-    return false;
+    if (kinds.length > 0 && !index.ready) this.lacks.add(index, () => index.scan());
+    return index.ready && kinds.some((kind) => index.mayDefine(kind));
   }
 
   private analyzeFile(path: string, file: ManifestFile): FileAnalysis | undefined {

@@ -32,7 +32,7 @@ export const sourceOf = ({ source, start, end }: Scalar): string => source.slice
 /** Replaces a whole scalar with a string, keeping its quoting. */
 export function setValue(scalar: Scalar, text: string): TextEdit[] {
   if (typeof scalar.value !== "string") return [replace(scalar, scalarText(text, scalar.parent?.flow))];
-  return editValue(scalar as Text, [replace({ start: 0, end: scalar.value.trimEnd().length }, text)]);
+  return editValue(scalar as Text, [replace({ start: 0, end: scalar.value.replace(/[ \n]+$/, "").length }, text)]);
 }
 
 /** Makes a number or a boolean the string that it is spelled as. */

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import { text as readStream } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import { INTERNAL_ERROR } from "../../rules/run";
 import { count } from "../../text/words";
 import type { FileAnalysis } from "../../workspace/analysis";
 import { tuneEngine } from "../../workspace/engine";
-import { entryType, FileError, readText, sourceFiles } from "../../workspace/files";
+import { FileError, readText, rewriteText } from "../../workspace/files";
 import { fixAll } from "../../workspace/fix-all";
+import { listSources } from "../../workspace/source-tree";
 import type { Workspace } from "../../workspace/workspace";
 import { BaselineUpdate } from "../baseline";
 import { github } from "../formats/github";
@@ -14,9 +14,8 @@ import { json } from "../formats/json";
 import { pretty } from "../formats/pretty";
 import { sarif } from "../formats/sarif";
 import { Report } from "../report";
-import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
-import { COULD_NOT_RUN, FOUND_PROBLEMS, progress, warn } from "../terminal";
-import { rewriteText } from "../write";
+import { addWorkspaceFlags, existing, noteEmptyCrds, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
+import { COULD_NOT_RUN, FOUND_PROBLEMS, print, progress, readInput, warn } from "../terminal";
 
 export const FORMATS = { pretty, json, sarif, github };
 
@@ -28,6 +27,7 @@ export interface ReportFlags extends WorkspaceFlags {
 
 interface Flags extends ReportFlags {
   readonly fix?: boolean;
+  readonly failOnEmpty?: boolean;
 }
 
 export const addReportFlags = (command: Command): Command =>
@@ -49,6 +49,7 @@ export function check(program: Command): void {
     .option("--against <git-ref>", "also report the schema edits since this commit that kro refuses")
     .option("--baseline <file>", "hide the findings recorded in this file")
     .option("--update-baseline", "record the present findings in the baseline")
+    .option("--fail-on-empty", "fail when there is no RGD, instance or composition to check")
     .option("--require-schemas", "fail when a resource has no schema");
   addWorkspaceFlags(command).action(run);
 }
@@ -60,38 +61,42 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const targets = paths.map((path) => (path === "-" ? STDIN : existing(path)));
   const workspace = await openWorkspace(flags, targets);
   const piped = targets.includes(STDIN);
-  if (piped) workspace.setText(STDIN, await readStream(process.stdin));
-  const listed = await Promise.all(
-    targets.map((target) => (entryType(target) === "directory" ? sourceFiles(target) : target)),
-  );
-  const files = [...new Set(listed.flat())];
+  if (piped) workspace.setText(STDIN, await readInput());
+  const { files, unread } = listSources(targets);
+  for (const { message } of unread) warn(message);
   for (const path of files) requireValid(workspace.configuration(path));
+  await noteEmptyCrds(workspace, files);
 
   const report = new Report((path) => workspace.documents.text(path));
   const update = flags.updateBaseline ? new BaselineUpdate(workspace, flags.baseline, targets) : undefined;
   const meter = progress(files.length);
-  let incomplete = false;
+  let incomplete = unread.length > 0;
+  // One file that cannot be read or written does not hide any findings.
+  const failed = (error: unknown): undefined => {
+    if (!(error instanceof FileError)) throw error;
+    warn(error.message);
+    incomplete = true;
+  };
   for (const path of files) {
     meter.step();
     try {
       const found = await workspace.check(path, path === STDIN ? undefined : readText(path));
-      const analysis = found && flags.fix ? await fix(workspace, found, report) : found;
+      const analysis =
+        found && flags.fix ? await fix(workspace, found, report).catch((error) => failed(error) ?? found) : found;
       if (analysis) report.add(update?.record(analysis) ?? analysis);
     } catch (error) {
-      // One file that cannot be read or written does not hide the findings of the others.
-      if (!(error instanceof FileError)) throw error;
-      warn(error.message);
-      incomplete = true;
+      failed(error);
     }
   }
   meter.end();
   update?.write();
 
   const output = FORMATS[flags.format](report);
-  if (piped && flags.fix) process.stdout.write(workspace.documents.text(STDIN) ?? "");
-  (piped && flags.fix ? process.stderr : process.stdout).write(output);
+  if (piped && flags.fix) process.stderr.write(output);
+  print(piped && flags.fix ? (workspace.documents.text(STDIN) ?? "") : output);
   if (report.files === 0) warn(`Nothing to check: found no RGD, instance or composition in ${paths.join(", ")}.`);
-  process.exitCode = incomplete ? COULD_NOT_RUN : exitStatus(report, flags);
+  if (incomplete) process.exitCode = COULD_NOT_RUN;
+  else process.exitCode = report.files === 0 && flags.failOnEmpty ? FOUND_PROBLEMS : exitStatus(report, flags);
 }
 
 async function fix(workspace: Workspace, analysis: FileAnalysis, report: Report): Promise<FileAnalysis | undefined> {

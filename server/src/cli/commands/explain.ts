@@ -3,6 +3,7 @@ import { RULES } from "../../rules/all";
 import { advice, code, nearest } from "../../text/words";
 import { readText, UserError } from "../../workspace/files";
 import { rulePagePath } from "../../workspace/installation";
+import { print } from "../terminal";
 
 export function explain(program: Command): void {
   program
@@ -16,6 +17,6 @@ export function explain(program: Command): void {
       }
       const width = Math.max(...ids.map(({ length }) => length));
       const list = RULES.map((rule) => `${rule.id.padEnd(width)}  ${rule.summary}\n`).sort();
-      process.stdout.write(id === undefined ? list.join("") : readText(rulePagePath(id)));
+      print(id === undefined ? list.join("") : readText(rulePagePath(id)));
     });
 }

@@ -3,6 +3,7 @@ import { toMermaid } from "../../ide/mermaid";
 import { picturesOf } from "../../ide/picture";
 import { readText, UserError } from "../../workspace/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
+import { print, printable } from "../terminal";
 
 export function graph(program: Command): void {
   const command = program
@@ -19,6 +20,6 @@ export function graph(program: Command): void {
       const reason = analysis?.findings[0]?.message ?? "";
       throw new UserError(`Found no RGD or composition to draw in ${file}. ${reason}`.trim());
     }
-    process.stdout.write(toMermaid(picturesOf(analysis)));
+    print(printable(toMermaid(picturesOf(analysis))));
   });
 }

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { HELM_USER } from "../../kube/guard-policy";
-import { entryType, UserError } from "../../workspace/files";
+import { entryType, UserError, writeText } from "../../workspace/files";
 import { clusterSource } from "../setup";
-import { writeText } from "../write";
+import { print } from "../terminal";
 
 interface Flags {
   readonly kroUser?: string[];
@@ -37,6 +37,6 @@ async function run({ kroUser: users = [], kroGroup: groups = [], context, snapsh
   const cluster = (await clusterSource({ cluster: !snapshot, context, snapshot }))?.view();
   if (!cluster) throw new UserError("No cluster could be asked, so no guard was written.");
   const text = guardFile(cluster, { users, groups });
-  if (out === undefined) process.stdout.write(text);
+  if (out === undefined) print(text);
   else writeText(out, text);
 }

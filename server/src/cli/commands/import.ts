@@ -1,11 +1,10 @@
 import { basename, dirname, resolve } from "node:path";
-import { text as readStream } from "node:stream/consumers";
 import type { Command } from "commander";
 import { kindFor } from "../../terraform/names";
 import { Refusal } from "../../terraform/refusal";
 import { readText, UserError } from "../../workspace/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
-import { printable } from "../terminal";
+import { print, printable, readInput } from "../terminal";
 
 interface Flags extends WorkspaceFlags {
   readonly out: string;
@@ -33,7 +32,7 @@ export function importCommand(program: Command): void {
 }
 
 async function run(state: string, flags: Flags): Promise<void> {
-  const text = state === "-" ? await readStream(process.stdin) : readText(state);
+  const text = state === "-" ? await readInput() : readText(state);
   const out = resolve(flags.out);
   const config = flags.config === undefined ? undefined : existing(flags.config);
   const kind = flags.kind ?? kindFor(basename(config ?? dirname(resolve(state))));
@@ -45,5 +44,5 @@ async function run(state: string, flags: Flags): Promise<void> {
   const { report } = await importTerraform(workspace, text, options, process.cwd()).catch((error) => {
     throw error instanceof Refusal ? new UserError(error.message) : error;
   });
-  process.stdout.write(printable(report));
+  print(printable(report));
 }

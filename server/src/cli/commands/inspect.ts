@@ -8,7 +8,7 @@ import type { Sides } from "../../workspace/live/sides";
 import type { Workspace } from "../../workspace/workspace";
 import { Report } from "../report";
 import { addSchemaFlags, connect, existing, openWorkspace, requireValid } from "../setup";
-import { COULD_NOT_RUN, printable, warn } from "../terminal";
+import { COULD_NOT_RUN, print, printable, warn } from "../terminal";
 import { addReportFlags, exitStatus, FORMATS, type ReportFlags } from "./check";
 
 interface Flags extends ReportFlags {
@@ -46,7 +46,7 @@ async function run({ kind, name }: ReturnType<typeof parseInstance>, where: stri
   const { analysis, quotable, sides, summary, partial } = await inspectInstance(workspace, connection, path, instance);
   const report = new Report((path) => workspace.documents.text(path));
   report.add({ ...analysis, text: quotable });
-  process.stdout.write(flags.diff ? await unifiedDiff(sides) : FORMATS[flags.format](report));
+  print(flags.diff ? await unifiedDiff(sides) : FORMATS[flags.format](report));
   warn(summary);
   process.exitCode = partial ? COULD_NOT_RUN : exitStatus(report, flags);
 }

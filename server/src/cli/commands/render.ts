@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import { text as readStream } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import { readText, shownPath } from "../../workspace/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
-import { FOUND_PROBLEMS, warn } from "../terminal";
+import { FOUND_PROBLEMS, print, printableJson, readInput, warn } from "../terminal";
 
 interface Flags extends WorkspaceFlags {
   readonly format: "yaml" | "json";
@@ -40,7 +39,7 @@ async function run(rgdFile: string, instanceFile: string, flags: Flags): Promise
   const [path, instance, observed] = [existing(rgdFile), input(instanceFile), flags.observed?.map(input)];
   const workspace = await openWorkspace(flags, [path]);
   requireValid(workspace.configuration(path));
-  if (instance === STDIN || observed?.includes(STDIN)) workspace.setText(STDIN, await readStream(process.stdin));
+  if (instance === STDIN || observed?.includes(STDIN)) workspace.setText(STDIN, await readInput());
   const scenario = {
     candidates: readObjects(workspace, instance),
     origin: shownPath(instance),
@@ -50,8 +49,8 @@ async function run(rgdFile: string, instanceFile: string, flags: Flags): Promise
   const { rendering, errors } = renderScenario(path, analysis, scenario);
 
   const secrecy = flags.showSecrets ? revealed : concealed;
-  if (flags.format === "json") process.stdout.write(asJson(rendering, errors, secrecy));
-  else if (rendering) process.stdout.write(asYaml(rendering, secrecy));
+  if (flags.format === "json") print(printableJson(asJson(rendering, errors, secrecy)));
+  else if (rendering) print(asYaml(rendering, secrecy));
   if (!flags.showSecrets && rendering?.objects.some(({ marked }) => holdsSecret(marked))) {
     warn(`Values from observed Secrets are printed as ${HIDDEN}. --show-secrets prints them.`);
   }

@@ -3,7 +3,7 @@ import { pullSchemas } from "../../cluster/schema-downloads";
 import { CONFIGURATION_FILE, Configurations, isUrl } from "../../workspace/configuration";
 import { cacheDirectory, readIfPresent } from "../../workspace/files";
 import { existing, requireValid } from "../setup";
-import { COULD_NOT_RUN, printable, warn } from "../terminal";
+import { COULD_NOT_RUN, print, printable, warn } from "../terminal";
 
 export function schemas(program: Command): void {
   program
@@ -18,7 +18,7 @@ export function schemas(program: Command): void {
       const urls = configuration?.crds.filter(isUrl) ?? [];
       if (urls.length === 0) warn(`Nothing to pull: no ${CONFIGURATION_FILE} lists a URL under \`crds\`.`);
       for (const { url, error } of await pullSchemas(urls, cacheDirectory())) {
-        if (error === undefined) process.stdout.write(`Pulled ${printable(url)}\n`);
+        if (error === undefined) print(`Pulled ${printable(url)}\n`);
         else {
           warn(`${url}: ${error}`);
           process.exitCode = COULD_NOT_RUN;

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { messageOf } from "../../text/words";
-import { UserError } from "../../workspace/files";
+import { UserError, writeText } from "../../workspace/files";
 import { connect } from "../setup";
-import { warn } from "../terminal";
-import { writeText } from "../write";
+import { print, warn } from "../terminal";
 
 export function snapshot(program: Command): void {
   program
@@ -17,7 +16,7 @@ export function snapshot(program: Command): void {
         throw new UserError(messageOf(error));
       });
       if (unanswered.length > 0) warn(`The cluster did not answer for ${unanswered.join(", ")}, which stay unknown.`);
-      if (out === undefined) process.stdout.write(text);
+      if (out === undefined) print(text);
       else writeText(out, text);
     });
 }

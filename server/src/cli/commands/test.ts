@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { count } from "../../text/words";
 import { CASE_FILE_PATTERN, isCaseFile } from "../../workspace/cases/format";
-import { entryType, FileError, readText, shownPath, sourceFiles, UserError } from "../../workspace/files";
+import { entryType, FileError, readText, rewriteText, shownPath, UserError } from "../../workspace/files";
+import { listSources } from "../../workspace/source-tree";
 import type { Workspace } from "../../workspace/workspace";
 import type { Verdict } from "../formats/cases";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
-import { COULD_NOT_RUN, FOUND_PROBLEMS, warn } from "../terminal";
-import { rewriteText } from "../write";
+import { COULD_NOT_RUN, FOUND_PROBLEMS, print, warn } from "../terminal";
 
 interface Flags extends WorkspaceFlags {
   readonly update?: boolean;
@@ -25,7 +25,11 @@ export function test(program: Command): void {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const targets = paths.map(existing);
-  const files = [...new Set((await Promise.all(targets.map(caseFilesIn))).flat())];
+  const other = targets.find((target) => entryType(target) === "file" && !isCaseFile(target));
+  if (other) throw new UserError(`${shownPath(other)} is not a case file, which is named ${CASE_FILE_PATTERN}.`);
+  const sources = listSources(targets);
+  const files = sources.files.filter(isCaseFile);
+  for (const { message } of sources.unread) warn(message);
   if (files.length === 0) throw new UserError(`No cases: there is no ${CASE_FILE_PATTERN} in ${paths.join(", ")}.`);
   const workspace = await openWorkspace(flags, targets);
   const verdicts: Verdict[] = [];
@@ -44,14 +48,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     return amount > 0 ? `${amount} ${verdict}` : [];
   });
   if (unfinished > 0) tally.push(`${count(unfinished, "file")} could not be run`);
-  process.stdout.write(`${count(verdicts.length, "case")} in ${count(files.length, "file")}: ${tally.join(", ")}.\n`);
-  process.exitCode = unfinished > 0 ? COULD_NOT_RUN : verdicts.includes("failed") ? FOUND_PROBLEMS : 0;
-}
-
-async function caseFilesIn(target: string): Promise<string[]> {
-  if (entryType(target) === "directory") return (await sourceFiles(target)).filter(isCaseFile);
-  if (isCaseFile(target)) return [target];
-  throw new UserError(`${shownPath(target)} is not a case file, which is named ${CASE_FILE_PATTERN}.`);
+  print(`${count(verdicts.length, "case")} in ${count(files.length, "file")}: ${tally.join(", ")}.\n`);
+  process.exitCode =
+    unfinished + sources.unread.length > 0 ? COULD_NOT_RUN : verdicts.includes("failed") ? FOUND_PROBLEMS : 0;
 }
 
 async function runFile(workspace: Workspace, path: string, { update, showSecrets = false }: Flags): Promise<Verdict[]> {
@@ -68,7 +67,7 @@ async function runFile(workspace: Workspace, path: string, { update, showSecrets
   const said = new Set<string>();
   return results.map((result) => {
     const verdict = result.passed ? "passed" : update && result.rendering ? "updated" : "failed";
-    process.stdout.write(describeCase(file, result, verdict, { showSecrets, said }));
+    print(describeCase(file, result, verdict, { showSecrets, said }));
     return verdict;
   });
 }

@@ -1,4 +1,5 @@
 import type { LocatedFinding, Report } from "../report";
+import { printable } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "notice" };
 
@@ -9,7 +10,7 @@ function command({ severity, path, line, endLine, column, endColumn, rule, messa
   // GitHub drops an annotation that has columns and spans lines.
   const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
   const properties = `file=${escapeProperty(path)},line=${line},endLine=${endLine}${columns},title=${rule}`;
-  return `::${LEVELS[severity]} ${properties}::${escapeText(message)}\n`;
+  return printable(`::${LEVELS[severity]} ${properties}::${escapeText(message)}\n`);
 }
 
 /** Workflow commands, which GitHub Actions shows on the lines of a pull request. */

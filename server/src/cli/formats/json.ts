@@ -1,5 +1,6 @@
 import { rulePage } from "../../workspace/installation";
 import type { Report } from "../report";
+import { printableJson } from "../terminal";
 
 export function json({ files, findings, judges, resources, withSchema, fixed, baselined }: Report): string {
   const output = {
@@ -20,5 +21,5 @@ export function json({ files, findings, judges, resources, withSchema, fixed, ba
     })),
     summary: { judgedAs: [...judges], resources, withSchema, fixed, baselined },
   };
-  return `${JSON.stringify(output, undefined, 2)}\n`;
+  return `${printableJson(JSON.stringify(output, undefined, 2))}\n`;
 }

@@ -15,7 +15,8 @@ export function pretty(report: Report): string {
   return `${report.findings.map(describe).join("")}${colors.bold(report.summary())}\n${hint}`;
 }
 
-const place = ({ path, line, column }: Location): string => printable(`${path}:${line}:${column}`);
+const place = ({ path, line, column }: Location): string =>
+  printable(`${path.replaceAll("\n", " ")}:${line}:${column}`);
 
 const link = (rule: string): string => (onTerminal ? `\x1b]8;;${rulePageUrl(rule)}\x07${rule}\x1b]8;;\x07` : rule);
 

@@ -2,6 +2,7 @@ import { RULES } from "../../rules/all";
 import { readIfPresent } from "../../workspace/files";
 import { rulePagePath, version } from "../../workspace/installation";
 import type { Location, Report } from "../report";
+import { printableJson } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
@@ -43,5 +44,5 @@ export function sarif({ findings }: Report): string {
     })),
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
-  return `${JSON.stringify(log, undefined, 2)}\n`;
+  return `${printableJson(JSON.stringify(log, undefined, 2))}\n`;
 }

@@ -9,6 +9,7 @@ import { missingKey } from "./missing-key";
 import { notOneExpression } from "./not-one-expression";
 import { unknownKey } from "./unknown-key";
 import { unsupported } from "./unsupported";
+import { wrongRgdKind } from "./wrong-kind";
 
 export const graphRules = [
   conflictingKeys,
@@ -22,4 +23,5 @@ export const graphRules = [
   notOneExpression,
   unknownKey,
   unsupported,
+  wrongRgdKind,
 ];

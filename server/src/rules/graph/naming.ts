@@ -18,6 +18,10 @@ export function badName(rgd: TypedRgd, declared: Scalar, fields: readonly Field[
   const taken = rgd.source.resources.some(
     ({ id, iterators }) => id === better || iterators.some((each) => each.name === better),
   );
+  // Of two names that would become one, the author must choose.
+  const contested = rgd.source.resources
+    .flatMap(({ id, iterators }) => [id, ...iterators.map((each) => each.name)])
+    .some((other) => other !== name && lowerCamelCase(other) === better);
   // Uses of these names may mean kro's own variable, and not this declaration.
   const ambiguous = ["schema", "each", "runtime", "true", "false", "null", "in"].includes(name);
   const edits =
@@ -28,6 +32,6 @@ export function badName(rgd: TypedRgd, declared: Scalar, fields: readonly Field[
       problem === "reserved"
         ? `${code(name)} is a reserved word, so it cannot be ${noun}.`
         : `${code(name)} cannot be ${noun}: expressions use it as a name, so it must be lowerCamelCase, of letters and digits only.`,
-    fixes: (better === camel ? safeFix : unsafeFix)(`Rename to ${code(better)}`, edits),
+    fixes: (better === camel && !contested ? safeFix : unsafeFix)(`Rename to ${code(better)}`, edits),
   };
 }

@@ -1,5 +1,5 @@
 import { OWNERSHIP_LABELS } from "../../kube/labels";
-import { NEWEST } from "../../rgd/releases";
+import { NEWEST, RELEASES } from "../../rgd/releases";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -19,7 +19,10 @@ export const reservedPrefix: Rule = {
         const noun = use === "object" ? "labels" : "annotations";
         const known = use === "object" ? OWNERSHIP_LABELS.get(key.name) : undefined;
         const bare = key.name.slice(prefix.length);
-        const refusal = now ? "kro refuses" : `kro ${kro.release.version} accepts this, but ${NEWEST.version} refuses`;
+        const first = RELEASES.find((release) => refusedPrefix(placed, release));
+        const refusal = now
+          ? "kro refuses"
+          : `kro ${kro.release.version} accepts this, but from ${first?.version} on it refuses`;
         yield {
           ...key.place,
           severity: now ? "error" : "warning",

@@ -1,0 +1,27 @@
+import { apiVersionOf, type Gvk } from "../kube/gvk";
+import type { NearMiss } from "../rgd/near-miss";
+import { unsafeFix } from "../text/finding";
+import { code, series } from "../text/words";
+import { setValue } from "../yaml/edits";
+import { asText, headOf } from "../yaml/tree";
+import type { Report } from "./rule";
+
+/** Marks what differs from the kind that was meant, and offers to change it. */
+export function wrongKind({ node, apiVersion, kind }: NearMiss, meant: Gvk, consequence: string): Report {
+  const slips = [
+    { entry: apiVersion, key: "apiVersion", value: apiVersionOf(meant) },
+    { entry: kind, key: "kind", value: meant.kind },
+  ].filter(({ entry, key, value }) => entry?.name !== key || asText(entry.value)?.value !== value);
+  const edits = slips.map(({ entry, key, value }) => {
+    const text = asText(entry?.value);
+    return entry && text && [...(entry.name === key ? [] : setValue(entry.key, key)), ...setValue(text, value)];
+  });
+  const [first] = slips;
+  const invisible = slips.some(({ entry }) => `${entry?.name}${asText(entry?.value)?.value}`.includes("\u00a0"));
+  const lines = series(slips.map(({ key, value }) => code(`${key}: ${value}`)));
+  return {
+    range: first?.entry ? (first.entry.name === first.key ? headOf(first.entry.value) : first.entry.key) : headOf(node),
+    message: `${consequence} Write ${lines}${invisible ? ", without the no-break space" : ""}.`,
+    fixes: unsafeFix(`Change to ${lines}`, edits.every((each) => each !== undefined) ? edits.flat() : undefined),
+  };
+}
