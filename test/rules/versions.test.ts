@@ -45,7 +45,7 @@ test("a version that is not known is said once, and softens only what depends on
   ));
 
 test("with no version known, a fault is an error only if every current version refuses it", async () => {
-  const merged = holding('${string({"a": 1}.«deepMerge»({"a": 2}).a)}');
+  const merged = holding('${string({"a":1}.«deepMerge»({"a":2}).a)}');
   const [{ offers }] = await expectFindings(merged, [
     { rule: "cel/unknown-function", severity: "warning", message: "refused by kro 0.9.3, and accepted by 0.9.4" },
   ]);
