@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/files";
 
 /** A folder imports only from those after it. */
-const LAYERS = "cli lsp workspace cluster host ide rules typekro terraform rgd graph kube cel yaml text".split(" ");
-const WITH_IO = LAYERS.slice(0, 5);
+const LAYERS = "cli lsp features project cluster host ide rules typekro terraform kro kube cel yaml text".split(" ");
+const WITH_IO = LAYERS.slice(0, 6);
 const PURE_BUILT_INS = ["node:buffer", "node:crypto", "node:net", "node:path", "node:util"];
 
 const source = join(ROOT, "server/src");

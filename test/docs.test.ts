@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { describe, expect, test } from "vitest";
+import { CaseFileShape } from "../server/src/features/test/format";
+import { ConfigurationFile, SeveritySetting } from "../server/src/project/configuration-schema";
 import { RULES } from "../server/src/rules/all";
-import { CaseFileShape } from "../server/src/workspace/cases/format";
-import { ConfigurationFile, SeveritySetting } from "../server/src/workspace/configuration-schema";
 import { ROOT } from "./support/files";
 import { analyse, rgd } from "./support/findings";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { HELM_USER } from "../../server/src/kube/guard-policy";
+import { HELM_USER } from "../../server/src/kube/ownership/label-guard";
 import {
   GUARD_COMMAND,
   GUARD_VERSION,

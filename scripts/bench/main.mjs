@@ -23,7 +23,7 @@ function baseline() {
   const prefix = join(ROOT, ".cache/bench");
   const server = join(prefix, "node_modules/yaml-language-server/out/server/src/server.js");
   if (!existsSync(server)) execSync(`npm install --prefix "${prefix}" --ignore-scripts yaml-language-server@1.25.0`);
-  const contents = `import { rgdShape } from "./server/src/rgd/shape"; import { NEWEST } from "./server/src/rgd/releases";
+  const contents = `import { rgdShape } from "./server/src/kro/read/shape"; import { NEWEST } from "./server/src/kro/releases";
     export default JSON.stringify(rgdShape(NEWEST));`;
   buildSync({
     stdin: { contents, resolveDir: ROOT },

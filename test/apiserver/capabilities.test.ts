@@ -4,11 +4,11 @@ import { createServer as createHttpServer } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { widgetCrd } from "../project/support";
 import { eventually, startServer } from "../protocol/support";
 import { configMap, graph, resource } from "../rules/support";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
-import { widgetCrd } from "../workspace/support";
 import { MUTATING_ADMISSION_POLICY, startApiServer } from "./support";
 
 let plain;

@@ -8,8 +8,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readSnapshot, takeSnapshot } from "../../server/src/cluster/snapshot";
 import { systemClock } from "../../server/src/cluster/surroundings";
-import { bundledKubernetes, loadDescriptions } from "../../server/src/kube/bundled";
 import { gvkName, gvkOf } from "../../server/src/kube/gvk";
+import { bundledKubernetes, loadDescriptions } from "../../server/src/kube/schema/bundled";
 import { eventually, listen, open, temporaryDirectory, textUnder, write } from "../cluster/support";
 import { type ApiServer, MUTATING_ADMISSION_POLICY, startApiServer } from "./support";
 

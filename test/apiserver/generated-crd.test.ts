@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { widgetCrd } from "../project/support";
 import { analyse, rgd } from "../support/findings";
-import { widgetCrd } from "../workspace/support";
 import { startApiServer } from "./support";
 
 let server;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { appRgd, configMap, core, external, instanceOf } from "../rgd/render/support";
+import { appRgd, configMap, core, external, instanceOf } from "../kro/render/support";
 import { cli } from "../support/cli";
 import { folder } from "../support/files";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { widgetCrd } from "../project/support";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
 import { analyse, expectFindings } from "../support/findings";
-import { widgetCrd } from "../workspace/support";
 import { app, instance } from "./support";
 
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { Workspace } from "../../server/src/project/project";
 import { applyEdits } from "../../server/src/text/edit";
-import { Workspace } from "../../server/src/workspace/workspace";
 import { folder } from "../support/files";
 import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { Workspace } from "../../server/src/project/project";
 import { expectSameAsWhole } from "../support/edits";
 import { folder } from "../support/files";
 import { seeded } from "../support/random";

@@ -1,8 +1,8 @@
 import { execSync } from "node:child_process";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startApiServer } from "../apiserver/support";
+import { widgetCrd } from "../project/support";
 import { rgd } from "../support/findings";
-import { widgetCrd } from "../workspace/support";
 import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
 
 let server;

@@ -3,7 +3,7 @@ import { signatureText } from "../../server/src/ide/calls";
 import { hover } from "../../server/src/ide/hover";
 import { inlineCode, prose } from "../../server/src/ide/markdown";
 import { signatureHelp } from "../../server/src/ide/signature-help";
-import { loadDescriptions } from "../../server/src/kube/bundled";
+import { loadDescriptions } from "../../server/src/kube/schema/bundled";
 import { app, at, INSTANCE } from "./support";
 
 async function hovered(marked, options) {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { bundledKubernetes } from "../../server/src/kube/bundled";
 import { gvkName, gvkOf } from "../../server/src/kube/gvk";
+import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
 
 const kubernetes = bundledKubernetes();
 const schemaOf = (apiVersion, kind) => kubernetes.schema(gvkOf(apiVersion, kind));
@@ -34,7 +34,9 @@ test("list keys belong to the schema, not to the property's name", () => {
 test("descriptions reach schemas handed out before and after they are loaded", async () => {
   // Another test may have loaded the descriptions into the shared module.
   vi.resetModules();
-  const { bundledKubernetes, loadDescriptions, objectMetaSchema } = await import("../../server/src/kube/bundled");
+  const { bundledKubernetes, loadDescriptions, objectMetaSchema } = await import(
+    "../../server/src/kube/schema/bundled"
+  );
   const lookUp = () => bundledKubernetes().schema(gvkOf("apps/v1", "Deployment"));
   const deployment = lookUp();
   expect(deployment.properties.spec.description).toBeUndefined();

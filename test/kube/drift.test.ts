@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ApplySet, selectedLabels } from "../../server/src/kube/applyset";
-import { bundledKubernetes } from "../../server/src/kube/bundled";
-import { driftOf } from "../../server/src/kube/drift";
 import { gvkOf } from "../../server/src/kube/gvk";
+import { ApplySet, selectedLabels } from "../../server/src/kube/ownership/applyset";
+import { driftOf } from "../../server/src/kube/ownership/drift";
+import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
 import { stepsText } from "../../server/src/rules/live/inspection";
 
 // Read from a real API server, after `applied.json` was applied as kro does it.

@@ -1,9 +1,14 @@
 import { expect, test } from "vitest";
-import { bundledKubernetes } from "../../server/src/kube/bundled";
+import { guardFile, guardVersion } from "../../server/src/features/label-guard";
 import { viewOf } from "../../server/src/kube/discovery";
-import { guardsAmong } from "../../server/src/kube/guard-coverage";
-import { ADMISSION_GROUP, BINDING_KIND, guardManifests, POLICY_KIND } from "../../server/src/kube/guard-policy";
-import { guardFile, guardVersion } from "../../server/src/workspace/guard-file";
+import {
+  ADMISSION_GROUP,
+  BINDING_KIND,
+  guardManifests,
+  POLICY_KIND,
+} from "../../server/src/kube/ownership/label-guard";
+import { guardsAmong } from "../../server/src/kube/ownership/label-guard-coverage";
+import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
 import { cli } from "../support/cli";
 import { folder } from "../support/files";
 import { analyse, rgd } from "../support/findings";

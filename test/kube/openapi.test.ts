@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OpenApi } from "../../server/src/kube/openapi";
+import { OpenApi } from "../../server/src/kube/schema/openapi";
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 const tree = { group: "example.com", version: "v1", kind: "Tree" };

@@ -2,10 +2,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { widgetCrd } from "../project/support";
 import { configMap, graph, holding, resource } from "../rules/support";
 import { writeFiles } from "../support/files";
 import { rgd } from "../support/findings";
-import { widgetCrd } from "../workspace/support";
 import { eventually, startServer } from "./support";
 
 const documentOf = (text) => TextDocument.create("", "yaml", 0, text);

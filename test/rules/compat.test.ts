@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { History } from "../../server/src/workspace/history";
+import { History } from "../../server/src/project/history";
 import { checkJson, cli } from "../support/cli";
 import { folder, writeFiles } from "../support/files";
 import { expectFindings } from "../support/findings";

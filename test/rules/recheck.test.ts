@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { Workspace } from "../../server/src/project/project";
+import { widgetCrd } from "../project/support";
 import { expectSameAsWhole } from "../support/edits";
 import { example, folder } from "../support/files";
 import { analyse, rgd } from "../support/findings";
 import { seeded } from "../support/random";
-import { widgetCrd } from "../workspace/support";
 
 const configMap = (id, value) => `
     - id: ${id}
@@ -43,9 +43,8 @@ async function opened(text = APP) {
     expect(current).toContain(from);
     current = current.replace(from, () => to);
     workspace.setText(path, current);
-    const { manifests, findings } = await workspace.check(path);
-    const examined = manifests.rgds[0].focus.resources.map(({ id }) => id).join(" ");
-    return { examined, rules: findings.map(({ rule }) => rule), findings };
+    const { findings } = await workspace.check(path);
+    return { rules: findings.map(({ rule }) => rule), findings };
   };
   await edit("", "");
   return { edit, workspace, root };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { runRules, toFindings } from "../../server/src/rules/run";
+import { runRules, toFindings } from "../../server/src/rules/engine/run";
 import { applyEdits } from "../../server/src/text/edit";
 import { suppressionEdit } from "../../server/src/text/suppression";
 import { analyse, expectClean, expectFindings } from "../support/findings";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { kroOf, kroText } from "../../server/src/rgd/releases";
+import { kroOf, kroText } from "../../server/src/kro/releases";
 import { expectClean, expectFindings } from "../support/findings";
 import { configMap, graph, holding } from "./support";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect } from "vitest";
+import { Workspace } from "../../server/src/project/project";
 import { applyEdits } from "../../server/src/text/edit";
-import { Workspace } from "../../server/src/workspace/workspace";
 import { folder } from "./files";
 
 export function dedent(text) {

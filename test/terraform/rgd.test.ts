@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { bundledKubernetes } from "../../server/src/kube/bundled";
-import { definitionIn } from "../../server/src/kube/catalog";
-import { render } from "../../server/src/rgd/render";
-import { refusals } from "../../server/src/rgd/render/instance";
-import { asJson } from "../../server/src/rgd/render/output";
-import { revealed } from "../../server/src/rgd/render/secrets";
+import { render } from "../../server/src/kro/render";
+import { refusals } from "../../server/src/kro/render/instance";
+import { asJson } from "../../server/src/kro/render/output";
+import { revealed } from "../../server/src/kro/render/secrets";
+import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
+import { definitionIn } from "../../server/src/kube/schema/catalog";
 import { choose } from "../../server/src/terraform/choose";
 import { valueAt } from "../../server/src/terraform/json";
 import { kindFor } from "../../server/src/terraform/names";

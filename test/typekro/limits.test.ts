@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { environmentOf } from "../../server/src/rgd/library";
+import { environmentOf } from "../../server/src/kro/library";
 import { Interpreter } from "../../server/src/typekro/interpret";
 import { composition } from "./support";
 

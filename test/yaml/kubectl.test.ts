@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { readCrds } from "../../server/src/project/crd-file";
 import { applyEdits } from "../../server/src/text/edit";
-import { readCrds } from "../../server/src/workspace/crd-file";
 import { parseYaml } from "../../server/src/yaml/parse";
 import { refusedByKubectl } from "../../server/src/yaml/strictness";
 import { nodeAt, toPlain } from "../../server/src/yaml/tree";

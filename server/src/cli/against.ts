@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
-import { RGD_KIND } from "../rgd/model";
+import { RGD_KIND } from "../kro/read/model";
+import { isScript, isSourceFile, shownPath, UserError } from "../project/files";
+import { History } from "../project/history";
 import { decode } from "../text/decode";
-import { isScript, isSourceFile, shownPath, UserError } from "../workspace/files";
-import { History } from "../workspace/history";
 
 /** Reads the RGDs that the repository around `directory` had at `ref`. */
 export function historyAt(ref: string, directory: string): History {

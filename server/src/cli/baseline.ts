@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { FileAnalysis } from "../workspace/analysis";
-import { Baseline } from "../workspace/baseline";
-import { CONFIGURATION_FILE } from "../workspace/configuration";
-import { entryType, isWithin, readText, shownPath, UserError, writeText } from "../workspace/files";
-import type { Workspace } from "../workspace/workspace";
+import type { FileAnalysis } from "../project/analysis";
+import { Baseline } from "../project/baseline";
+import { CONFIGURATION_FILE } from "../project/configuration";
+import { entryType, isWithin, readText, shownPath, UserError, writeText } from "../project/files";
+import type { Workspace } from "../project/project";
 import { warn } from "./terminal";
 
 /** Records the findings of a run in each file's baseline. What lies outside the run's paths stays as it was. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { UserError } from "../workspace/files";
-import { version } from "../workspace/installation";
+import { version } from "../features/explain";
+import { UserError } from "../project/files";
 import { COMMANDS } from "./commands";
 import { COULD_NOT_RUN, outputFailed, warn } from "./terminal";
 

@@ -1,9 +1,9 @@
-import { kroText } from "../rgd/releases";
+import { kroText } from "../kro/releases";
+import { coverageOf, type FileAnalysis } from "../project/analysis";
+import { shownPath } from "../project/files";
 import type { Finding, Place, Severity } from "../text/finding";
 import { LineIndex } from "../text/lines";
 import { count, series } from "../text/words";
-import { coverageOf, type FileAnalysis } from "../workspace/analysis";
-import { shownPath } from "../workspace/files";
 
 /** Lines and columns count from 1, and the path is relative to the working directory. */
 export interface Location {

@@ -3,16 +3,16 @@ import { dirname, join, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Connection } from "../cluster/clusters";
 import { printableUrl, pulledPath } from "../cluster/schema-downloads";
-import { OMIT_GATE, VERSION_PATTERN } from "../rgd/releases";
+import { OMIT_GATE, VERSION_PATTERN } from "../kro/releases";
+import { Baseline } from "../project/baseline";
+import { CONFIGURATION_FILES, type Configuration, isUrl } from "../project/configuration";
+import { isGateName } from "../project/configuration-schema";
+import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../project/files";
+import type { History } from "../project/history";
+import type { ClusterSource } from "../project/options";
+import { Workspace } from "../project/project";
 import { LineIndex } from "../text/lines";
 import { messageOf } from "../text/words";
-import { Baseline } from "../workspace/baseline";
-import { CONFIGURATION_FILES, type Configuration, isUrl } from "../workspace/configuration";
-import { isGateName } from "../workspace/configuration-schema";
-import { ancestors, cacheDirectory, entryType, isWithin, readText, shownPath, UserError } from "../workspace/files";
-import type { History } from "../workspace/history";
-import type { ClusterSource } from "../workspace/options";
-import { Workspace } from "../workspace/workspace";
 import { warn } from "./terminal";
 
 /** The flags that say which schemas, which kro and which cluster. */

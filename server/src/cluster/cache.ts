@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Discovery, viewOf } from "../kube/discovery";
 import { apiVersionOf } from "../kube/gvk";
-import type { OpenApi } from "../kube/openapi";
+import type { OpenApi } from "../kube/schema/openapi";
 import type { ClusterView, KroInstallation, LabelGuard, Unknown } from "../kube/served";
 import { Api } from "./api";
 import { Discoverer } from "./discover";

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
 import { writeWhole } from "../host/write";
-import { type Definitions, isDefinitions } from "../kube/openapi";
+import { type Definitions, isDefinitions } from "../kube/schema/openapi";
 import { parseJson } from "./failures";
 import { MAX_CLUSTERS } from "./surroundings";
 import type { ClusterIdentity } from "./target";

@@ -1,7 +1,7 @@
 import { type Discovery, viewOf } from "../kube/discovery";
-import { guardsAmong, isGuardPolicy } from "../kube/guard-coverage";
-import { ADMISSION_GROUP, BINDING_KIND, guardAvailability, POLICY_KIND } from "../kube/guard-policy";
 import { gvkName } from "../kube/gvk";
+import { ADMISSION_GROUP, BINDING_KIND, guardAvailability, POLICY_KIND } from "../kube/ownership/label-guard";
+import { guardsAmong, isGuardPolicy } from "../kube/ownership/label-guard-coverage";
 import type { LabelGuard } from "../kube/served";
 import type { Api } from "./api";
 import { type ListResult, listObjects } from "./objects";

@@ -1,6 +1,6 @@
-import { applySetOf, groupKindName } from "../kube/applyset";
 import { type Gvk, gvkName } from "../kube/gvk";
-import { PART_OF } from "../kube/labels";
+import { applySetOf, groupKindName } from "../kube/ownership/applyset";
+import { PART_OF } from "../kube/ownership/labels";
 import type { ServedKind, Unknown } from "../kube/served";
 import { forEachLimited } from "./api";
 import { type Connection, OFFLINE } from "./connection";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import { pathOf } from "../kube/discovery";
 import { apiVersionOf, gvkOf } from "../kube/gvk";
-import { type Definitions, isDefinitions, OpenApi } from "../kube/openapi";
+import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi";
 import type { ServedKind, Unknown } from "../kube/served";
 import { type Api, forEachLimited } from "./api";
 import type { DiskCache } from "./disk-cache";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { apiVersionOf } from "../kube/gvk";
-import { type Definitions, isDefinitions, OpenApi } from "../kube/openapi";
+import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi";
 import type { ClusterView } from "../kube/served";
 import { type Knowledge, viewOfKnowledge } from "./cache";
 import { type Connection, OFFLINE } from "./connection";

@@ -3,7 +3,7 @@ import { qualifiedName } from "../cel/callee";
 import type { Declaration } from "../cel/environment";
 import { tokenize } from "../cel/lexer";
 import { UNKNOWN } from "../cel/types";
-import { typeName } from "../rgd/type-words";
+import { typeName } from "../kro/model/type-words";
 import type { Cel } from "./embedded";
 
 /** One way to call a function or a macro. */

@@ -1,15 +1,15 @@
 import { basename } from "node:path";
 import type { Declaration } from "../cel/environment";
-import type { Graph, Resource } from "../graph/model";
-import { byId } from "../graph/order";
-import type { KindDefinition } from "../kube/catalog";
-import { celType } from "../kube/cel-types";
+import type { Graph, Resource } from "../kro/graph/model";
+import { byId } from "../kro/graph/order";
+import { graphOf } from "../kro/model/graph";
+import { typeName } from "../kro/model/type-words";
+import type { TypedRgd } from "../kro/model/typed";
+import type { RgdResource } from "../kro/read/model";
 import { gvkName } from "../kube/gvk";
-import type { Schema } from "../kube/schema";
-import { graphOf } from "../rgd/graph";
-import type { RgdResource } from "../rgd/model";
-import { typeName } from "../rgd/type-words";
-import type { TypedRgd } from "../rgd/typed";
+import type { KindDefinition } from "../kube/schema/catalog";
+import { celType } from "../kube/schema/cel-types";
+import type { Schema } from "../kube/schema/schema";
 import { signaturesOf, signatureText } from "./calls";
 import { bullets, inlineCode, paragraphs, prose } from "./markdown";
 

@@ -1,10 +1,10 @@
 import type { Expr } from "../cel/ast";
 import { UNKNOWN } from "../cel/types";
+import { typeName } from "../kro/model/type-words";
+import type { TypedRgd } from "../kro/model/typed";
+import { BUILT_IN_TYPES, type Declaration } from "../kro/read/simpleschema/build";
+import { MARKERS } from "../kro/read/simpleschema/markers";
 import { gvkName } from "../kube/gvk";
-import { BUILT_IN_TYPES, type Declaration } from "../rgd/simpleschema/build";
-import { MARKERS } from "../rgd/simpleschema/markers";
-import { typeName } from "../rgd/type-words";
-import type { TypedRgd } from "../rgd/typed";
 import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange } from "../yaml/offsets";
 import { entriesOf, isText, type Text } from "../yaml/tree";

@@ -1,12 +1,12 @@
 import { type Expr, type Select, selectionPath, ungroup } from "../cel/ast";
 import { propertyName } from "../cel/property-names";
 import { type Type, UNKNOWN } from "../cel/types";
-import type { KindDefinition } from "../kube/catalog";
-import { SchemaStruct } from "../kube/cel-types";
-import type { Schema } from "../kube/schema";
-import type { RgdResource } from "../rgd/model";
-import { type Binding, bindingOf } from "../rgd/scope";
-import { typeName } from "../rgd/type-words";
+import { type Binding, bindingOf } from "../kro/model/scope";
+import { typeName } from "../kro/model/type-words";
+import type { RgdResource } from "../kro/read/model";
+import type { KindDefinition } from "../kube/schema/catalog";
+import { SchemaStruct } from "../kube/schema/cel-types";
+import type { Schema } from "../kube/schema/schema";
 import { type Node, nodeAt } from "../yaml/tree";
 import { defaultOf, describeOrigin, describeResource, describeSchema, resourceType } from "./describe";
 import type { Cel, CelScope } from "./embedded";

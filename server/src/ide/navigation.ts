@@ -1,4 +1,4 @@
-import type { KindDefinition } from "../kube/catalog";
+import type { KindDefinition } from "../kube/schema/catalog";
 import type { Place } from "../text/finding";
 import { emptyAt, type Range } from "../text/range";
 import { entryAt } from "../yaml/tree";

@@ -1,11 +1,11 @@
 import { type Ident, walk } from "../cel/ast";
-import type { KindDefinition } from "../kube/catalog";
-import { memberOf, propertyOf, type Schema } from "../kube/schema";
-import type { RgdResource } from "../rgd/model";
-import { isUnspellable, usesOf } from "../rgd/rename";
-import { BUILT_IN_TYPES } from "../rgd/simpleschema/build";
-import type { Marker } from "../rgd/simpleschema/syntax";
-import type { TypedRgd } from "../rgd/typed";
+import { isUnspellable, usesOf } from "../kro/model/rename";
+import type { TypedRgd } from "../kro/model/typed";
+import type { RgdResource } from "../kro/read/model";
+import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
+import type { Marker } from "../kro/read/simpleschema/syntax";
+import type { KindDefinition } from "../kube/schema/catalog";
+import { memberOf, propertyOf, type Schema } from "../kube/schema/schema";
 import { memo } from "../text/memo";
 import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange } from "../yaml/offsets";

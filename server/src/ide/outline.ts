@@ -1,4 +1,4 @@
-import type { Rgd, RgdResource } from "../rgd/model";
+import type { Rgd, RgdResource } from "../kro/read/model";
 import { type Range, span } from "../text/range";
 import { type Entry, entriesOf, entryAt, isText, type Node, nodeAt, textAt } from "../yaml/tree";
 import { resourceType } from "./describe";

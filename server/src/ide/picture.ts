@@ -1,6 +1,6 @@
-import type { Graph, Resource } from "../graph/model";
-import { creationOrder } from "../graph/order";
-import type { ManifestAnalysis } from "../rules/analyze";
+import type { Graph, Resource } from "../kro/graph/model";
+import { creationOrder } from "../kro/graph/order";
+import type { ManifestAnalysis } from "../rules/engine/analyze";
 import type { Finding, Place } from "../text/finding";
 import { contains, type Range, touches } from "../text/range";
 

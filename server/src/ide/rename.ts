@@ -1,8 +1,8 @@
 import { type Ident, walk } from "../cel/ast";
 import { celName } from "../cel/property-names";
-import { nameProblem } from "../rgd/names";
-import { isUnspellable } from "../rgd/rename";
-import { BUILT_IN_TYPES } from "../rgd/simpleschema/build";
+import { isUnspellable } from "../kro/model/rename";
+import { nameProblem } from "../kro/read/names";
+import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
 import { replace, type TextEdit } from "../text/edit";
 import { contains, type Range } from "../text/range";
 import { code } from "../text/words";

@@ -1,9 +1,9 @@
-import type { KindDefinition } from "../kube/catalog";
-import { memberOf, type Schema } from "../kube/schema";
-import type { RgdResource } from "../rgd/model";
-import { rgdShape } from "../rgd/shape";
-import type { TypedRgd } from "../rgd/typed";
-import type { ManifestAnalysis } from "../rules/analyze";
+import type { TypedRgd } from "../kro/model/typed";
+import type { RgdResource } from "../kro/read/model";
+import { rgdShape } from "../kro/read/shape";
+import type { KindDefinition } from "../kube/schema/catalog";
+import { memberOf, type Schema } from "../kube/schema/schema";
+import type { ManifestAnalysis } from "../rules/engine/analyze";
 import { itemsOf, type Mapping, type Node, nodeAt, type Path } from "../yaml/tree";
 
 /** A YAML or JSON file that holds RGDs or instances. */

@@ -1,5 +1,5 @@
 import type { Gvk } from "./gvk";
-import type { Schema } from "./schema";
+import type { Schema } from "./schema/schema";
 
 /** One kind at one version. A kind served at several versions has an entry for each. */
 export interface ServedKind extends Gvk {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { pulledPath, pullSchemas } from "../cluster/schema-downloads";
-import { kroText } from "../rgd/releases";
-import { CONFIGURATION_FILE, isUrl } from "../workspace/configuration";
-import { cacheDirectory } from "../workspace/files";
+import { kroText } from "../kro/releases";
+import { CONFIGURATION_FILE, isUrl } from "../project/configuration";
+import { cacheDirectory } from "../project/files";
 import {
   CONTEXTS,
   type Contexts,

@@ -1,7 +1,7 @@
 import * as lsp from "vscode-languageserver/node";
 import { complete, completeNewDocument, namesKind } from "../ide/completion";
 import type { Completion, CompletionKind, Offered } from "../ide/completion/item";
-import { loadDescriptions } from "../kube/bundled";
+import { loadDescriptions } from "../kube/schema/bundled";
 import { toEdits, toRange } from "./convert";
 import { cursorOf } from "./ide-files";
 import type { Session } from "./session";

@@ -1,9 +1,9 @@
 import * as lsp from "vscode-languageserver/node";
+import { rulePageUrl } from "../features/explain";
 import type { TextEdit } from "../text/edit";
 import type { Finding, Place } from "../text/finding";
 import { LineIndex } from "../text/lines";
 import type { Range } from "../text/range";
-import { rulePageUrl } from "../workspace/installation";
 import type { Session } from "./session";
 
 export const SOURCE = "kro-analyzer";

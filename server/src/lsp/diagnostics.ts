@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Diagnostic, DiagnosticSeverity, MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { INTERNAL_ERROR } from "../rules/run";
+import { CONFIGURATION_FILE, isConfigurationFile } from "../project/configuration";
+import { INTERNAL_ERROR } from "../rules/engine/run";
 import { emptyAt } from "../text/range";
-import { CONFIGURATION_FILE, isConfigurationFile } from "../workspace/configuration";
 import { SOURCE, toDiagnostic, toRange } from "./convert";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
 import type { Session } from "./session";

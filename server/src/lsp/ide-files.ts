@@ -3,9 +3,9 @@ import type { TextDocumentPositionParams } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { Declared } from "../ide/occurrences";
 import type { IdeFile } from "../ide/subject";
+import type { FileAnalysis } from "../project/analysis";
+import { isScript } from "../project/files";
 import { LineIndex } from "../text/lines";
-import type { FileAnalysis } from "../workspace/analysis";
-import { isScript } from "../workspace/files";
 import type { Positions } from "./convert";
 import type { Session } from "./session";
 

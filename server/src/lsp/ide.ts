@@ -7,7 +7,7 @@ import { prose } from "../ide/markdown";
 import { picturesOf, traitsOf } from "../ide/picture";
 import { signatureHelp } from "../ide/signature-help";
 import { TOKEN_TYPES } from "../ide/tokens";
-import { loadDescriptions } from "../kube/bundled";
+import { loadDescriptions } from "../kube/schema/bundled";
 import { registerCompletion } from "./completion";
 import { toLocation, toRange } from "./convert";
 import { cursorOf, openFile } from "./ide-files";

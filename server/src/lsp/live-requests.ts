@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Connection } from "../cluster/clusters";
 import { OFFLINE } from "../cluster/connection";
-import { fieldOf } from "../kube/managed-fields";
-import { CONFIGURATION_FILE } from "../workspace/configuration";
-import { cacheDirectory, UserError } from "../workspace/files";
+import { fieldOf } from "../kube/ownership/managed-fields";
+import { CONFIGURATION_FILE } from "../project/configuration";
+import { cacheDirectory, UserError } from "../project/files";
 import {
   GUARD_VERSION,
   INSPECT,
@@ -52,7 +52,7 @@ async function listInstances(session: Session, scope: Scope): Promise<Instances>
   if (gvks.length === 0) throw new UserError("Open the RGD whose instance you want to inspect.");
   const cluster = clusterOf(session, scope);
   await freshView(cluster);
-  const { instancesOf } = await import("../workspace/live/inspect");
+  const { instancesOf } = await import("../features/inspect/inspect");
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   const instances = (await instancesOf(cluster, gvks)).map(({ gvk, object }) => ({
     gvk,
@@ -64,7 +64,7 @@ async function listInstances(session: Session, scope: Scope): Promise<Instances>
 }
 
 async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
-  const { inspectInstance } = await import("../workspace/live/inspect");
+  const { inspectInstance } = await import("../features/inspect/inspect");
   const cluster = clusterOf(session, { uri });
   const { analysis, sides, summary } = await inspectInstance(session.workspace, cluster, session.pathOf(uri), instance);
   if (session.documents.get(uri)?.getText() !== analysis.text)
@@ -75,11 +75,11 @@ async function inspect(session: Session, uri: string, instance: Instance): Promi
 }
 
 async function versionForGuard(session: Session, scope: Scope): Promise<{ version: string }> {
-  const { guardVersion } = await import("../workspace/guard-file");
+  const { guardVersion } = await import("../features/label-guard");
   return { version: guardVersion(await freshView(clusterOf(session, scope))) };
 }
 
 async function writeGuard(session: Session, request: Scope & { users: string[] }): Promise<{ text: string }> {
-  const { guardFile } = await import("../workspace/guard-file");
+  const { guardFile } = await import("../features/label-guard");
   return { text: guardFile(await freshView(clusterOf(session, request)), { users: request.users, groups: [] }) };
 }

@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { URI } from "vscode-uri";
-import { starterInstance } from "../rgd/render/starter";
-import type { FileAnalysis } from "../workspace/analysis";
-import { readCaseFile } from "../workspace/cases/file";
-import { isCaseFile } from "../workspace/cases/format";
-import { shownPath } from "../workspace/files";
-import { findSources, orMessage, preview } from "../workspace/preview";
-import { textOf } from "../workspace/render-inputs";
+import { textOf } from "../features/render/inputs";
+import { findSources, orMessage, preview } from "../features/render/preview";
+import { readCaseFile } from "../features/test/file";
+import { isCaseFile } from "../features/test/format";
+import { starterInstance } from "../kro/render/starter";
+import type { FileAnalysis } from "../project/analysis";
+import { shownPath } from "../project/files";
 import type { Preview, PreviewChoices, PreviewSubject } from "./preview-protocol";
 import type { Session } from "./session";
 

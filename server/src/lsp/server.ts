@@ -9,8 +9,8 @@ import {
   TextDocumentSyncKind,
   WatchKind,
 } from "vscode-languageserver/node";
-import { tuneEngine } from "../workspace/engine";
-import { version } from "../workspace/installation";
+import { version } from "../features/explain";
+import { tuneEngine } from "../host/v8-flags";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";

@@ -3,12 +3,12 @@ import { type Connection, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
+import { tuneEngine } from "../host/v8-flags";
+import { type FileAnalysis, kindsIn } from "../project/analysis";
+import { cacheDirectory, isScript, isWithin } from "../project/files";
+import type { Options } from "../project/options";
+import { Workspace } from "../project/project";
 import type { Finding } from "../text/finding";
-import { type FileAnalysis, kindsIn } from "../workspace/analysis";
-import { tuneEngine } from "../workspace/engine";
-import { cacheDirectory, isScript, isWithin } from "../workspace/files";
-import type { Options } from "../workspace/options";
-import { Workspace } from "../workspace/workspace";
 import { readSettings, SECTION, type Settings } from "./settings";
 
 /** One editor's state, which every feature of the server shares. */

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
+import { readText, UserError } from "../project/files";
 import { Refusal } from "../terraform/refusal";
-import { readText, UserError } from "../workspace/files";
 import type { Session } from "./session";
 import {
   type Answer,
@@ -25,12 +25,12 @@ export const answer = <Result>(work: Promise<Result>): Promise<Answer<Result>> =
   });
 
 async function survey(state: string): Promise<Survey> {
-  const { surveyTerraform } = await import("../workspace/terraform-import");
+  const { surveyTerraform } = await import("../features/import/terraform");
   return surveyTerraform(state);
 }
 
 async function runImport(session: Session, { kind, except, ...uris }: ImportRequest): Promise<ImportDone> {
-  const { importTerraform } = await import("../workspace/terraform-import");
+  const { importTerraform } = await import("../features/import/terraform");
   const [state, out] = [session.pathOf(uris.state), session.pathOf(uris.out)];
   const options = { out, kind, except, config: uris.config && session.pathOf(uris.config) };
   const from = session.folderOf(out) ?? dirname(state);

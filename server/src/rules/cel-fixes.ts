@@ -1,9 +1,9 @@
 import type { Expr } from "../cel/ast";
 import { parse } from "../cel/parser";
 import type { Type } from "../cel/types";
-import type { Expression } from "../rgd/expression";
-import { resultMisfit } from "../rgd/result";
-import type { TypedRgd } from "../rgd/typed";
+import { resultMisfit } from "../kro/model/result";
+import type { TypedRgd } from "../kro/model/typed";
+import type { Expression } from "../kro/read/expression";
 import { applyEdits, insert, surround, type TextEdit } from "../text/edit";
 import type { Fix } from "../text/finding";
 

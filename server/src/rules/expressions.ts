@@ -1,9 +1,9 @@
 import type { CheckError } from "../cel/checked";
-import type { Expression } from "../rgd/expression";
-import { NEWEST, type Release } from "../rgd/releases";
-import { isUnspellable, usesOf } from "../rgd/rename";
-import { bindingOf } from "../rgd/scope";
-import type { TypedRgd } from "../rgd/typed";
+import { isUnspellable, usesOf } from "../kro/model/rename";
+import { bindingOf } from "../kro/model/scope";
+import type { TypedRgd } from "../kro/model/typed";
+import type { Expression } from "../kro/read/expression";
+import { NEWEST, type Release } from "../kro/releases";
 import { fact } from "../text/memo";
 import { isShellVariable } from "./reference/shell";
 import { isResidue } from "./structure/residue";
@@ -15,7 +15,7 @@ import { isResidue } from "./structure/residue";
 export const celExpressions = fact((rgd: TypedRgd): Expression[] => {
   const names = rgd.source.resources.flatMap(({ id, iterators }) => [id, ...iterators.map(({ name }) => name)]);
   const unspellable = names.filter(isUnspellable);
-  return rgd.focus.expressions.filter(
+  return rgd.expressions.filter(
     (expression) =>
       rgd.isSound(expression) ||
       !(
@@ -59,5 +59,5 @@ export function typeErrors<Code extends CheckError["code"]>(rgd: TypedRgd, code:
 
 /** The expressions with no mistake inside them, whose results can be judged. */
 export const soundExpressions = fact((rgd: TypedRgd): Expression[] =>
-  rgd.focus.expressions.filter((expression) => rgd.isSound(expression)),
+  rgd.expressions.filter((expression) => rgd.isSound(expression)),
 );

@@ -1,11 +1,11 @@
-import type { Graph } from "../graph/model";
-import type { Catalog, KindDefinition } from "../kube/catalog";
-import type { LabelCopier } from "../kube/labels";
-import type { ManifestFile } from "../rgd/file";
-import type { Rgd } from "../rgd/model";
-import type { NearMiss } from "../rgd/near-miss";
-import type { Kro, Release } from "../rgd/releases";
-import type { TypedRgd } from "../rgd/typed";
+import type { Graph } from "../kro/graph/model";
+import type { TypedRgd } from "../kro/model/typed";
+import type { ManifestFile } from "../kro/read/file";
+import type { Rgd } from "../kro/read/model";
+import type { NearMiss } from "../kro/read/near-miss";
+import type { Kro, Release } from "../kro/releases";
+import type { LabelCopier } from "../kube/ownership/labels";
+import type { Catalog, KindDefinition } from "../kube/schema/catalog";
 import type { Finding, Severity } from "../text/finding";
 import type { Composition } from "../typekro/model";
 import type { Mapping } from "../yaml/tree";
@@ -55,10 +55,5 @@ export interface Rule {
   readonly summary: string;
   /** It runs only when the configuration names it. */
   readonly optIn?: boolean;
-  /**
-   * For a rule that never looks into an RGD's focus. It reads only the outlines (`outline.ts`), or those with the
-   * objects' names, or those and the text outside the resources. While it finds nothing, other edits skip it.
-   */
-  readonly reads?: "outlines" | "identities" | "head";
   readonly check: Checks;
 }

@@ -1,5 +1,5 @@
+import type { NearMiss } from "../kro/read/near-miss";
 import { apiVersionOf, type Gvk } from "../kube/gvk";
-import type { NearMiss } from "../rgd/near-miss";
 import { unsafeFix } from "../text/finding";
 import { code, series } from "../text/words";
 import { setValue } from "../yaml/edits";

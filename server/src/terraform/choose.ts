@@ -1,5 +1,5 @@
+import { findInterpolations } from "../kro/read/interpolation";
 import { type Gvk, gvkOf } from "../kube/gvk";
-import { findInterpolations } from "../rgd/interpolation";
 import { advice, code, nearest } from "../text/words";
 import { pathText } from "../yaml/tree";
 import { covers, MANIFEST } from "./address";

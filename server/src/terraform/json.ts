@@ -1,4 +1,4 @@
-import { isData } from "../rgd/render/data";
+import { isData } from "../kro/render/data";
 import type { Path } from "../yaml/tree";
 
 /** The entries of a map or a list. */

@@ -1,5 +1,5 @@
-import type { Schema } from "../kube/schema";
-import { admits, jsonType } from "../kube/validate";
+import type { Schema } from "../kube/schema/schema";
+import { admits, jsonType } from "../kube/validation/validate";
 
 /** The types that a field takes. There are none when its schema does not say. */
 export function typesOf(schema: Schema | undefined): string[] {

@@ -1,4 +1,4 @@
-import { lowerCamelCase, nameProblem } from "../rgd/names";
+import { lowerCamelCase, nameProblem } from "../kro/read/names";
 
 // An id becomes a label's value, which has at most 63 characters. The rest is room for a number.
 const LONGEST = 58;

@@ -1,6 +1,6 @@
-import type { KindDefinition } from "../kube/catalog";
+import { RGD_KIND } from "../kro/read/model";
 import type { Gvk } from "../kube/gvk";
-import { RGD_KIND } from "../rgd/model";
+import type { KindDefinition } from "../kube/schema/catalog";
 import { IGNORE } from "../text/suppression";
 import { code } from "../text/words";
 import { pathText } from "../yaml/tree";

@@ -1,10 +1,10 @@
-import { objectMetaSchema } from "../kube/bundled";
-import type { KindDefinition } from "../kube/catalog";
-import { OWNERSHIP_LABELS } from "../kube/labels";
-import { memberOf, type Schema } from "../kube/schema";
-import { escapeInterpolation } from "../rgd/interpolation";
-import { NEWEST } from "../rgd/releases";
-import { type Data, isData } from "../rgd/render/data";
+import { escapeInterpolation } from "../kro/read/interpolation";
+import { NEWEST } from "../kro/releases";
+import { type Data, isData } from "../kro/render/data";
+import { OWNERSHIP_LABELS } from "../kube/ownership/labels";
+import { objectMetaSchema } from "../kube/schema/bundled";
+import type { KindDefinition } from "../kube/schema/catalog";
+import { memberOf, type Schema } from "../kube/schema/schema";
 import { code } from "../text/words";
 import { type Path, pathText } from "../yaml/tree";
 import { startsWith, valueAt } from "./json";

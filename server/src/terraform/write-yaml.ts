@@ -1,6 +1,6 @@
 import { Document, isNode, isScalar, visit } from "yaml";
-import { findInterpolations } from "../rgd/interpolation";
-import { AS_WRITTEN, escapeControls, LAYOUT, yamlNode } from "../rgd/render/yaml-text";
+import { findInterpolations } from "../kro/read/interpolation";
+import { AS_WRITTEN, escapeControls, LAYOUT, yamlNode } from "../kro/render/yaml-text";
 import { IGNORE } from "../text/suppression";
 import type { Path } from "../yaml/tree";
 

@@ -3,7 +3,7 @@ import { type Expr, type Ident, walk } from "../cel/ast";
 import { check } from "../cel/checker";
 import type { Environment } from "../cel/environment";
 import { parse } from "../cel/parser";
-import { findInterpolations } from "../rgd/interpolation";
+import { findInterpolations } from "../kro/read/interpolation";
 import type { Range } from "../text/range";
 import type { Value } from "./values";
 

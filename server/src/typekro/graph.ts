@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Environment } from "../cel/environment";
-import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../graph/model";
-import { isSelectorKeyAt, labelUseAt } from "../kube/labels";
+import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../kro/graph/model";
+import { isSelectorKeyAt, labelUseAt } from "../kube/ownership/labels";
 import { replace, type TextEdit } from "../text/edit";
 import { lineStart, nextLineStart } from "../text/lines";
 import { writtenCel } from "./cel-text";

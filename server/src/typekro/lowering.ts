@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { nameProblem } from "../rgd/names";
+import { nameProblem } from "../kro/read/names";
 import { code } from "../text/words";
 import { includeWhenFix } from "./fixes";
 import { type Frame, type Guard, isMuted, type Machine, type Run } from "./frame";

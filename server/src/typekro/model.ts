@@ -1,5 +1,5 @@
 import type { Type } from "../cel/types";
-import type { Graph } from "../graph/model";
+import type { Graph } from "../kro/graph/model";
 import type { Gvk } from "../kube/gvk";
 import type { Fix, Place, Related } from "../text/finding";
 

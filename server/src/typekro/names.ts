@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { escapeInterpolation } from "../rgd/interpolation";
+import { escapeInterpolation } from "../kro/read/interpolation";
 import { replace } from "../text/edit";
 import { safeFix, unsafeFix } from "../text/finding";
 import { advice, code, nearest } from "../text/words";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { rulePagePath } from "../../features/explain";
+import { readText, UserError } from "../../project/files";
 import { RULES } from "../../rules/all";
 import { advice, code, nearest } from "../../text/words";
-import { readText, UserError } from "../../workspace/files";
-import { rulePagePath } from "../../workspace/installation";
 import { print } from "../terminal";
 
 export function explain(program: Command): void {

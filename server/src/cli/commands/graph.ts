@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { toMermaid } from "../../ide/mermaid";
 import { picturesOf } from "../../ide/picture";
-import { readText, UserError } from "../../workspace/files";
+import { readText, UserError } from "../../project/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
 import { print, printable } from "../terminal";
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { HELM_USER } from "../../kube/guard-policy";
-import { entryType, UserError, writeText } from "../../workspace/files";
+import { HELM_USER } from "../../kube/ownership/label-guard";
+import { entryType, UserError, writeText } from "../../project/files";
 import { clusterSource } from "../setup";
 import { print } from "../terminal";
 
@@ -33,7 +33,7 @@ async function run({ kroUser: users = [], kroGroup: groups = [], context, snapsh
     );
   }
   if (out !== undefined && entryType(out)) throw new UserError(`${out} exists already, and is not overwritten.`);
-  const { guardFile } = await import("../../workspace/guard-file");
+  const { guardFile } = await import("../../features/label-guard");
   const cluster = (await clusterSource({ cluster: !snapshot, context, snapshot }))?.view();
   if (!cluster) throw new UserError("No cluster could be asked, so no guard was written.");
   const text = guardFile(cluster, { users, groups });

@@ -1,8 +1,8 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
+import { readText, UserError } from "../../project/files";
 import { kindFor } from "../../terraform/names";
 import { Refusal } from "../../terraform/refusal";
-import { readText, UserError } from "../../workspace/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
 import { print, printable, readInput } from "../terminal";
 
@@ -39,7 +39,7 @@ async function run(state: string, flags: Flags): Promise<void> {
   const rgd = resolve(out, "rgd.yaml");
   const workspace = await openWorkspace(flags, [rgd]);
   requireValid(workspace.configuration(rgd));
-  const { importTerraform } = await import("../../workspace/terraform-import");
+  const { importTerraform } = await import("../../features/import/terraform");
   const options = { out, config, kind, only: flags.only, except: flags.except };
   const { report } = await importTerraform(workspace, text, options, process.cwd()).catch((error) => {
     throw error instanceof Refusal ? new UserError(error.message) : error;

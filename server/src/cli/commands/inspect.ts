@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { groupKindName } from "../../kube/applyset";
+import type { Sides } from "../../features/inspect/sides";
 import type { Gvk } from "../../kube/gvk";
+import { groupKindName } from "../../kube/ownership/applyset";
 import type { ServedKind } from "../../kube/served";
+import { entryType, isWithin, shownPath, UserError } from "../../project/files";
+import type { Workspace } from "../../project/project";
 import { advice, code, nearest, series } from "../../text/words";
-import { entryType, isWithin, shownPath, UserError } from "../../workspace/files";
-import type { Sides } from "../../workspace/live/sides";
-import type { Workspace } from "../../workspace/workspace";
 import { Report } from "../report";
 import { addSchemaFlags, connect, existing, openWorkspace, requireValid } from "../setup";
 import { COULD_NOT_RUN, print, printable, warn } from "../terminal";
@@ -41,7 +41,7 @@ async function run({ kind, name }: ReturnType<typeof parseInstance>, where: stri
   const workspace = await openWorkspace(flags, [target], connection);
   const { path, gvk } = await findRgd(workspace, target, kind, connection.view()?.kinds ?? []);
   requireValid(workspace.configuration(path));
-  const { inspectInstance } = await import("../../workspace/live/inspect");
+  const { inspectInstance } = await import("../../features/inspect/inspect");
   const instance = { gvk, name, namespace: flags.namespace };
   const { analysis, quotable, sides, summary, partial } = await inspectInstance(workspace, connection, path, instance);
   const report = new Report((path) => workspace.documents.text(path));

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { readText, shownPath } from "../../workspace/files";
+import { readText, shownPath } from "../../project/files";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
 import { FOUND_PROBLEMS, print, printableJson, readInput, warn } from "../terminal";
 
@@ -31,10 +31,10 @@ const STDIN = resolve("<stdin>");
 const input = (file: string): string => (file === "-" ? STDIN : existing(file));
 
 async function run(rgdFile: string, instanceFile: string, flags: Flags): Promise<void> {
-  const { renderScenario } = await import("../../workspace/rendering");
-  const { readObjects } = await import("../../workspace/render-inputs");
-  const { asJson, asYaml } = await import("../../rgd/render/output");
-  const { concealed, HIDDEN, holdsSecret, revealed } = await import("../../rgd/render/secrets");
+  const { renderScenario } = await import("../../features/render/scenario");
+  const { readObjects } = await import("../../features/render/inputs");
+  const { asJson, asYaml } = await import("../../kro/render/output");
+  const { concealed, HIDDEN, holdsSecret, revealed } = await import("../../kro/render/secrets");
 
   const [path, instance, observed] = [existing(rgdFile), input(instanceFile), flags.observed?.map(input)];
   const workspace = await openWorkspace(flags, [path]);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { pullSchemas } from "../../cluster/schema-downloads";
-import { CONFIGURATION_FILE, Configurations, isUrl } from "../../workspace/configuration";
-import { cacheDirectory, readIfPresent } from "../../workspace/files";
+import { CONFIGURATION_FILE, Configurations, isUrl } from "../../project/configuration";
+import { cacheDirectory, readIfPresent } from "../../project/files";
 import { existing, requireValid } from "../setup";
 import { COULD_NOT_RUN, print, printable, warn } from "../terminal";
 

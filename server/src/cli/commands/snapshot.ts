@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { UserError, writeText } from "../../project/files";
 import { messageOf } from "../../text/words";
-import { UserError, writeText } from "../../workspace/files";
 import { connect } from "../setup";
 import { print, warn } from "../terminal";
 

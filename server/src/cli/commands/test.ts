@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { CASE_FILE_PATTERN, isCaseFile } from "../../features/test/format";
+import { entryType, FileError, readText, rewriteText, shownPath, UserError } from "../../project/files";
+import type { Workspace } from "../../project/project";
+import { listSources } from "../../project/source-tree";
 import { count } from "../../text/words";
-import { CASE_FILE_PATTERN, isCaseFile } from "../../workspace/cases/format";
-import { entryType, FileError, readText, rewriteText, shownPath, UserError } from "../../workspace/files";
-import { listSources } from "../../workspace/source-tree";
-import type { Workspace } from "../../workspace/workspace";
 import type { Verdict } from "../formats/cases";
 import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
 import { COULD_NOT_RUN, FOUND_PROBLEMS, print, warn } from "../terminal";
@@ -54,9 +54,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function runFile(workspace: Workspace, path: string, { update, showSecrets = false }: Flags): Promise<Verdict[]> {
-  const { readCaseFile } = await import("../../workspace/cases/file");
-  const { runCases, updatedText } = await import("../../workspace/cases/run");
-  const { concealed, revealed } = await import("../../rgd/render/secrets");
+  const { readCaseFile } = await import("../../features/test/file");
+  const { runCases, updatedText } = await import("../../features/test/run");
+  const { concealed, revealed } = await import("../../kro/render/secrets");
   const { describeCase } = await import("../formats/cases");
 
   const file = readCaseFile(path, readText(path));

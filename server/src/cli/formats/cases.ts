@@ -1,7 +1,7 @@
-import { differences } from "../../workspace/cases/diff";
-import type { CaseFile } from "../../workspace/cases/file";
-import type { CaseResult } from "../../workspace/cases/run";
-import { sayAt } from "../../workspace/render-inputs";
+import { sayAt } from "../../features/render/inputs";
+import { differences } from "../../features/test/diff";
+import type { CaseFile } from "../../features/test/file";
+import type { CaseResult } from "../../features/test/run";
 import { printable } from "../terminal";
 import { colors } from "./pretty";
 

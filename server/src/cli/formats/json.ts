@@ -1,4 +1,4 @@
-import { rulePage } from "../../workspace/installation";
+import { rulePage } from "../../features/explain";
 import type { Report } from "../report";
 import { printableJson } from "../terminal";
 

@@ -1,5 +1,5 @@
 import { createColors } from "picocolors";
-import { rulePageUrl } from "../../workspace/installation";
+import { rulePageUrl } from "../../features/explain";
 import type { LocatedFinding, Location, Report } from "../report";
 import { printable } from "../terminal";
 

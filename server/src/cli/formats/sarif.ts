@@ -1,6 +1,6 @@
+import { rulePagePath, version } from "../../features/explain";
+import { readIfPresent } from "../../project/files";
 import { RULES } from "../../rules/all";
-import { readIfPresent } from "../../workspace/files";
-import { rulePagePath, version } from "../../workspace/installation";
 import type { Location, Report } from "../report";
 import { printableJson } from "../terminal";
 

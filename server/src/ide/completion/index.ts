@@ -1,5 +1,5 @@
 import type { Gvk } from "../../kube/gvk";
-import type { Schema } from "../../kube/schema";
+import type { Schema } from "../../kube/schema/schema";
 import { lineStart } from "../../text/lines";
 import { scalarText } from "../../yaml/edits";
 import { celBefore } from "../embedded";

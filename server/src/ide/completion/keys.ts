@@ -1,4 +1,4 @@
-import type { Schema } from "../../kube/schema";
+import type { Schema } from "../../kube/schema/schema";
 import { lineEnd, lineStart } from "../../text/lines";
 import { emptyAt, touches } from "../../text/range";
 import { scalarText } from "../../yaml/edits";

@@ -1,6 +1,6 @@
+import type { TypedRgd } from "../../kro/model/typed";
+import type { RgdResource } from "../../kro/read/model";
 import { apiVersionOf, type Gvk, gvkName } from "../../kube/gvk";
-import type { RgdResource } from "../../rgd/model";
-import type { TypedRgd } from "../../rgd/typed";
 import type { TextEdit } from "../../text/edit";
 import { addEntry, scalarText, setValue } from "../../yaml/edits";
 import { entryAt, type Mapping, textAt } from "../../yaml/tree";

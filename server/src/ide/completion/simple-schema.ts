@@ -1,8 +1,8 @@
-import type { Schema } from "../../kube/schema";
-import { BUILT_IN_TYPES } from "../../rgd/simpleschema/build";
-import { MARKERS } from "../../rgd/simpleschema/markers";
-import { type FieldSyntax, parseField } from "../../rgd/simpleschema/syntax";
-import type { TypedRgd } from "../../rgd/typed";
+import type { TypedRgd } from "../../kro/model/typed";
+import { BUILT_IN_TYPES } from "../../kro/read/simpleschema/build";
+import { MARKERS } from "../../kro/read/simpleschema/markers";
+import { type FieldSyntax, parseField } from "../../kro/read/simpleschema/syntax";
+import type { Schema } from "../../kube/schema/schema";
 import { asText } from "../../yaml/tree";
 import { describeSchema } from "../describe";
 import { prose } from "../markdown";

@@ -6,7 +6,6 @@ export const clusterUnknown: Rule = {
   id: "capability/cluster-unknown",
   severity: "info",
   summary: "The cluster could not say which kinds it serves.",
-  reads: "outlines",
   check: {
     *graph(graph, { catalog }) {
       const unanswered = standings(graph, catalog).find((standing) => standing.unanswered)?.unanswered;

@@ -1,6 +1,6 @@
-import type { KindLookup } from "../../kube/catalog";
+import { graphOf } from "../../kro/model/graph";
 import { gvkName } from "../../kube/gvk";
-import { graphOf } from "../../rgd/graph";
+import type { KindLookup } from "../../kube/schema/catalog";
 import { emptyAt } from "../../text/range";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -12,7 +12,6 @@ export const noSchema: Rule = {
   id: "capability/no-schema",
   severity: "info",
   summary: "A kind has no schema here, so its fields were not checked.",
-  reads: "outlines",
   check: {
     *rgd(rgd, { catalog }) {
       const said = new Set<string>();

@@ -1,5 +1,5 @@
-import { definitionPlace } from "../../kube/catalog";
 import { gvkName } from "../../kube/gvk";
+import { definitionPlace } from "../../kube/schema/catalog";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { standings } from "./standing";
@@ -8,7 +8,6 @@ export const notInstalled: Rule = {
   id: "capability/not-installed",
   severity: "warning",
   summary: "The workspace defines a kind that the cluster does not have yet.",
-  reads: "outlines",
   check: {
     *graph(graph, { catalog }) {
       for (const standing of standings(graph, catalog)) {

@@ -1,5 +1,5 @@
-import type { Graph, ResourceKind } from "../../graph/model";
-import type { Catalog, KindLookup } from "../../kube/catalog";
+import type { Graph, ResourceKind } from "../../kro/graph/model";
+import type { Catalog, KindLookup } from "../../kube/schema/catalog";
 import type { ClusterView, Unknown } from "../../kube/served";
 
 /** Where a kind stands. Exactly one `capability` rule speaks for each standing but `fine`. */

@@ -1,4 +1,4 @@
-import type { ResourceKind, Written } from "../../graph/model";
+import type { ResourceKind, Written } from "../../kro/graph/model";
 import { apiVersionOf, gvkName } from "../../kube/gvk";
 import type { ClusterView } from "../../kube/served";
 import { advice, code, nearest, series } from "../../text/words";
@@ -10,7 +10,6 @@ export const unservedKind: Rule = {
   id: "capability/unserved-kind",
   severity: "error",
   summary: "A kind, or this version of it, is not served.",
-  reads: "outlines",
   check: {
     *graph(graph, { catalog }) {
       for (const standing of standings(graph, catalog)) {

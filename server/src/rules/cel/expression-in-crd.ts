@@ -1,4 +1,4 @@
-import { isCrd } from "../../rgd/literals";
+import { isCrd } from "../../kro/model/literals";
 import type { Rule } from "../rule";
 
 export const expressionInCrd: Rule = {
@@ -6,8 +6,8 @@ export const expressionInCrd: Rule = {
   severity: "error",
   summary: "A CustomResourceDefinition template has an expression outside `metadata`.",
   check: {
-    rgd: ({ focus }) =>
-      focus.resources
+    rgd: ({ source }) =>
+      source.resources
         .filter((resource) => isCrd(resource) && !resource.external)
         .flatMap(({ bodyFields }) => bodyFields.filter(({ path }) => path[0] !== "metadata"))
         .flatMap(({ expressions }) => expressions.slice(0, 1))

@@ -1,6 +1,6 @@
-import type { Field } from "../../rgd/expression";
-import { OMIT_GATE } from "../../rgd/releases";
-import type { TypedRgd } from "../../rgd/typed";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Field } from "../../kro/read/expression";
+import { OMIT_GATE } from "../../kro/releases";
 import type { Related } from "../../text/finding";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -12,7 +12,7 @@ export const misplacedOmit: Rule = {
   check: {
     *rgd(rgd) {
       const ungated: Related[] = [];
-      for (const expression of rgd.focus.expressions) {
+      for (const expression of rgd.expressions) {
         if (!expression.wellFormed) continue;
         for (const [call, name] of rgd.checked(expression).calls) {
           if (name !== "omit") continue;

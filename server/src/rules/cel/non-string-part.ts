@@ -1,6 +1,6 @@
-import { resultMisfit } from "../../rgd/result";
-import { isCondition } from "../../rgd/scope";
-import { describeType } from "../../rgd/type-words";
+import { resultMisfit } from "../../kro/model/result";
+import { isCondition } from "../../kro/model/scope";
+import { describeType } from "../../kro/model/type-words";
 import { safeFix } from "../../text/finding";
 import { trimValue } from "../../yaml/edits";
 import { conversions, firstWorking } from "../cel-fixes";
@@ -15,7 +15,7 @@ export const nonStringPart: Rule = {
   check: {
     *rgd(rgd) {
       const refused = refusedLiterals(rgd);
-      for (const field of rgd.focus.fields) {
+      for (const field of rgd.source.fields) {
         const takesText =
           field.position === "template" || (field.position === "status" && !isCondition(field, rgd.release));
         if (!takesText || field.whole || refused.has(field.scalar) || rgd.valueOf(field)) continue;

@@ -1,6 +1,6 @@
 import type { CheckError } from "../../cel/checked";
 import type { Environment } from "../../cel/environment";
-import { describeType, typeName } from "../../rgd/type-words";
+import { describeType, typeName } from "../../kro/model/type-words";
 import type { Range } from "../../text/range";
 import { code, series } from "../../text/words";
 import { conversions, firstWorking } from "../cel-fixes";

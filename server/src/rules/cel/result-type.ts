@@ -1,10 +1,10 @@
 import { selectionPath } from "../../cel/ast";
 import type { Type } from "../../cel/types";
-import type { Field } from "../../rgd/expression";
-import { literalFaults } from "../../rgd/literals";
-import { resultMisfit } from "../../rgd/result";
-import { describeType } from "../../rgd/type-words";
-import type { TypedRgd } from "../../rgd/typed";
+import { literalFaults } from "../../kro/model/literals";
+import { resultMisfit } from "../../kro/model/result";
+import { describeType } from "../../kro/model/type-words";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Field } from "../../kro/read/expression";
 import { surround } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -20,7 +20,7 @@ export const resultType: Rule = {
   check: {
     *rgd(rgd) {
       const refused = refusedLiterals(rgd);
-      for (const field of rgd.focus.fields) {
+      for (const field of rgd.source.fields) {
         const judged = field.whole
           ? field.position !== "status"
           : field.position === "template" && field.expressions.length > 0;

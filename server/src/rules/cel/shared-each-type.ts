@@ -1,6 +1,6 @@
 import { check } from "../../cel/checker";
-import type { RgdResource } from "../../rgd/model";
-import { resultMisfit } from "../../rgd/result";
+import { resultMisfit } from "../../kro/model/result";
+import type { RgdResource } from "../../kro/read/model";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 

@@ -1,5 +1,5 @@
-import { expectationAt, misfit } from "../../rgd/fit";
-import { describeType } from "../../rgd/type-words";
+import { expectationAt, misfit } from "../../kro/model/fit";
+import { describeType } from "../../kro/model/type-words";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

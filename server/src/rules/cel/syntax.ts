@@ -1,4 +1,4 @@
-import type { Expression } from "../../rgd/expression";
+import type { Expression } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { safeFix } from "../../text/finding";
 import { editValue } from "../../yaml/edits";

@@ -1,4 +1,4 @@
-import { NEWEST } from "../../rgd/releases";
+import { NEWEST } from "../../kro/releases";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
 import { verified } from "../cel-fixes";

@@ -1,8 +1,8 @@
+import { instanceKind } from "../../kro/model/instance-kind";
+import { TypedRgd } from "../../kro/model/typed";
+import type { Rgd } from "../../kro/read/model";
 import type { Gvk } from "../../kube/gvk";
-import type { Schema } from "../../kube/schema";
-import { instanceKind } from "../../rgd/instance-kind";
-import type { Rgd } from "../../rgd/model";
-import { TypedRgd } from "../../rgd/typed";
+import type { Schema } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import { textAt } from "../../yaml/tree";
 import type { Inputs } from "../rule";

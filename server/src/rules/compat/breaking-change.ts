@@ -1,7 +1,7 @@
-import { propertyOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema";
-import { type BreakingChange, breakingChanges } from "../../rgd/compatibility";
-import { instanceKind } from "../../rgd/instance-kind";
-import type { TypedRgd } from "../../rgd/typed";
+import { type BreakingChange, breakingChanges } from "../../kro/model/compatibility";
+import { instanceKind } from "../../kro/model/instance-kind";
+import type { TypedRgd } from "../../kro/model/typed";
+import { propertyOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import type { TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import type { Range } from "../../text/range";
@@ -18,7 +18,6 @@ export const breakingChange: Rule = {
   id: "compat/breaking-change",
   severity: "error",
   summary: "A schema edit that kro refuses to make to the existing CRD.",
-  reads: "head",
   check: {
     *rgd(rgd, inputs) {
       const { node, gvk, file } = rgd.source;

@@ -15,7 +15,6 @@ export const immutableField: Rule = {
   id: "compat/immutable-field",
   severity: "error",
   summary: "An existing RGD changes its kind, group, version or scope.",
-  reads: "head",
   check: {
     *rgd(rgd, inputs) {
       const { gvk, namespaced, schema } = rgd.source;

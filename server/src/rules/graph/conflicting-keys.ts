@@ -1,4 +1,4 @@
-import { isSet } from "../../rgd/shape-faults";
+import { isSet } from "../../kro/model/shape-faults";
 import { entryAt, headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 
@@ -7,8 +7,8 @@ export const conflictingKeys: Rule = {
   severity: "error",
   summary: "A resource has two keys that exclude each other.",
   check: {
-    *rgd({ focus }) {
-      for (const { node, body, external, iterators } of focus.resources) {
+    *rgd({ source }) {
+      for (const { node, body, external, iterators } of source.resources) {
         if (isSet(node, "template") && isSet(node, "externalRef")) {
           yield { range: headOf(node), message: "A resource has a `template` or an `externalRef`, never both." };
         }

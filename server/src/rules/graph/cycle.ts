@@ -1,5 +1,5 @@
-import { cycles } from "../../graph/order";
-import { graphOf } from "../../rgd/graph";
+import { cycles } from "../../kro/graph/order";
+import { graphOf } from "../../kro/model/graph";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -7,7 +7,6 @@ export const cycle: Rule = {
   id: "graph/cycle",
   severity: "error",
   summary: "Resources wait for each other, or one waits for itself.",
-  reads: "outlines",
   check: {
     *rgd(rgd) {
       const graph = graphOf(rgd);

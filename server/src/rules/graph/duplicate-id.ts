@@ -5,7 +5,6 @@ export const duplicateId: Rule = {
   id: "graph/duplicate-id",
   severity: "error",
   summary: "Two resources have the same id.",
-  reads: "outlines",
   check: {
     *rgd({ source }) {
       for (const resource of source.resources) {

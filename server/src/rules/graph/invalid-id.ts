@@ -5,7 +5,6 @@ export const invalidId: Rule = {
   id: "graph/invalid-id",
   severity: "error",
   summary: "A resource's id is reserved, or is not lowerCamelCase.",
-  reads: "outlines",
   check: {
     rgd: (rgd) =>
       rgd.source.resources.flatMap(({ idNode }) => (idNode && badName(rgd, idNode, rgd.source.fields, "an id")) ?? []),

@@ -16,7 +16,7 @@ export const invalidIterator: Rule = {
   check: {
     ...inComposition.check,
     *rgd(rgd) {
-      for (const { node, iterators, bodyFields } of rgd.focus.resources) {
+      for (const { node, iterators, bodyFields } of rgd.source.resources) {
         const forEach = entryAt(node, "forEach");
         const dimensions = itemsOf(forEach?.value);
         if (forEach && dimensions.length > rgd.release.mostDimensions) {

@@ -1,6 +1,6 @@
-import { isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/names";
-import type { Rgd } from "../../rgd/model";
-import { type ShapeFault, shapeFaults } from "../../rgd/shape-faults";
+import { type ShapeFault, shapeFaults } from "../../kro/model/shape-faults";
+import type { Rgd } from "../../kro/read/model";
+import { isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix, unsafeFix } from "../../text/finding";
 import { code, nearest } from "../../text/words";

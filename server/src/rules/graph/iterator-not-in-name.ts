@@ -1,5 +1,5 @@
-import { nameProblem } from "../../rgd/names";
-import { namesSeenByKro } from "../../rgd/references";
+import { namesSeenByKro } from "../../kro/model/references";
+import { nameProblem } from "../../kro/read/names";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -13,7 +13,7 @@ export const iteratorNotInName: Rule = {
   summary: "A collection's members would share one name, because an iterator is not part of it.",
   check: {
     *rgd(rgd) {
-      for (const resource of rgd.focus.resources) {
+      for (const resource of rgd.source.resources) {
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
         if (resource.iterators.length === 0 || resource.external || !metadata || metadata.damaged) continue;
         const keys = rgd.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];

@@ -1,4 +1,4 @@
-import { isSet, shapeFaults } from "../../rgd/shape-faults";
+import { isSet, shapeFaults } from "../../kro/model/shape-faults";
 import { code, series } from "../../text/words";
 import { headOf, type Node, nodeAt, pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -23,7 +23,7 @@ export const missingKey: Rule = {
       if (metadata && lacksAll(metadata, "name", "generateName")) {
         yield { range: headOf(metadata), message: "An RGD needs `metadata.name`." };
       }
-      for (const { node, body, external } of rgd.focus.resources) {
+      for (const { node, body, external } of rgd.source.resources) {
         if (lacksAll(node, "template", "externalRef")) {
           yield { range: headOf(node), message: "A resource needs a `template` or an `externalRef`." };
         }

@@ -1,7 +1,7 @@
-import type { Field } from "../../rgd/expression";
-import { lowerCamelCase, nameProblem } from "../../rgd/names";
-import { renameUses } from "../../rgd/rename";
-import type { TypedRgd } from "../../rgd/typed";
+import { renameUses } from "../../kro/model/rename";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Field } from "../../kro/read/expression";
+import { lowerCamelCase, nameProblem } from "../../kro/read/names";
 import { safeFix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { setValue } from "../../yaml/edits";

@@ -1,6 +1,6 @@
 import { parse } from "../../cel/parser";
-import type { Field } from "../../rgd/expression";
-import { isCondition } from "../../rgd/scope";
+import { isCondition } from "../../kro/model/scope";
+import type { Field } from "../../kro/read/expression";
 import { replace, surround } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
 import { editValue, trimValue } from "../../yaml/edits";
@@ -13,8 +13,8 @@ export const notOneExpression: Rule = {
   severity: "error",
   summary: "A condition or a `forEach` list is not exactly one `${…}`.",
   check: {
-    *rgd({ source, focus, release }) {
-      for (const field of focus.fields) {
+    *rgd({ source, release }) {
+      for (const field of source.fields) {
         const condition = isCondition(field, release) && field.path.length === 2;
         if (field.whole || field.position === "template" || (field.position === "status" && !condition)) continue;
         if (isFrozenCondition(field, source) || field.expressions.some(({ wellFormed }) => !wellFormed)) continue;

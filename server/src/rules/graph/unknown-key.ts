@@ -1,4 +1,4 @@
-import { shapeFaults } from "../../rgd/shape-faults";
+import { shapeFaults } from "../../kro/model/shape-faults";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -1,4 +1,4 @@
-import { NEWEST, RELEASES } from "../../rgd/releases";
+import { NEWEST, RELEASES } from "../../kro/releases";
 import { headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 

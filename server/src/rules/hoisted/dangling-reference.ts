@@ -1,7 +1,7 @@
 import { type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
-import type { Expression } from "../../rgd/expression";
-import { bindingOf } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { bindingOf } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code, nearest } from "../../text/words";

@@ -1,6 +1,6 @@
-import { withDefaults } from "../../kube/defaults";
-import { UNKNOWN_VALUE, violations } from "../../kube/validate";
-import { brokenRules } from "../../rgd/validation-rules";
+import { brokenRules } from "../../kro/model/validation-rules";
+import { withDefaults } from "../../kube/schema/defaults";
+import { UNKNOWN_VALUE, violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { entriesOf, headOf, type Node, nodeAt, type Path } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -1,7 +1,7 @@
-import { isDnsSubdomain } from "../../kube/names";
-import type { Schema } from "../../kube/schema";
-import { admits, jsonType, UNKNOWN_VALUE, violations } from "../../kube/validate";
-import { repeatsIn } from "../../rgd/written-values";
+import { repeatsIn } from "../../kro/model/written-values";
+import type { Schema } from "../../kube/schema/schema";
+import { isDnsSubdomain } from "../../kube/validation/names";
+import { admits, jsonType, UNKNOWN_VALUE, violations } from "../../kube/validation/validate";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
 import { code, nearest, series } from "../../text/words";

@@ -1,5 +1,5 @@
-import { propertyOf, type Schema } from "../../kube/schema";
-import { defaultOf, lacks, requiredButAbsent } from "../../rgd/written-values";
+import { defaultOf, lacks, requiredButAbsent } from "../../kro/model/written-values";
+import { propertyOf, type Schema } from "../../kube/schema/schema";
 import { code, series } from "../../text/words";
 import { headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -1,4 +1,4 @@
-import { memberOf, preservesUnknown } from "../../kube/schema";
+import { memberOf, preservesUnknown } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { keyAdvice } from "../spelling";

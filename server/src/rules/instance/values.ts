@@ -1,4 +1,4 @@
-import { type WrittenValue, writtenValues } from "../../rgd/written-values";
+import { type WrittenValue, writtenValues } from "../../kro/model/written-values";
 import { memo } from "../../text/memo";
 import { code } from "../../text/words";
 import { isText, type Node, type Path, pathText } from "../../yaml/tree";

@@ -1,4 +1,4 @@
-import { RGD_KIND } from "../../rgd/model";
+import { RGD_KIND } from "../../kro/read/model";
 import type { Rule } from "../rule";
 import { wrongKind } from "../wrong-kind";
 

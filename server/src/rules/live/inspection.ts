@@ -1,8 +1,8 @@
-import type { Difference, Step } from "../../kube/drift";
-import type { Manager } from "../../kube/managed-fields";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { RgdResource } from "../../kro/read/model";
+import type { Difference, Step } from "../../kube/ownership/drift";
+import type { Manager } from "../../kube/ownership/managed-fields";
 import type { LabelGuard, UnknownReason } from "../../kube/served";
-import type { RgdResource } from "../../rgd/model";
-import type { TypedRgd } from "../../rgd/typed";
 import type { Range } from "../../text/range";
 import { code, series } from "../../text/words";
 import { entryAt, headOf, type Path, pathText } from "../../yaml/tree";

@@ -1,4 +1,4 @@
-import { OWNERSHIP_LABELS } from "../../kube/labels";
+import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code, series } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

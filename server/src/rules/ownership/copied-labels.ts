@@ -1,4 +1,3 @@
-import { focusOf } from "../../graph/model";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -16,7 +15,7 @@ export const copiedLabels: Rule = {
   summary: "A live object's labels are copied whole, and kro's ownership labels with them.",
   check: {
     *graph(graph) {
-      for (const { use, copies } of focusOf(graph).flatMap(({ labels }) => labels)) {
+      for (const { use, copies } of graph.resources.flatMap(({ labels }) => labels)) {
         if (use === "annotations") continue;
         for (const { from, place, inline } of copies) {
           const what =

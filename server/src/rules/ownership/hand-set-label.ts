@@ -1,4 +1,4 @@
-import { OWNERSHIP_LABELS } from "../../kube/labels";
+import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { labelKeys, refusedPrefix, removal } from "./keys";

@@ -1,5 +1,5 @@
-import { focusOf, type Graph, type LabelKey, type LabelMap } from "../../graph/model";
-import type { Release } from "../../rgd/releases";
+import type { Graph, LabelKey, LabelMap } from "../../kro/graph/model";
+import type { Release } from "../../kro/releases";
 import { type Fix, unsafeFix } from "../../text/finding";
 
 export interface PlacedKey {
@@ -8,7 +8,7 @@ export interface PlacedKey {
 }
 
 export const labelKeys = (graph: Graph): PlacedKey[] =>
-  focusOf(graph).flatMap(({ labels }) => labels.flatMap(({ use, keys }) => keys.map((key) => ({ use, key }))));
+  graph.resources.flatMap(({ labels }) => labels.flatMap(({ use, keys }) => keys.map((key) => ({ use, key }))));
 
 /** The prefix for which this version of kro refuses the key. It looks only at top-level keys that are written out. */
 export function refusedPrefix({ use, key }: PlacedKey, release: Release): string | undefined {

@@ -1,6 +1,6 @@
-import type { Resource } from "../../graph/model";
-import { guardOver } from "../../kube/guard-coverage";
-import { LABEL_COPIERS, type LabelCopier, PART_OF } from "../../kube/labels";
+import type { Resource } from "../../kro/graph/model";
+import { guardOver } from "../../kube/ownership/label-guard-coverage";
+import { LABEL_COPIERS, type LabelCopier, PART_OF } from "../../kube/ownership/labels";
 import type { ClusterView, LabelGuard } from "../../kube/served";
 import { code, series } from "../../text/words";
 import type { Report, Rule } from "../rule";
@@ -16,7 +16,6 @@ export const labelCopyingOperator: Rule = {
   id: "ownership/label-copying-operator",
   severity: "warning",
   summary: "An operator copies kro's labels onto objects of a kind in the graph, which kro then prunes.",
-  reads: "outlines",
   check: {
     *graph({ resources }, { labelCopiers, catalog }) {
       const owned = resources.filter(({ role }) => role === "owned");

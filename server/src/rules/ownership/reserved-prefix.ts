@@ -1,5 +1,5 @@
-import { OWNERSHIP_LABELS } from "../../kube/labels";
-import { NEWEST, RELEASES } from "../../rgd/releases";
+import { NEWEST, RELEASES } from "../../kro/releases";
+import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";

@@ -1,7 +1,7 @@
-import { canonical, contradiction } from "../../rgd/guards";
-import { inclusionOf } from "../../rgd/inclusion";
-import type { RgdResource } from "../../rgd/model";
-import type { TypedRgd } from "../../rgd/typed";
+import { canonical, contradiction } from "../../kro/model/guards";
+import { inclusionOf } from "../../kro/model/inclusion";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { RgdResource } from "../../kro/read/model";
 import { applyEdits, insert, replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -14,7 +14,6 @@ export const sameObject: Rule = {
   id: "ownership/same-object",
   severity: "warning",
   summary: "Two resources that are included together render one object.",
-  reads: "identities",
   check: {
     *rgd(rgd) {
       const earlier = new Map<string, RgdResource[]>();

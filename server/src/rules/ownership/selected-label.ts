@@ -1,6 +1,6 @@
-import { focusOf, type LabelKey } from "../../graph/model";
-import { guardOver } from "../../kube/guard-coverage";
-import { OWNERSHIP_LABELS } from "../../kube/labels";
+import type { LabelKey } from "../../kro/graph/model";
+import { guardOver } from "../../kube/ownership/label-guard-coverage";
+import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code } from "../../text/words";
 import type { Report, Rule } from "../rule";
 import { removal } from "./keys";
@@ -11,7 +11,7 @@ export const selectedLabel: Rule = {
   summary: "A selector matches on one of kro's ownership labels.",
   check: {
     *graph(graph, { catalog }) {
-      for (const { kind, labels } of focusOf(graph)) {
+      for (const { kind, labels } of graph.resources) {
         const guard = kind && guardOver(catalog.cluster, kind.gvk);
         // Every guard exempts kro, which is who applies this selector.
         const unguarded = guard?.stripsSelectors

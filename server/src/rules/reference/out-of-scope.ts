@@ -1,6 +1,6 @@
-import type { Field } from "../../rgd/expression";
-import { type Binding, bindingOf, inScope, namesInScope } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { type Binding, bindingOf, inScope, namesInScope } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Field } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";

@@ -1,5 +1,5 @@
-import type { Expression } from "../../rgd/expression";
-import { escapeInterpolation } from "../../rgd/interpolation";
+import type { Expression } from "../../kro/read/expression";
+import { escapeInterpolation } from "../../kro/read/interpolation";
 import { replace } from "../../text/edit";
 import { safeFix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -14,7 +14,7 @@ export const shellVariable: Rule = {
   summary: "kro reads a shell's `${VAR}` as an expression.",
   check: {
     *rgd(rgd) {
-      for (const { expressions, scalar } of rgd.focus.fields) {
+      for (const { expressions, scalar } of rgd.source.fields) {
         const variables = expressions.filter((each) => isShellVariable(rgd, each) && !isResidue(rgd, each));
         const escaped = (chosen: readonly Expression[]) =>
           editValue(

@@ -1,6 +1,6 @@
-import type { Expression } from "../../rgd/expression";
-import { bindingOf, namesInScope } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { bindingOf, namesInScope } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { nearest } from "../../text/words";
 
 // A parameter, and what a shell may write after it: a default, a pattern to trim, a slice or all of an array.

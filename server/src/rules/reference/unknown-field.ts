@@ -1,8 +1,8 @@
 import type { Select } from "../../cel/ast";
 import type { Type } from "../../cel/types";
-import { SchemaStruct } from "../../kube/cel-types";
-import type { Expression } from "../../rgd/expression";
-import { describeType } from "../../rgd/type-words";
+import { describeType } from "../../kro/model/type-words";
+import type { Expression } from "../../kro/read/expression";
+import { SchemaStruct } from "../../kube/schema/cel-types";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
 import { verified } from "../cel-fixes";

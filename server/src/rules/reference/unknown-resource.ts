@@ -1,7 +1,7 @@
 import type { Ident } from "../../cel/ast";
-import type { Expression } from "../../rgd/expression";
-import { bindingOf, namesInScope } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { bindingOf, namesInScope } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { contains } from "../../text/range";
 import { advice, code, nearest } from "../../text/words";

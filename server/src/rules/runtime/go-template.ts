@@ -1,9 +1,9 @@
 import { parse } from "../../cel/parser";
-import { propertyOf } from "../../kube/schema";
-import { Field } from "../../rgd/expression";
-import { misfit } from "../../rgd/fit";
-import { literalFaults } from "../../rgd/literals";
-import type { TypedRgd } from "../../rgd/typed";
+import { misfit } from "../../kro/model/fit";
+import { literalFaults } from "../../kro/model/literals";
+import type { TypedRgd } from "../../kro/model/typed";
+import { Field } from "../../kro/read/expression";
+import { propertyOf } from "../../kube/schema/schema";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { contains } from "../../text/range";
@@ -19,7 +19,7 @@ export const goTemplate: Rule = {
   summary: "A template reads the instance with `{{ }}`, which nothing expands.",
   check: {
     rgd: (rgd) =>
-      (rgd.source.file.text.includes("{{") ? rgd.focus.resources : []).flatMap((resource) => {
+      (rgd.source.file.text.includes("{{") ? rgd.source.resources : []).flatMap((resource) => {
         const reports: Report[] = [];
         if (!resource.body) return reports;
         visit(resource.body, (node, path) => {

@@ -1,8 +1,8 @@
 import { type Ident, walk } from "../../cel/ast";
-import type { Expression } from "../../rgd/expression";
-import { namesSeenByKro } from "../../rgd/references";
-import { bindingOf } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { namesSeenByKro } from "../../kro/model/references";
+import { bindingOf } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { replace, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";

@@ -1,5 +1,5 @@
 import { children, type Expr, ungroup } from "../../cel/ast";
-import { canonical } from "../../rgd/guards";
+import { canonical } from "../../kro/model/guards";
 import type { Rule } from "../rule";
 import { acceptedResults } from "./templates";
 

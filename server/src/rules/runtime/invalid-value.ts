@@ -1,8 +1,8 @@
 import type { Literal } from "../../cel/ast";
-import { isDnsName, isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/names";
-import type { Schema } from "../../kube/schema";
-import { violations } from "../../kube/validate";
-import type { RgdResource } from "../../rgd/model";
+import type { RgdResource } from "../../kro/read/model";
+import type { Schema } from "../../kube/schema/schema";
+import { isDnsName, isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
+import { violations } from "../../kube/validation/validate";
 import { replace } from "../../text/edit";
 import { code, nearest } from "../../text/words";
 import { setValue } from "../../yaml/edits";

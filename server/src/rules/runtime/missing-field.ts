@@ -1,6 +1,6 @@
-import type { Schema } from "../../kube/schema";
-import { isSet } from "../../rgd/shape-faults";
-import { defaultOf, requiredButAbsent } from "../../rgd/written-values";
+import { isSet } from "../../kro/model/shape-faults";
+import { defaultOf, requiredButAbsent } from "../../kro/model/written-values";
+import type { Schema } from "../../kube/schema/schema";
 import { unsafeFix } from "../../text/finding";
 import { code, nearest, series } from "../../text/words";
 import { addEntry, scalarText } from "../../yaml/edits";

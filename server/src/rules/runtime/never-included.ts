@@ -1,7 +1,7 @@
-import { referencesOf } from "../../rgd/graph";
-import { contradiction } from "../../rgd/guards";
-import { inclusionOf } from "../../rgd/inclusion";
-import type { RgdResource } from "../../rgd/model";
+import { referencesOf } from "../../kro/model/graph";
+import { contradiction } from "../../kro/model/guards";
+import { inclusionOf } from "../../kro/model/inclusion";
+import type { RgdResource } from "../../kro/read/model";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { cureNote } from "../structure/residue";
@@ -10,7 +10,6 @@ export const neverIncluded: Rule = {
   id: "runtime/never-included",
   severity: "warning",
   summary: "A resource needs two conditions that cannot both hold, so kro always skips it.",
-  reads: "outlines",
   check: {
     *rgd(rgd) {
       const clashOf = (resource: RgdResource | undefined) =>

@@ -1,8 +1,8 @@
 import { ungroup } from "../../cel/ast";
-import { SchemaStruct } from "../../kube/cel-types";
-import { type OptionalRead, OptionalReads } from "../../rgd/optional-reads";
-import type { Declaration } from "../../rgd/simpleschema/build";
-import type { TypedRgd } from "../../rgd/typed";
+import { type OptionalRead, OptionalReads } from "../../kro/model/optional-reads";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Declaration } from "../../kro/read/simpleschema/build";
+import { SchemaStruct } from "../../kube/schema/cel-types";
 import { insert } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";

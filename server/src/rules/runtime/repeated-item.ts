@@ -1,4 +1,4 @@
-import { repeatsIn } from "../../rgd/written-values";
+import { repeatsIn } from "../../kro/model/written-values";
 import { code, series } from "../../text/words";
 import { headOf, pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

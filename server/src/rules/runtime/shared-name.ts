@@ -1,4 +1,4 @@
-import { inclusionOf } from "../../rgd/inclusion";
+import { inclusionOf } from "../../kro/model/inclusion";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -15,7 +15,6 @@ export const sharedName: Rule = {
   id: "runtime/shared-name",
   severity: "warning",
   summary: "Every instance in the cluster renders the same object, so only the first can own it.",
-  reads: "identities",
   check: {
     *rgd(rgd) {
       const shared = [];

@@ -8,7 +8,6 @@ export const statusState: Rule = {
   id: "runtime/status-state",
   severity: "warning",
   summary: "kro writes `status.state` itself, so the RGD's value never shows.",
-  reads: "head",
   check: {
     *rgd(rgd) {
       const status = nodeAt(rgd.source.schema, "status");

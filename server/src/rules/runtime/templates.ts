@@ -1,11 +1,11 @@
 import { children, type Expr, stringConstant, ungroup } from "../../cel/ast";
-import { memberOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema";
-import type { Expression } from "../../rgd/expression";
-import { isCrd } from "../../rgd/literals";
-import type { RgdResource } from "../../rgd/model";
-import { resultMisfit } from "../../rgd/result";
-import type { TypedRgd } from "../../rgd/typed";
-import { type WrittenValue, writtenValues } from "../../rgd/written-values";
+import { isCrd } from "../../kro/model/literals";
+import { resultMisfit } from "../../kro/model/result";
+import type { TypedRgd } from "../../kro/model/typed";
+import { type WrittenValue, writtenValues } from "../../kro/model/written-values";
+import type { Expression } from "../../kro/read/expression";
+import type { RgdResource } from "../../kro/read/model";
+import { memberOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import { fact } from "../../text/memo";
 import type { Path } from "../../yaml/tree";
 import { soundExpressions } from "../expressions";
@@ -23,7 +23,7 @@ export const isApplied = ({ source }: TypedRgd, resource: RgdResource): boolean 
   !!resource.body && !resource.external && !(source.rendered && isStub(resource));
 
 export const templatesOf = fact((rgd: TypedRgd): Template[] =>
-  rgd.focus.resources.flatMap((resource) => {
+  rgd.source.resources.flatMap((resource) => {
     const { body, gvk } = resource;
     if (!body || !isApplied(rgd, resource)) return [];
     const schema = isCrd(resource) ? undefined : rgd.definitionOf(resource)?.schema;

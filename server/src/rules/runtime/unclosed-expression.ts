@@ -1,9 +1,9 @@
 import { parse } from "../../cel/parser";
-import type { Field } from "../../rgd/expression";
-import { findInterpolations } from "../../rgd/interpolation";
-import { literalFaults } from "../../rgd/literals";
-import { resultMisfit } from "../../rgd/result";
-import type { TypedRgd } from "../../rgd/typed";
+import { literalFaults } from "../../kro/model/literals";
+import { resultMisfit } from "../../kro/model/result";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Field } from "../../kro/read/expression";
+import { findInterpolations } from "../../kro/read/interpolation";
 import { applyEdits, insert, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { touches } from "../../text/range";
@@ -17,7 +17,7 @@ export const unclosedExpression: Rule = {
   summary: "A `${` never closes, so kro sends it as text.",
   check: {
     *rgd(rgd) {
-      for (const field of rgd.focus.fields) {
+      for (const field of rgd.source.fields) {
         const [start] = field.unclosed;
         if (start === undefined || isRefused(rgd, field)) continue;
         yield {

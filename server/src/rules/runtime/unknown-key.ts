@@ -1,5 +1,5 @@
 import { stringConstant } from "../../cel/ast";
-import { preservesUnknown, propertyOf } from "../../kube/schema";
+import { preservesUnknown, propertyOf } from "../../kube/schema/schema";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
 import { pathText } from "../../yaml/tree";

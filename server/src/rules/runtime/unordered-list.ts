@@ -1,6 +1,6 @@
 import { type Call, children, type Expr, stringConstant, ungroup } from "../../cel/ast";
-import type { Expression } from "../../rgd/expression";
-import type { TypedRgd } from "../../rgd/typed";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { insert } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { firstWorking, type Rewrite } from "../cel-fixes";

@@ -1,7 +1,7 @@
 import type { Type } from "../../cel/types";
-import type { Expression } from "../../rgd/expression";
-import { isCondition } from "../../rgd/scope";
-import type { TypedRgd } from "../../rgd/typed";
+import { isCondition } from "../../kro/model/scope";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
 import { surround } from "../../text/edit";
 import { code } from "../../text/words";
 import { firstWorking } from "../cel-fixes";

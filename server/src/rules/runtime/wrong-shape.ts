@@ -1,5 +1,5 @@
 import type { Type } from "../../cel/types";
-import { describeType } from "../../rgd/type-words";
+import { describeType } from "../../kro/model/type-words";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -1,5 +1,5 @@
-import { namesSeenByKro } from "../../rgd/references";
-import { BUILT_IN_TYPES } from "../../rgd/simpleschema/build";
+import { namesSeenByKro } from "../../kro/model/references";
+import { BUILT_IN_TYPES } from "../../kro/read/simpleschema/build";
 import { code } from "../../text/words";
 import { asMapping, headOf, type Node, nodeAt, type Path, pathText, type Scalar, visit } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
@@ -8,7 +8,6 @@ export const constantStatus: Rule = {
   id: "schema/constant-status",
   severity: "error",
   summary: "A status field has no expression, or one that reads nothing.",
-  reads: "head",
   check: {
     rgd(rgd) {
       const reports: Report[] = [];

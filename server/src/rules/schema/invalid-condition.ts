@@ -1,10 +1,10 @@
 import { type Call, type Expr, stringConstant, ungroup } from "../../cel/ast";
-import type { Expression } from "../../rgd/expression";
-import type { Release } from "../../rgd/releases";
-import { resultMisfit } from "../../rgd/result";
-import { isCondition } from "../../rgd/scope";
-import { describeType } from "../../rgd/type-words";
-import type { TypedRgd } from "../../rgd/typed";
+import { resultMisfit } from "../../kro/model/result";
+import { isCondition } from "../../kro/model/scope";
+import { describeType } from "../../kro/model/type-words";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
+import type { Release } from "../../kro/releases";
 import { replace } from "../../text/edit";
 import type { Range } from "../../text/range";
 import { code, nearest, series } from "../../text/words";
@@ -21,7 +21,6 @@ export const invalidCondition: Rule = {
   id: "schema/invalid-condition",
   severity: "error",
   summary: "`status.conditions` is not a list of well-formed conditions.",
-  reads: "head",
   check: {
     *rgd(rgd) {
       const conditions = nodeAt(rgd.source.schema, "status", "conditions");

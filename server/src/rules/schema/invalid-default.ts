@@ -1,8 +1,8 @@
-import { memberOf, type Schema } from "../../kube/schema";
-import { violations } from "../../kube/validate";
-import { type Declaration, usedDeclarations } from "../../rgd/simpleschema/build";
-import { defaultJson } from "../../rgd/simpleschema/markers";
-import { brokenRules } from "../../rgd/validation-rules";
+import { brokenRules } from "../../kro/model/validation-rules";
+import { type Declaration, usedDeclarations } from "../../kro/read/simpleschema/build";
+import { defaultJson } from "../../kro/read/simpleschema/markers";
+import { memberOf, type Schema } from "../../kube/schema/schema";
+import { violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -12,7 +12,6 @@ export const invalidDefault: Rule = {
   id: "schema/invalid-default",
   severity: "error",
   summary: "A default breaks its own field's type or constraints, so the API server refuses the CRD.",
-  reads: "head",
   check: {
     *rgd({ simpleSchema }) {
       for (const declaration of usedDeclarations(simpleSchema).keys()) {

@@ -1,5 +1,5 @@
-import { propertyOf, type Schema } from "../../kube/schema";
-import { usedDeclarations, type WrittenMarker } from "../../rgd/simpleschema/build";
+import { usedDeclarations, type WrittenMarker } from "../../kro/read/simpleschema/build";
+import { propertyOf, type Schema } from "../../kube/schema/schema";
 import { advice, code, nearest } from "../../text/words";
 import type { Report, Rule } from "../rule";
 import { partOf } from "./strings";
@@ -8,7 +8,6 @@ export const invalidListType: Rule = {
   id: "schema/invalid-list-type",
   severity: "error",
   summary: "`listType`, `listMapKey` or `uniqueItems` does not suit the list's items.",
-  reads: "head",
   check: {
     *rgd({ simpleSchema }) {
       const used = usedDeclarations(simpleSchema);

@@ -1,7 +1,7 @@
-import type { Release } from "../../rgd/releases";
-import type { Problem } from "../../rgd/simpleschema/build";
-import { MARKERS } from "../../rgd/simpleschema/markers";
-import type { SyntaxFault } from "../../rgd/simpleschema/syntax";
+import type { Problem } from "../../kro/read/simpleschema/build";
+import { MARKERS } from "../../kro/read/simpleschema/markers";
+import type { SyntaxFault } from "../../kro/read/simpleschema/syntax";
+import type { Release } from "../../kro/releases";
 import { safeFix, unsafeFix } from "../../text/finding";
 import { advice, code, nearest, series } from "../../text/words";
 import { trimValue } from "../../yaml/edits";
@@ -14,7 +14,6 @@ export const invalidMarker: Rule = {
   id: "schema/invalid-marker",
   severity: "error",
   summary: "A marker is unknown, malformed, or wrong for its field.",
-  reads: "head",
   check: {
     *rgd({ simpleSchema, release }) {
       for (const { scalar, fault } of syntaxFaults(simpleSchema)) {

@@ -1,5 +1,5 @@
-import { BUILT_IN_TYPES, type Problem, type SimpleSchema, usedDeclarations } from "../../rgd/simpleschema/build";
-import { MOST_WRAPPERS, type SyntaxFault } from "../../rgd/simpleschema/syntax";
+import { BUILT_IN_TYPES, type Problem, type SimpleSchema, usedDeclarations } from "../../kro/read/simpleschema/build";
+import { MOST_WRAPPERS, type SyntaxFault } from "../../kro/read/simpleschema/syntax";
 import { replace } from "../../text/edit";
 import { safeFix } from "../../text/finding";
 import { advice, code, nearest } from "../../text/words";
@@ -30,7 +30,6 @@ export const invalidType: Rule = {
   id: "schema/invalid-type",
   severity: "error",
   summary: "A spec field's type is unknown, malformed or recursive.",
-  reads: "head",
   check: {
     *rgd({ simpleSchema, release }) {
       for (const { scalar, fault } of syntaxFaults(simpleSchema)) {

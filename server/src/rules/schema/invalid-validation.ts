@@ -2,12 +2,12 @@ import type { CheckError } from "../../cel/checked";
 import { check } from "../../cel/checker";
 import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
-import { celType } from "../../kube/cel-types";
-import { preservesUnknown } from "../../kube/schema";
-import { validationEnvironment } from "../../rgd/library";
-import { usedDeclarations } from "../../rgd/simpleschema/build";
-import { IMMUTABLE_RULE, MARKERS } from "../../rgd/simpleschema/markers";
-import { describeType } from "../../rgd/type-words";
+import { validationEnvironment } from "../../kro/library";
+import { describeType } from "../../kro/model/type-words";
+import { usedDeclarations } from "../../kro/read/simpleschema/build";
+import { IMMUTABLE_RULE, MARKERS } from "../../kro/read/simpleschema/markers";
+import { celType } from "../../kube/schema/cel-types";
+import { preservesUnknown } from "../../kube/schema/schema";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import { describeOverload, describeWrongType, tokenOf } from "../cel/operand-type";
@@ -19,7 +19,6 @@ export const invalidValidation: Rule = {
   id: "schema/invalid-validation",
   severity: "error",
   summary: "A `validation` or `immutable` marker gives a rule that the API server cannot compile.",
-  reads: "head",
   check: {
     *rgd(rgd) {
       for (const [{ schema, markers }, { inUnkeyedList }] of usedDeclarations(rgd.simpleSchema)) {

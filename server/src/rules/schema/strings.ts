@@ -1,5 +1,5 @@
-import type { SimpleSchema } from "../../rgd/simpleschema/build";
-import type { SyntaxFault } from "../../rgd/simpleschema/syntax";
+import type { SimpleSchema } from "../../kro/read/simpleschema/build";
+import type { SyntaxFault } from "../../kro/read/simpleschema/syntax";
 import { replace, type TextEdit } from "../../text/edit";
 import type { Range } from "../../text/range";
 import { editValue } from "../../yaml/edits";

@@ -1,4 +1,4 @@
-import { findInterpolations } from "../../rgd/interpolation";
+import { findInterpolations } from "../../kro/read/interpolation";
 import { replace, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import type { Range } from "../../text/range";
@@ -14,7 +14,7 @@ export const expressionInKey: Rule = {
   summary: "A template key holds an expression, which kro never evaluates.",
   check: {
     rgd: (rgd) =>
-      rgd.focus.resources.flatMap(({ body }) =>
+      rgd.source.resources.flatMap(({ body }) =>
         keysWithExpressions(body).map(({ range, mapping, path }) => ({
           range,
           message: `kro does not evaluate expressions in keys, so this key is sent as written. Build the whole map in one expression.${cureNote(rgd)}`,

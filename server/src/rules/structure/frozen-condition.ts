@@ -1,5 +1,5 @@
-import type { Field } from "../../rgd/expression";
-import type { Rgd } from "../../rgd/model";
+import type { Field } from "../../kro/read/expression";
+import type { Rgd } from "../../kro/read/model";
 import type { Rule } from "../rule";
 import { IN_COMPOSITION } from "./residue";
 
@@ -8,8 +8,8 @@ export const frozenCondition: Rule = {
   severity: "error",
   summary: "JavaScript worked out an `includeWhen` while TypeKro rendered, so it is a constant.",
   check: {
-    rgd: ({ source, focus }) =>
-      focus.fields
+    rgd: ({ source }) =>
+      source.fields
         .filter((field) => isFrozenCondition(field, source))
         .map(({ scalar, whole }) => ({
           range: scalar,

@@ -1,6 +1,6 @@
 import { ungroup } from "../../cel/ast";
-import { type LiteralFault, literalFaults } from "../../rgd/literals";
-import type { Rgd } from "../../rgd/model";
+import { type LiteralFault, literalFaults } from "../../kro/model/literals";
+import type { Rgd } from "../../kro/read/model";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -8,7 +8,7 @@ export const pastedJavascript: Rule = {
   summary: "TypeKro copied JavaScript that it could not translate into an expression.",
   check: {
     *rgd(rgd) {
-      for (const expression of rgd.focus.expressions) {
+      for (const expression of rgd.expressions) {
         const pasted = pastedJavaScript(rgd, expression);
         if (!pasted || LOOP_ITEM.test(expression.text) || MARKER.test(expression.text)) continue;
         yield {

@@ -1,6 +1,6 @@
-import type { Expression } from "../../rgd/expression";
-import { NEWEST } from "../../rgd/releases";
-import type { TypedRgd } from "../../rgd/typed";
+import type { TypedRgd } from "../../kro/model/typed";
+import type { Expression } from "../../kro/read/expression";
+import { NEWEST } from "../../kro/releases";
 import { fact } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { sourceRange } from "../../yaml/offsets";
@@ -53,10 +53,10 @@ export function isResidue(rgd: TypedRgd, expression: Expression): boolean {
 }
 
 /** Every key and string of a rendered RGD's resources and status, in file order. Any other RGD gives none. */
-const renderedTexts = fact(({ source, focus }: TypedRgd): Text[] => {
+const renderedTexts = fact(({ source }: TypedRgd): Text[] => {
   const texts: Text[] = [];
-  const status = focus.hasStatus ? nodeAt(source.schema, "status") : undefined;
-  const roots = source.rendered ? [status, ...focus.resources.map(({ node }) => node)] : [];
+  const status = nodeAt(source.schema, "status");
+  const roots = source.rendered ? [status, ...source.resources.map(({ node }) => node)] : [];
   for (const root of roots) {
     if (root) visit(root, (node) => texts.push(...[node, ...entriesOf(node).map(({ key }) => key)].filter(isText)));
   }
@@ -75,7 +75,7 @@ export function residues(rgd: TypedRgd, pattern: RegExp): Residue[] {
   return renderedTexts(rgd).flatMap((text) => {
     const found = pattern.exec(text.value);
     if (!found) return [];
-    const expressions = rgd.focus.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
+    const expressions = rgd.source.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
     const refused = expressions.some((each) => pattern.test(each.text) && !rgd.isSound(each));
     return { text, refused, range: sourceRange(text, { start: found.index, end: found.index + found[0].length }) };
   });

@@ -1,4 +1,4 @@
-import type { RgdResource } from "../../rgd/model";
+import type { RgdResource } from "../../kro/read/model";
 import { code } from "../../text/words";
 import { asMapping, nodeAt, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -9,8 +9,8 @@ export const stubResource: Rule = {
   severity: "warning",
   summary: "A branch that never ran while TypeKro rendered left an empty resource.",
   check: {
-    *rgd({ source, focus }) {
-      for (const resource of source.rendered ? focus.resources : []) {
+    *rgd({ source }) {
+      for (const resource of source.rendered ? source.resources : []) {
         if (!resource.idNode || !isStub(resource)) continue;
         yield {
           range: resource.idNode,

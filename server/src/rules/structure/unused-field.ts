@@ -1,4 +1,4 @@
-import { specFieldsReadBy } from "../../rgd/references";
+import { specFieldsReadBy } from "../../kro/model/references";
 import { code } from "../../text/words";
 import { entriesOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -1,5 +1,5 @@
-import { literalFaults } from "../../rgd/literals";
-import { isApiVersion, isKind } from "../../rgd/model";
+import { literalFaults } from "../../kro/model/literals";
+import { isApiVersion, isKind } from "../../kro/read/model";
 import { code, nearest, series } from "../../text/words";
 import { entriesOf, headOf, isText, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -19,7 +19,7 @@ export const invalidIdentity: Rule = {
       const shown = new Set(
         literalFaults(rgd).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),
       );
-      for (const { body, external } of rgd.focus.resources) {
+      for (const { body, external } of rgd.source.resources) {
         if (!body) continue;
         const isMisspelt = (key: string) =>
           entriesOf(body).some(({ name, value }) => shown.has(value) && nearest(name, [key]));

@@ -1,6 +1,6 @@
-import { definitionPlace } from "../../kube/catalog";
-import { propertyOf } from "../../kube/schema";
-import { literalFaults, wouldFit } from "../../rgd/literals";
+import { literalFaults, wouldFit } from "../../kro/model/literals";
+import { definitionPlace } from "../../kube/schema/catalog";
+import { propertyOf } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";

@@ -9,7 +9,7 @@ export const wrongScope: Rule = {
   summary: "A cluster-scoped kind has a namespace, or a namespaced one has none to inherit.",
   check: {
     *rgd(rgd) {
-      for (const resource of rgd.focus.resources) {
+      for (const resource of rgd.source.resources) {
         const definition = rgd.definitionOf(resource);
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
         if (!definition || !metadata) continue;

@@ -1,5 +1,5 @@
-import { admits, jsonType, typeWords } from "../../kube/validate";
-import { type LiteralFault, literalFaults } from "../../rgd/literals";
+import { type LiteralFault, literalFaults } from "../../kro/model/literals";
+import { admits, jsonType, typeWords } from "../../kube/validation/validate";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
 import { code, series } from "../../text/words";

@@ -1,4 +1,4 @@
-import type { Fragment } from "../../rgd/file";
+import type { Fragment } from "../../kro/read/file";
 import type { Rule } from "../rule";
 
 const MESSAGES: Partial<Record<Fragment["reason"], string>> = {

@@ -1,0 +1,45 @@
+import { asData, type Data, exactValue } from "../../kro/render/data";
+import { FileError, readText, shownPath } from "../../project/files";
+import type { Workspace } from "../../project/project";
+import { LineIndex } from "../../text/lines";
+import type { Range } from "../../text/range";
+import { parseYaml, type YamlFile } from "../../yaml/parse";
+import { headOf, isNull, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
+
+/** A Kubernetes object, and where it is written. */
+export interface Located {
+  readonly path: string;
+  readonly node: Mapping;
+}
+
+export const dataOf = ({ node }: Located): Data => asData(exactValue(node));
+
+/** `file:line:column: message`. */
+export function sayAt(path: string, text: string, { start }: Range, message: string): string {
+  const { line, character } = new LineIndex(text).positionAt(start);
+  return `${shownPath(path)}:${line + 1}:${character + 1}: ${message}`;
+}
+
+export const textOf = (workspace: Workspace, path: string): string => workspace.documents.text(path) ?? readText(path);
+
+/** Throws unless the whole file can be read. */
+export function parseWhole(path: string, text: string): YamlFile {
+  if (text.includes("\0")) throw new FileError(`Cannot read ${shownPath(path)}: it is not UTF-8.`);
+  const file = parseYaml(text);
+  if (file.refusal) throw new FileError(`Cannot read ${shownPath(path)}: ${file.refusal}.`);
+  const [problem] = file.problems;
+  if (problem) throw new FileError(sayAt(path, text, problem.range, problem.message));
+  return file;
+}
+
+export const readObjects = (workspace: Workspace, path: string): Located[] =>
+  parseWhole(path, textOf(workspace, path)).documents.flatMap((node) => objectsIn(path, node));
+
+/** An object, or those of a `List` or a plain list. */
+export function objectsIn(path: string, node: Node): Located[] {
+  if (isNull(node)) return [];
+  const list = (textAt(node, "kind")?.value.endsWith("List") && nodeAt(node, "items")) || node;
+  if (list.kind === "list") return itemsOf(list).flatMap((item) => objectsIn(path, item));
+  if (node.kind === "map" && textAt(node, "apiVersion") && textAt(node, "kind")) return [{ path, node }];
+  throw new FileError(sayAt(path, node.source, headOf(node), "An object needs an `apiVersion` and a `kind`."));
+}

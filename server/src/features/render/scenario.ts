@@ -1,0 +1,75 @@
+import type { TypedRgd } from "../../kro/model/typed";
+import { wellFormedGvk } from "../../kro/read/model";
+import { type Rendering, render } from "../../kro/render";
+import { refusals } from "../../kro/render/instance";
+import { gvkName } from "../../kube/gvk";
+import type { FileAnalysis } from "../../project/analysis";
+import { shownPath, UserError } from "../../project/files";
+import { nearestNode } from "../../project/shape-issues";
+import { contains } from "../../text/range";
+import { code, series } from "../../text/words";
+import { headOf, type Node, textAt } from "../../yaml/tree";
+import { dataOf, type Located, sayAt } from "./inputs";
+
+/** What to render an RGD with. Exactly one of `candidates` must be its instance. */
+export interface Scenario {
+  readonly candidates: readonly Located[];
+  /** Where they come from, as a message names it. */
+  readonly origin: string;
+  readonly observed: readonly Located[] | undefined;
+}
+
+export interface Attempt {
+  /** Absent when there are errors. */
+  readonly rendering?: Rendering;
+  /** Why kro would refuse the RGD, or the API server the instance. */
+  readonly errors: readonly string[];
+}
+
+export function isInstanceOf({ source }: TypedRgd, node: Node): boolean {
+  const gvk = wellFormedGvk(node);
+  return gvk !== undefined && source.gvk !== undefined && gvkName(gvk) === gvkName(source.gvk);
+}
+
+/** Throws a `UserError` when the file has no RGD, or the scenario no single instance of one. */
+export function renderScenario(path: string, analysis: FileAnalysis | undefined, scenario: Scenario): Attempt {
+  const rgds = analysis?.manifests?.rgds ?? [];
+  const pairs = scenario.candidates.flatMap((instance) => {
+    const rgd = rgds.find((each) => isInstanceOf(each, instance.node));
+    return rgd ? { rgd, instance } : [];
+  });
+  const [pair, another] = pairs;
+  const errors = analysis ? errorsIn(analysis, pair?.rgd) : [];
+  if (errors.length > 0) return { errors: [`${shownPath(path)} has errors, so kro would refuse it.`, ...errors] };
+  if (rgds.length === 0) {
+    const why = analysis?.findings[0]?.message ?? "It has none, or the configuration excludes it.";
+    throw new UserError(`There is no ResourceGraphDefinition to render in ${shownPath(path)}. ${why}`);
+  }
+  if (!pair) throw new UserError(mismatch(path, rgds, scenario));
+  if (another) throw new UserError(`${scenario.origin} holds ${pairs.length} instances. Give one at a time.`);
+
+  const { rgd, instance } = pair;
+  const data = dataOf(instance);
+  const refused = refusals(rgd, data).map(({ path: field, message }) =>
+    sayAt(instance.path, instance.node.source, headOf(nearestNode(instance.node, field)), message),
+  );
+  if (refused.length > 0) return { errors: ["The API server would refuse the instance.", ...refused] };
+  return { rendering: render(rgd, data, scenario.observed?.map(dataOf)), errors: [] };
+}
+
+/** Errors in the file's other objects do not count. */
+function errorsIn({ path, text, findings, manifests }: FileAnalysis, rgd: TypedRgd | undefined): string[] {
+  const { rgds = [], others = [] } = manifests?.file ?? {};
+  const elsewhere = [...others, ...rgds.filter((each) => rgd && each !== rgd.source).map(({ node }) => node)];
+  return findings
+    .filter(({ severity, range }) => severity === "error" && !elsewhere.some((node) => contains(node, range)))
+    .map(({ range, message, rule }) => sayAt(path, text, range, `${message} [${rule}]`));
+}
+
+function mismatch(path: string, rgds: readonly TypedRgd[], { candidates, origin }: Scenario): string {
+  const defined = rgds.flatMap(({ source: { gvk } }) => (gvk ? code(gvkName(gvk)) : []));
+  const given = candidates.map(({ node }) =>
+    code(`${textAt(node, "apiVersion")?.value} ${textAt(node, "kind")?.value}`),
+  );
+  return `${shownPath(path)} defines ${series(defined)}, but ${origin} holds ${series([...new Set(given)]) || "no object"}.`;
+}

@@ -1,0 +1,87 @@
+import { propertyName } from "../../cel/property-names";
+import type { Type } from "../../cel/types";
+import type { KindDefinition } from "../../kube/schema/catalog";
+import { asResource } from "../../kube/schema/crd";
+import { type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
+import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
+import type { TypedRgd } from "./typed";
+
+const TEXT: Schema = { type: "string" };
+const ANY: Schema = { "x-kubernetes-preserve-unknown-fields": true };
+const CONDITIONS: Schema = {
+  type: "array",
+  items: {
+    type: "object",
+    properties: {
+      type: TEXT,
+      status: TEXT,
+      reason: TEXT,
+      message: TEXT,
+      lastTransitionTime: TEXT,
+      observedGeneration: { type: "integer" },
+    },
+  },
+};
+
+/** The kind that an RGD adds to a cluster. Its status is typed only when something reads it. */
+export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | undefined {
+  const { gvk, namespaced, schema: node } = rgd.source;
+  if (!gvk) return undefined;
+  const schema = asResource({ type: "object", properties: { spec: rgd.simpleSchema.spec } });
+  let status: Schema | undefined;
+  Object.defineProperty(schema.properties, "status", {
+    enumerable: true,
+    get() {
+      if (!status) {
+        // RGDs may use each other's kinds, and so come back here before the status is known.
+        status = UNKNOWN_SCHEMA;
+        status = statusSchema(rgd);
+      }
+      return status;
+    },
+  });
+  const keyOf = (part: Schema) => rgd.simpleSchema.declarations.get(part)?.entry.key;
+  return { gvk, namespaced, schema, origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf } };
+}
+
+function statusSchema(rgd: TypedRgd): Schema {
+  const fields = new Map(rgd.source.statusFields.map((field) => [field.scalar as Node, field]));
+  const infer = (node: Node | undefined): Schema => {
+    if (node?.kind === "list")
+      return { type: "array", items: node.items.length === 1 ? infer(node.items[0]) : UNKNOWN_SCHEMA };
+    if (node?.kind === "map") {
+      const properties = Object.fromEntries(entriesOf(node).map(({ name, value }) => [name, infer(value)]));
+      return { type: "object", properties, incomplete: node.damaged };
+    }
+    const field = node && fields.get(node);
+    const type = field && rgd.valueOf(field);
+    return type ? schemaOfType(type, 0) : UNKNOWN_SCHEMA;
+  };
+  const written = infer(nodeAt(rgd.source.schema, "status"));
+  const own = rgd.release.customConditions ? { conditions: CONDITIONS } : {};
+  return { type: "object", properties: { state: TEXT, conditions: CONDITIONS, ...written.properties, ...own } };
+}
+
+const SCALARS: Partial<Record<Type["kind"], Schema>> = {
+  string: TEXT,
+  bool: { type: "boolean" },
+  int: { type: "integer" },
+  uint: { type: "integer" },
+  double: { type: "number" },
+  bytes: { type: "string", format: "byte" },
+  timestamp: { type: "string", format: "date-time" },
+  unknown: UNKNOWN_SCHEMA,
+};
+
+// Bounds the copying of a recursive schema.
+const DEEPEST = 12;
+
+function schemaOfType(type: Type, depth: number): Schema {
+  if (depth > DEEPEST) return UNKNOWN_SCHEMA;
+  const inner = (each: Type | undefined) => (each ? schemaOfType(each, depth + 1) : UNKNOWN_SCHEMA);
+  if (type.kind === "list") return { type: "array", items: inner(type.element) };
+  if (type.kind === "map") return { type: "object", additionalProperties: inner(type.value) };
+  if (type.kind !== "struct") return SCALARS[type.kind] ?? ANY;
+  const properties = Object.fromEntries(type.fieldNames().map((name) => [propertyName(name), inner(type.field(name))]));
+  return { type: "object", properties };
+}

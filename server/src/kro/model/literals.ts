@@ -1,0 +1,81 @@
+import { DYN } from "../../cel/types";
+import { celType } from "../../kube/schema/cel-types";
+import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schema";
+import { admits, jsonType } from "../../kube/validation/validate";
+import { fact } from "../../text/memo";
+import type { Entry, Mapping, Node, Path } from "../../yaml/tree";
+import type { RgdResource } from "../read/model";
+import { misfit } from "./fit";
+import type { TypedRgd } from "./typed";
+
+export type LiteralFault = { readonly resource: RgdResource; readonly path: Path } & (
+  | { readonly fault: "unknown-field"; readonly entry: Entry; readonly mapping: Mapping; readonly schema: Schema }
+  | { readonly fault: "wrong-type"; readonly node: Node; readonly actual: string; readonly expected: readonly string[] }
+);
+
+export const isCrd = ({ gvk }: RgdResource): boolean =>
+  gvk?.group === "apiextensions.k8s.io" && gvk.kind === "CustomResourceDefinition";
+
+/** Where the templates, as written, depart from their kinds' schemas. kro reads no external reference or CRD so. */
+export const literalFaults = (rgd: TypedRgd): LiteralFault[] => faultsOf(rgd.original ?? rgd);
+
+const faultsOf = fact((rgd: TypedRgd): LiteralFault[] =>
+  rgd.source.resources.flatMap((resource) => {
+    const schema = rgd.definitionOf(resource)?.schema;
+    return schema && resource.body && !resource.external && !isCrd(resource)
+      ? compare(resource, resource.body, schema)
+      : [];
+  }),
+);
+
+/** Whether a value of the template would be right under a key that has this schema. */
+export function wouldFit(rgd: TypedRgd, resource: RgdResource, value: Node, schema: Schema): boolean {
+  const field = resource.bodyFields.find(({ scalar }) => scalar === value);
+  const result = field && rgd.valueOf(field);
+  const expected = celType(schema, "") ?? DYN;
+  return compare(resource, value, schema).length === 0 && !(result && misfit(result, expected, !resource.collection));
+}
+
+function compare(resource: RgdResource, start: Node, root: Schema): LiteralFault[] {
+  const faults: LiteralFault[] = [];
+  const expressions = new Set<Node>(resource.bodyFields.filter(({ whole }) => whole).map(({ scalar }) => scalar));
+  const descend = (node: Node, schema: Schema, above: Path, step?: string | number): void => {
+    if (node.kind === "unreadable" || expressions.has(node) || preservesUnknown(schema)) return;
+    const actual = nodeType(node);
+    if (node.kind === "scalar" && actual === schema.type && !schema.oneOf && !schema.anyOf) return;
+    const path = step === undefined ? above : [...above, step];
+    const expected = literalTypes(schema);
+    if (actual !== "null" && expected.length > 0 && !admits(expected, actual)) {
+      faults.push({ fault: "wrong-type", resource, path, node, actual, expected });
+    } else if (node.kind === "list" && schema.items) {
+      for (const [index, item] of node.items.entries()) descend(item, schema.items, path, index);
+    } else if (node.kind === "map") {
+      for (const entry of node.entries.values()) {
+        const member = memberOf(schema, entry.name);
+        if (member) descend(entry.value, member, path, entry.name);
+        else if (!schema.incomplete && schema.additionalProperties !== true) {
+          faults.push({ fault: "unknown-field", resource, path, entry, mapping: node, schema });
+        }
+      }
+    }
+  };
+  descend(start, root, []);
+  return faults;
+}
+
+export function nodeType(node: Exclude<Node, { kind: "unreadable" }>): string {
+  return node.kind === "scalar" ? jsonType(node.value) : node.kind === "list" ? "array" : "object";
+}
+
+/** To kro a `oneOf` or an `anyOf` allows the type of any branch, and outranks the schema's own type. */
+function literalTypes(schema: Schema): string[] {
+  if (schema["x-kubernetes-int-or-string"]) return ["string", "integer"];
+  for (const branches of [schema.oneOf, schema.anyOf]) {
+    const types = branches?.flatMap(({ type, required, not }) => [
+      ...(required?.length || not ? ["object"] : []),
+      ...(type ? [type] : []),
+    ]);
+    if (types?.length) return [...new Set(types)];
+  }
+  return schema.type ? [schema.type] : [];
+}

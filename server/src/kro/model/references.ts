@@ -1,0 +1,39 @@
+import { type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
+import { propertyName } from "../../cel/property-names";
+import { memo } from "../../text/memo";
+import { contains } from "../../text/range";
+import type { Expression } from "../read/expression";
+import type { TypedRgd } from "./typed";
+
+/**
+ * The root names that kro sees in an expression. It binds a macro's variable before it reads the macro's own
+ * receiver, so it misses the outer `web` in `web.map(web, …)`.
+ */
+export function namesSeenByKro(rgd: TypedRgd, expression: Expression): readonly Ident[] {
+  const { free, locals } = rgd.checked(expression);
+  if (locals.length === 0) return free;
+  const declared = new Set<unknown>(locals.map(({ declaration }) => declaration));
+  const hidden = new Set<Ident>();
+  walk(expression.parsed.root, (node, macro) => {
+    if (node.kind !== "ident" || !macro || !declared.has(node)) return;
+    for (const ident of free) if (ident.name === node.name && contains(macro, ident)) hidden.add(ident);
+  });
+  return free.filter((ident) => !hidden.has(ident));
+}
+
+/** The top-level spec fields that a tree reads. `undefined` among them stands for the whole spec. */
+const specFieldsIn = memo((root: Expr): (string | undefined)[] => {
+  const fields: (string | undefined)[] = [];
+  walk(root, (node, parent) => {
+    const [name, section = "spec", field] = parent?.kind === "select" ? [] : (selectionPath(node) ?? []);
+    if (name === "schema" && section === "spec") fields.push(field && propertyName(field));
+  });
+  return fields;
+});
+
+export function specFieldsReadBy(expressions: readonly Expression[]): Set<string> | "any" {
+  const fields = expressions.flatMap(({ wellFormed, parsed }) =>
+    wellFormed ? specFieldsIn(parsed.root) : [undefined],
+  );
+  return fields.every((field) => field !== undefined) ? new Set(fields) : "any";
+}

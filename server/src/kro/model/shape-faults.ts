@@ -1,0 +1,69 @@
+import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schema";
+import { admits, typeWords, violations } from "../../kube/validation/validate";
+import { fact } from "../../text/memo";
+import { nearest } from "../../text/words";
+import { type Entry, isNull, type Mapping, type Node, nodeAt, type Path } from "../../yaml/tree";
+import { rgdShape } from "../read/shape";
+import { nodeType } from "./literals";
+import type { TypedRgd } from "./typed";
+
+export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
+  | { readonly fault: "unknown-key"; readonly entry: Entry; readonly mapping: Mapping }
+  | { readonly fault: "missing-keys"; readonly mapping: Mapping; readonly keys: readonly string[] }
+  | { readonly fault: "invalid-value"; readonly node: Node; readonly message: string }
+);
+
+/** What the API server refuses in the RGD itself, under kubectl's strict validation. */
+export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = fact(
+  ({ source, release, original }: TypedRgd): ShapeFault[] => {
+    if (original?.release.absentKeys === release.absentKeys) return shapeFaults(original);
+    return faultsIn(source.node, rgdShape(release));
+  },
+);
+
+function faultsIn(root: Node, shape: Schema): ShapeFault[] {
+  const faults: ShapeFault[] = [];
+
+  function compare(node: Node, schema: Schema, path: Path): void {
+    if (node.kind === "unreadable") return;
+    const invalid = (message: string, at: Node = node) =>
+      faults.push({ fault: "invalid-value", path, schema, node: at, message });
+    if (schema.type && !admits([schema.type], nodeType(node))) {
+      invalid(`must be ${typeWords(schema.type)}, not ${typeWords(nodeType(node))}`);
+    } else if (node.kind === "scalar") {
+      for (const { message } of violations(node.value, schema)) invalid(message);
+    } else if (node.kind === "list") {
+      if (node.items.length > (schema.maxItems ?? node.items.length))
+        invalid(`must have at most ${schema.maxItems} items`);
+      const seen = new Set<unknown>();
+      node.items.forEach((item, index) => {
+        compare(item, schema.items ?? {}, [...path, index]);
+        if (item.kind !== "scalar" || schema["x-kubernetes-list-type"] !== "set") return;
+        if (seen.has(item.value)) invalid("repeats an item", item);
+        seen.add(item.value);
+      });
+    } else if (!preservesUnknown(schema)) compareEntries(node, schema, path);
+  }
+
+  function compareEntries(mapping: Mapping, schema: Schema, path: Path): void {
+    const slips: (string | undefined)[] = [];
+    for (const entry of mapping.entries.values()) {
+      const member = memberOf(schema, entry.name);
+      if (!member && schema.properties) {
+        slips.push(nearest(entry.name, Object.keys(schema.properties)));
+        faults.push({ fault: "unknown-key", path, schema, entry, mapping });
+      } else if (member && !isNull(entry.value)) compare(entry.value, member, [...path, entry.name]);
+    }
+    const keys = (schema.required ?? []).filter((key) => !isSet(mapping, key) && !slips.includes(key));
+    if (keys.length > 0 && !mapping.damaged) faults.push({ fault: "missing-keys", path, schema, mapping, keys });
+  }
+
+  compare(root, shape, []);
+  return faults;
+}
+
+/** The API server drops a key whose value is null. */
+export function isSet(mapping: Node | undefined, key: string): boolean {
+  const value = nodeAt(mapping, key);
+  return value !== undefined && !isNull(value);
+}

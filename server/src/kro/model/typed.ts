@@ -1,0 +1,193 @@
+import type { Expr } from "../../cel/ast";
+import type { Checked } from "../../cel/checked";
+import { check } from "../../cel/checker";
+import type { Environment } from "../../cel/environment";
+import { parse } from "../../cel/parser";
+import { listOf, STRING, type Type, UNKNOWN } from "../../cel/types";
+import { objectMetaSchema } from "../../kube/schema/bundled";
+import type { Catalog, KindDefinition } from "../../kube/schema/catalog";
+import { celType } from "../../kube/schema/cel-types";
+import type { Schema } from "../../kube/schema/schema";
+import { cached } from "../../text/memo";
+import { environmentOf, RUNTIME } from "../library";
+import type { Expression, Field } from "../read/expression";
+import type { Rgd, RgdResource } from "../read/model";
+import { SimpleSchema } from "../read/simpleschema/build";
+import { type Kro, OMIT_GATE, type Release } from "../releases";
+import { type Expectation, expectationAt } from "./fit";
+import { type Binding, bindingOf, inScope } from "./scope";
+
+/** An RGD with its schemas and its kro version: the one model that rules and editor features read. All is lazy. */
+export class TypedRgd {
+  readonly release: Release;
+  readonly environment: Environment;
+  readonly simpleSchema: SimpleSchema;
+  readonly facts = new Map<unknown, unknown>();
+  private instanceType: Type | undefined;
+  /** The last check of each tree, and the types of the names that it asked for. */
+  private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
+
+  constructor(
+    readonly source: Rgd,
+    readonly kro: Kro,
+    readonly catalog: Catalog,
+    /** The same RGD under another version, whose work is reused where the version makes no difference. */
+    readonly original?: TypedRgd,
+  ) {
+    this.release = kro.release;
+    this.environment = environmentOf(this.release.libraries);
+    const lacked = [...this.release.absentMarkers, ...(original?.release.absentMarkers ?? [])];
+    const sameMarkers = original && !lacked.some((marker) => source.file.text.includes(marker));
+    this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
+  }
+
+  get expressions(): readonly Expression[] {
+    return this.source.expressions;
+  }
+
+  /** TypeKro's own bootstrap turns the gate on, and what it renders relies on that. */
+  get omitEnabled(): boolean {
+    return this.source.rendered || this.kro.gates.includes(OMIT_GATE);
+  }
+
+  /** The same RGD as another version of kro sees it. */
+  readonly under = cached(
+    (release: Release): TypedRgd =>
+      release === this.release ? this : new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this),
+  );
+
+  readonly definitionOf = cached((resource: RgdResource): KindDefinition | undefined =>
+    this.original ? this.original.definitionOf(resource) : resource.gvk && this.catalog.lookup(resource.gvk).definition,
+  );
+
+  readonly checked = cached(
+    (expression: Expression): Checked => this.inherited(expression) ?? this.checkOnce(expression),
+  );
+
+  /** An expression that is repeated is checked again only where its names mean something else. */
+  private checkOnce({ field, parsed: { root } }: Expression): Checked {
+    const last = this.lastChecks.get(root);
+    if (last?.asked.every(([name, type]) => this.variable(name, field) === type)) return last.checked;
+    const asked: [string, Type | undefined][] = [];
+    const checked = check(root, this.environment, (name) => {
+      const type = this.variable(name, field);
+      asked.push([name, type]);
+      return type;
+    });
+    this.lastChecks.set(root, { checked, asked });
+    return checked;
+  }
+
+  private inherited(expression: Expression): Checked | undefined {
+    const { original, environment } = this;
+    const checked = original?.checked(expression);
+    if (!original || !checked || checked.errors.length > 0) return undefined;
+    for (const name of checked.calls.values()) {
+      if (environment.named(name).length !== original.environment.named(name).length) return undefined;
+    }
+    const isSame = (name: string) =>
+      this.variable(name, expression.field)?.kind === original.variable(name, expression.field)?.kind;
+    return checked.free.every(({ name }) => isSame(name)) ? checked : undefined;
+  }
+
+  /** Checks any tree as if it stood in `field`. */
+  checkIn(field: Field, root: Expr): Checked {
+    return check(root, this.environment, (name) => this.variable(name, field));
+  }
+
+  /** It has no mistake inside it, so its result can be judged. */
+  isSound(expression: Expression): boolean {
+    return expression.wellFormed && this.checked(expression).errors.length === 0;
+  }
+
+  /** Unknown when the expression has a mistake of its own, so that nothing follows from it. */
+  resultOf(expression: Expression): Type {
+    return this.isSound(expression) ? this.checked(expression).type : UNKNOWN;
+  }
+
+  /** The type of a field's value. Nothing when kro cannot join its parts. */
+  valueOf(field: Field): Type | undefined {
+    if (field.whole) return this.resultOf(field.whole);
+    const parts = field.expressions.map((expression) => this.resultOf(expression));
+    const hasText = field.expressions.map(({ written }) => written).join("") !== field.scalar.value;
+    if (hasText || !this.release.joinsTemplates) return parts.every((part) => this.isText(part)) ? STRING : undefined;
+    // With no text between them, the parts are simply added, be they strings, numbers or lists.
+    const sum = parse(parts.map((_, index) => `p${index}`).join("+")).root;
+    const { type, errors } = check(sum, this.environment, (name) => parts[Number(name.slice(1))]);
+    return errors.length === 0 ? type : undefined;
+  }
+
+  /** Whether a result of this type can stand in a string template. */
+  isText(type: Type, release = this.release): boolean {
+    if (type.kind === "optional" && !release.joinsTemplates) return this.isText(type.value, release);
+    return type.kind === "string" || type.kind === "dyn" || type.kind === "unknown";
+  }
+
+  readonly expectationOf = cached((field: Field): Expectation => {
+    if (this.original) return this.original.expectationOf(field);
+    const { resource, path } = field;
+    return expectationAt(resource && this.definitionOf(resource)?.schema, path, resource?.collection ?? false);
+  });
+
+  /** The type of a root name in a field. Nothing for a name that is unknown or out of scope there. */
+  variable(name: string, field: Field): Type | undefined {
+    const binding = bindingOf(name, field, this.source);
+    if (!binding) return this.mayBeLost(name) ? UNKNOWN : undefined;
+    return inScope(binding, field, this.release) ? this.typeOf(binding) : undefined;
+  }
+
+  /** One object of the resource's kind. Its fields are named for `name`. */
+  objectType(resource: RgdResource, name: string): Type {
+    const schema = this.definitionOf(resource)?.schema;
+    return (schema && celType(schema, name)) ?? UNKNOWN;
+  }
+
+  private typeOf(binding: Binding): Type {
+    switch (binding.kind) {
+      case "runtime":
+        return RUNTIME;
+      case "schema":
+        this.instanceType ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN;
+        return this.instanceType;
+      case "each":
+        return this.objectType(binding.resource, "each");
+      case "iterator": {
+        const list = binding.resource.iterators.find(({ name }) => name === binding.name)?.field?.whole;
+        const type = list && this.resultOf(list);
+        return type?.kind === "list" ? type.element : UNKNOWN;
+      }
+      case "resource":
+        return this.resourceType(binding.resource);
+    }
+  }
+
+  private readonly resourceType = cached((resource: RgdResource): Type => {
+    if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
+    return resource.collection
+      ? listOf(this.objectType(resource, `${resource.id}[]`))
+      : this.objectType(resource, resource.id);
+  });
+
+  /** What `schema` holds: the instance, without its status. */
+  private instanceSchema(): Schema {
+    const metadata = objectMetaSchema();
+    const { namespace: _, ...clusterScoped } = metadata.properties ?? {};
+    return {
+      type: "object",
+      properties: {
+        apiVersion: { type: "string" },
+        kind: { type: "string" },
+        metadata: this.source.namespaced ? metadata : { ...metadata, properties: clusterScoped },
+        spec: this.simpleSchema.spec,
+      },
+    };
+  }
+
+  /** A syntax error may have taken the name's declaration with it. */
+  private mayBeLost(name: string): boolean {
+    const { text, damage } = this.source.file;
+    if (damage.length === 0) return false;
+    const declared = text.includes(`id: ${name}`) || text.includes(`- ${name}:`);
+    return declared || damage.some(({ start, end }) => text.slice(start, end).includes(name));
+  }
+}

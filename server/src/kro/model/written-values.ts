@@ -1,0 +1,67 @@
+import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
+import { nearest } from "../../text/words";
+import { entriesOf, isNull, type Node, nodeAt, type Path } from "../../yaml/tree";
+import { isSet } from "./shape-faults";
+
+/** A value in a template or an instance, with the schema that the API server holds it to. */
+export interface WrittenValue {
+  readonly node: Node;
+  readonly schema: Schema;
+  readonly path: Path;
+}
+
+/** Parents first. An object's own `status` is left out, as the API server drops it. */
+export function writtenValues(object: Node, root: Schema): WrittenValue[] {
+  const values: WrittenValue[] = [];
+  const descend = (node: Node, schema: Schema | undefined, path: Path): void => {
+    if (!schema || node.kind === "unreadable" || (path.length === 1 && path[0] === "status")) return;
+    // A null field is dropped too, but a null item is not.
+    if (isNull(node) && typeof path.at(-1) !== "number") return;
+    values.push({ node, schema, path });
+    if (node.kind === "list") for (const [at, item] of node.items.entries()) descend(item, schema.items, [...path, at]);
+    else for (const { name, value } of entriesOf(node)) descend(value, memberOf(schema, name), [...path, name]);
+  };
+  descend(object, root, []);
+  return values;
+}
+
+/** Whether a key is absent, and not merely misspelt, which is reported as that. */
+export function lacks({ node, schema }: WrittenValue, key: string): boolean {
+  if (node.kind !== "map" || node.damaged || isSet(node, key)) return false;
+  return !entriesOf(node).some(({ name }) => !memberOf(schema, name) && nearest(name, [key]));
+}
+
+export const requiredButAbsent = (value: WrittenValue): string[] =>
+  (value.schema.required ?? []).filter((key) => lacks(value, key));
+
+export const defaultOf = (schema: Schema, key: string): unknown => propertyOf(schema, key)?.default;
+
+export interface Repeat {
+  /** The scalar of each item that identifies it, or the item itself. */
+  readonly node: Node;
+  readonly first: Node;
+  /** Empty for a set. */
+  readonly keys: readonly string[];
+}
+
+/** The items of a set or a keyed list that an earlier item has the identity of. Equal text gives an equal value. */
+export function repeatsIn({ node, schema }: WrittenValue): Repeat[] {
+  const type = schema["x-kubernetes-list-type"];
+  const keys = type === "map" ? (schema["x-kubernetes-list-map-keys"] ?? []) : [];
+  if (node.kind !== "list" || (type !== "set" && keys.length === 0)) return [];
+  const seen = new Map<string, Node>();
+  return node.items.flatMap((item) => {
+    const parts = type === "set" ? [item] : keys.map((key) => nodeAt(item, key));
+    const values = parts.map((part, at) =>
+      part?.kind === "scalar" ? part.value : part ? undefined : defaultOf(schema.items ?? {}, keys[at] ?? ""),
+    );
+    const marked = parts.find(Boolean);
+    if (!marked || values.includes(undefined) || values.some(mayVanish)) return [];
+    const identity = JSON.stringify(values);
+    const first = seen.get(identity);
+    if (!first) seen.set(identity, marked);
+    return first ? { node: marked, first, keys } : [];
+  });
+}
+
+const mayVanish = (value: unknown): boolean => typeof value === "string" && value.includes("omit()");

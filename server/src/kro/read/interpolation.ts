@@ -1,0 +1,48 @@
+import type { Range } from "../../text/range";
+
+export interface Interpolation extends Range {
+  /** Where another `${` stands inside it, outside double quotes. kro refuses that. */
+  readonly nested?: number;
+}
+
+export interface Interpolations {
+  /** Each from its `$` to just past its `}`. */
+  readonly found: readonly Interpolation[];
+  /** Each `${` that never closes, which kro sends as text. */
+  readonly unclosed: readonly number[];
+}
+
+// Each unclosed `${` costs a scan to the end of the value.
+const MOST_UNCLOSED = 100;
+
+/** Finds `${…}` as kro does: by counting braces, skipping double-quoted text, and blind to single quotes. */
+export function findInterpolations(text: string): Interpolations {
+  const found: Interpolation[] = [];
+  const unclosed: number[] = [];
+  for (let start = text.indexOf("${"); start >= 0 && unclosed.length < MOST_UNCLOSED; ) {
+    const interpolation = scan(text, start);
+    if (interpolation) found.push(interpolation);
+    else unclosed.push(start);
+    start = text.indexOf("${", interpolation?.end ?? start + 1);
+  }
+  return { found, unclosed };
+}
+
+function scan(text: string, start: number): Interpolation | undefined {
+  let depth = 1;
+  let quoted = false;
+  let nested: number | undefined;
+  for (let at = start + 2; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') quoted = !quoted;
+    else if (quoted) at += char === "\\" ? 1 : 0;
+    else if (char === "{") depth++;
+    else if (char === "}" && --depth === 0) return { start, end: at + 1, nested };
+    else if (char === "$" && text[at + 1] === "{" && text[at - 1] !== '"') nested ??= at;
+  }
+  // kro stops at the inner `${` before it can learn that the outer one never closes.
+  return nested === undefined ? undefined : { start, end: nested, nested };
+}
+
+/** The one way to make kro send a literal `${…}`: a CEL string that holds it. */
+export const escapeInterpolation = (text: string): string => `\${${JSON.stringify(text)}}`;

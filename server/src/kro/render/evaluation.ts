@@ -1,0 +1,161 @@
+import { type Expr, walk } from "../../cel/ast";
+import { check } from "../../cel/checker";
+import { attempt, Failure, type Outcome } from "../../cel/evaluation/failure";
+import { isString, typeName, type Value } from "../../cel/evaluation/values";
+import { parse } from "../../cel/parser";
+import { propertyName } from "../../cel/property-names";
+import { DYN } from "../../cel/types";
+import { memo } from "../../text/memo";
+import { code } from "../../text/words";
+import { type Path, pathText } from "../../yaml/tree";
+import { evaluateInKro } from "../library/evaluate";
+import { type Result, toJson } from "../library/to-json";
+import type { TypedRgd } from "../model/typed";
+import type { Expression, Field } from "../read/expression";
+import { Halt, halt } from "./halt";
+import { Unpredictable } from "./predicted";
+import { overlap } from "./secrets";
+
+/** What a root name stands for. */
+export interface Variable {
+  readonly value: () => Value;
+  /** The parts that hold an observed Secret's values, or what was made of them. */
+  readonly secrets: readonly Path[];
+}
+
+export type Scope = (name: string) => Variable | undefined;
+
+const placeOf = ({ position, path }: Field): string =>
+  code(position === "template" || position === "status" ? pathText(path) : position);
+
+/** Each node that a field or an index is read from, to that read. */
+const readsOf = memo((expression: Expression) => {
+  const reads = new Map<Expr, Expr>();
+  walk(expression.parsed.root, (node) => {
+    if (node.kind === "select" || node.kind === "index") reads.set(node.operand, node);
+  });
+  return reads;
+});
+
+/** For the `a` of `a.b[0].c`: `a.b`, `a.b[0]` and `a.b[0].c`. */
+function chainFrom(expression: Expression, node: Expr): Expr[] {
+  const reads = readsOf(expression);
+  const chain: Expr[] = [];
+  for (let next = reads.get(node); next; next = reads.get(next)) chain.push(next);
+  return chain;
+}
+
+/** Evaluates fields. A field that has no value halts its resource, as waiting or as failed. */
+export class Evaluation {
+  constructor(
+    private readonly rgd: TypedRgd,
+    private readonly scope: Scope,
+  ) {}
+
+  /** With more names in scope. */
+  with(variables: ReadonlyMap<string, Variable>): Evaluation {
+    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name));
+  }
+
+  value(field: Field): Value {
+    return field.whole ? this.run(field.whole) : this.joined(field);
+  }
+
+  json(field: Field): Result {
+    return this.unwrap(toJson(this.value(field)), field, field.whole);
+  }
+
+  /** To kro an empty optional is false. */
+  test(field: Field): boolean {
+    const result = this.json(field) ?? false;
+    return typeof result === "boolean" ? result : halt("failed", `${placeOf(field)} does not give a bool.`);
+  }
+
+  readsSecret({ expressions }: Field): boolean {
+    return expressions.some((expression) =>
+      this.rgd.checked(expression).free.some((ident) => {
+        const secrets = this.scope(ident.name.replace(/^\./, ""))?.secrets ?? [];
+        if (secrets.length === 0) return false;
+        const path: string[] = [];
+        for (const read of chainFrom(expression, ident)) {
+          if (read.kind !== "select") break;
+          path.push(propertyName(read.field.text));
+        }
+        return secrets.some((secret) => overlap(secret, path));
+      }),
+    );
+  }
+
+  private run(expression: Expression): Value {
+    if (!this.rgd.isSound(expression)) {
+      halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
+    }
+    const checked = this.rgd.checked(expression);
+    const program = { root: expression.parsed.root, checked, environment: this.rgd.environment };
+    const outcome = evaluateInKro(program, (name) => this.scope(name)?.value());
+    return this.unwrap(outcome, expression.field, expression);
+  }
+
+  private joined(field: Field): Value {
+    const parts: Value[] = [];
+    let done = 0;
+    const textUpTo = (end: number) => end > done && parts.push(field.scalar.value.slice(done, end));
+    for (const expression of field.expressions) {
+      textUpTo(expression.outer.start);
+      parts.push(this.run(expression));
+      done = expression.outer.end;
+    }
+    textUpTo(field.scalar.value.length);
+    if (!this.rgd.release.joinsTemplates) return parts.map((part) => this.printed(part, field)).join("");
+    const odd = parts.find((part) => !isString(part));
+    if (odd !== undefined && parts.some(isString)) {
+      halt("failed", `${placeOf(field)} joins text with a value of type ${typeName(odd)}, which needs \`string()\`.`);
+    }
+    const { environment } = this.rgd;
+    const { root } = parse("left + right");
+    const sum = { root, environment, checked: check(root, environment, () => DYN) };
+    const add = (left: Value, right: Value) => evaluateInKro(sum, (name) => (name === "left" ? left : right));
+    return parts.reduce((left, right) => this.unwrap(add(left, right), field));
+  }
+
+  /** Before string templates became sums, kro printed each part in Go's way. */
+  private printed(part: Value, field: Field): string {
+    const json = this.unwrap(toJson(part), field);
+    if (json === null) return "<nil>";
+    if (typeof json === "string" || typeof json === "boolean" || typeof part === "bigint") return String(json);
+    return halt("failed", `${placeOf(field)} prints a value of type ${typeName(part)}, which cannot be previewed.`);
+  }
+
+  private unwrap<T>(outcome: Outcome<T>, field: Field, expression?: Expression): T {
+    if (outcome.ok) return outcome.value;
+    const { failure } = outcome;
+    const { node, kind } = failure;
+    const read = node && expression ? expression.textOf(chainFrom(expression, node).at(-1) ?? node) : undefined;
+    const subject = code((read ?? expression?.text ?? field.scalar.value).trim());
+    if (kind === "missing") {
+      const reason = `${placeOf(field)} needs ${subject}, ${absence(failure, read)}.`;
+      throw new Halt("waiting", reason, failure instanceof Unpredictable);
+    }
+    // A failure's message may quote its operands.
+    const detail = this.readsSecret(field) ? "The cause is not shown, because it may quote a Secret." : failure.message;
+    return halt(
+      "failed",
+      `${placeOf(field)} ${kind === "limit" ? "cannot be previewed" : "fails"} in ${subject}. ${detail}`,
+    );
+  }
+}
+
+function absence(failure: Failure, read = ""): string {
+  if (failure instanceof Unpredictable) return "which only the cluster can give";
+  return /^(has\()?schema\b/.test(read) ? "which the instance does not set" : "which is absent";
+}
+
+/** Reads JSON at most once, and only if an expression asks for it. */
+export function lazily(read: () => Value): () => Value {
+  let outcome: Outcome<Value> | undefined;
+  return () => {
+    outcome ??= attempt(read);
+    if (outcome.ok) return outcome.value;
+    throw new Failure(outcome.failure.kind, outcome.failure.message);
+  };
+}

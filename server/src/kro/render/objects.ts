@@ -1,0 +1,99 @@
+import { isList, isOptional, type Value } from "../../cel/evaluation/values";
+import { code } from "../../text/words";
+import { type Node, type Path, pathText } from "../../yaml/tree";
+import { fromJson, JsonMap } from "../library/from-json";
+import { OMIT } from "../library/to-json";
+import type { TypedRgd } from "../model/typed";
+import type { Field } from "../read/expression";
+import type { RgdResource } from "../read/model";
+import { asData, type Data, exactScalar, exactValue, isData, metadataOf } from "./data";
+import type { Evaluation, Variable } from "./evaluation";
+import { halt } from "./halt";
+import { SecretValue } from "./secrets";
+
+/** kro's default for `--rgd-max-collection-size`. */
+const LARGEST_COLLECTION = 1000;
+
+/** A resource's body with its expressions filled in: once, or once for each member of a collection. */
+export function expand(rgd: TypedRgd, resource: RgdResource, evaluation: Evaluation): Data[] {
+  const iterators = new Set(resource.iterators.map(({ name }) => name));
+  const varies = ({ expressions }: Field) =>
+    expressions.some((expression) => rgd.checked(expression).free.some(({ name }) => iterators.has(name)));
+  const varying = resource.bodyFields.filter(varies);
+  // kro evaluates these first, so even an empty collection waits for them.
+  const shared = valuesOf(
+    resource.bodyFields.filter((field) => !varies(field)),
+    evaluation,
+  );
+  return combinations(resource, evaluation).map((variables) => {
+    const values = new Map([...shared, ...valuesOf(varying, evaluation.with(variables))]);
+    const body = exactValue(resource.body, (scalar) => (values.has(scalar) ? values.get(scalar) : exactScalar(scalar)));
+    return asData(withoutOmitted(body));
+  });
+}
+
+const valuesOf = (fields: readonly Field[], evaluation: Evaluation): Map<Node, unknown> =>
+  new Map(fields.map((field) => [field.scalar, fieldValue(field, evaluation)]));
+
+export function fieldValue(field: Field, evaluation: Evaluation): unknown {
+  const value = withoutOmitted(evaluation.json(field));
+  return value !== OMIT && evaluation.readsSecret(field) ? new SecretValue(value) : value;
+}
+
+function withoutOmitted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((item) => item !== OMIT).map(withoutOmitted);
+  if (!isData(value)) return value;
+  const kept = Object.entries(value).filter(([, member]) => member !== OMIT);
+  return Object.fromEntries(kept.map(([key, member]) => [key, withoutOmitted(member)]));
+}
+
+/** The values of the iterators for each member. The last iterator changes fastest. */
+function combinations({ iterators }: RgdResource, evaluation: Evaluation): Map<string, Variable>[] {
+  const dimensions: [string, Variable][][] = [];
+  for (const { name, field } of iterators) {
+    const given = field && evaluation.value(field);
+    const list = given !== undefined && isOptional(given) ? given.value : given;
+    if (!field || !list || !isList(list)) return halt("failed", `The iterator ${code(name)} is not given a list.`);
+    if (list.length === 0) return [];
+    const secrets: Path[] = evaluation.readsSecret(field) ? [[]] : [];
+    dimensions.push(list.map((item) => [name, { value: () => untyped(item), secrets }]));
+  }
+  const size = dimensions.reduce((product, { length }) => product * length, 1);
+  if (size > LARGEST_COLLECTION) {
+    halt("failed", `It has ${size} members, and kro allows ${LARGEST_COLLECTION} unless it is told otherwise.`);
+  }
+  return dimensions
+    .reduce<[string, Variable][][]>((rows, items) => rows.flatMap((row) => items.map((item) => [...row, item])), [[]])
+    .map((row) => new Map(row));
+}
+
+/** kro hands an iterator its element as plain JSON, without the schema. */
+const untyped = (item: Value): Value => (item instanceof JsonMap ? fromJson(item.source) : item);
+
+const plain = (value: unknown): unknown => (value instanceof SecretValue ? value.value : value);
+
+/** The object with the namespace that kro fills in. */
+export function placed(object: Data, namespaced: boolean, instanceNamespace: unknown): Data {
+  const metadata = metadataOf(object);
+  for (const key of ["name", "namespace"]) {
+    const value = plain(metadata[key]) ?? "";
+    if (typeof value !== "string") halt("failed", `${code(pathText(["metadata", key]))} is not a string.`);
+  }
+  if (!plain(metadata.name)) halt("failed", "It has no `metadata.name`.");
+  if (!namespaced || plain(metadata.namespace)) return object;
+  if (!instanceNamespace) halt("failed", "It needs a `metadata.namespace`, because the instance has none to give it.");
+  return { ...object, metadata: { ...metadata, namespace: instanceNamespace } };
+}
+
+/** As it adds its own labels, kro reads a null value as empty, and loses them all if a value is of another type. */
+export function relabelled(object: Data, onLoss: () => void): Data {
+  const { labels, ...metadata } = metadataOf(object);
+  if (labels === null) return { ...object, metadata };
+  if (!isData(labels)) return object;
+  const entries = Object.entries(labels).map(([key, value]) => [key, value ?? ""]);
+  if (entries.every(([, value]) => typeof plain(value) === "string")) {
+    return { ...object, metadata: { ...metadataOf(object), labels: Object.fromEntries(entries) } };
+  }
+  onLoss();
+  return { ...object, metadata };
+}

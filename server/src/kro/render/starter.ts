@@ -1,0 +1,42 @@
+import { apiVersionOf } from "../../kube/gvk";
+import type { Schema } from "../../kube/schema/schema";
+import type { TypedRgd } from "../model/typed";
+import { mapValues } from "./data";
+import { DEFAULT_NAMESPACE, exactSpec } from "./instance";
+import { yamlText } from "./yaml-text";
+
+/** Past this many values only required fields are written, since types that use each other multiply. */
+const MOST_VALUES = 500;
+
+/** An instance to edit, in which each field has its default or else a sample. A `pattern` is left to the author. */
+export function starterInstance(rgd: TypedRgd): string | undefined {
+  const { gvk, namespaced } = rgd.source;
+  let values = 0;
+
+  function sample(schema: Schema, name: string): unknown {
+    values++;
+    const { type, items, properties = {}, additionalProperties: member, required = [] } = schema;
+    const fields = Object.entries(properties).filter(([key]) => values < MOST_VALUES || required.includes(key));
+    const isEmptyMap = type === "object" && Object.keys(schema.default ?? {}).length === 0 && fields.length > 0;
+    if (schema.default !== undefined && !isEmptyMap) return schema.default;
+    if (schema.enum) return schema.enum[0];
+    if (items) {
+      const length = Math.min(within(1, schema.minItems, schema.maxItems), MOST_VALUES);
+      return Array.from({ length }, (_, at) => sample(items, at === 0 ? name : `${name}-${at + 1}`));
+    }
+    if (typeof member === "object") return { key: sample(member, "value") };
+    if (type === "object") return mapValues(Object.fromEntries(fields), (field, key) => sample(field as Schema, key));
+    if (type === "boolean") return false;
+    if (type !== "string") return within(1, schema.minimum, schema.maximum);
+    return name
+      .toLowerCase()
+      .padEnd(Math.min(schema.minLength ?? 0, MOST_VALUES), "x")
+      .slice(0, schema.maxLength);
+  }
+
+  const metadata = { name: "example", ...(namespaced && { namespace: DEFAULT_NAMESPACE }) };
+  return gvk && yamlText({ apiVersion: apiVersionOf(gvk), kind: gvk.kind, metadata, spec: sample(exactSpec(rgd), "") });
+}
+
+const within = (value: number, least = value, most = Number.POSITIVE_INFINITY): number =>
+  Math.min(Math.max(value, least), most);

@@ -1,0 +1,30 @@
+import data from "../data/schemas.json";
+import { viewOf } from "../discovery";
+import type { Gvk } from "../gvk";
+import type { ClusterView } from "../served";
+import { type Definitions, OpenApi } from "./openapi";
+import type { Schema } from "./schema";
+
+const openApi = new OpenApi(data.definitions as Definitions);
+let view: ClusterView | undefined;
+let described: Promise<void> | undefined;
+
+/** Kubernetes with its default APIs, as scripts/generate-schemas.mjs recorded it. */
+export function bundledKubernetes(): ClusterView {
+  view ??= viewOf(
+    { kinds: data.kinds, unanswered: {} },
+    { name: `Kubernetes ${data.version}`, schema: (gvk) => openApi.kind(gvk) },
+  );
+  return view;
+}
+
+export const objectMetaSchema = (): Schema => openApi.definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
+
+/** Gives the bundled schemas their descriptions, which are most of their size and which only hover needs. */
+export async function loadDescriptions(): Promise<void> {
+  described ??= import("../data/descriptions.json").then((module) => openApi.describe(module.default));
+  await described;
+}
+
+export const isBundled = ({ group, kind, version }: Gvk): boolean =>
+  bundledKubernetes().ask(group, kind, [version]).state === "served";

@@ -1,0 +1,52 @@
+import { type Graph, kindsOf } from "../kro/graph/model";
+import type { Rgd } from "../kro/read/model";
+import type { Kro } from "../kro/releases";
+import type { Gvk } from "../kube/gvk";
+import type { ManifestAnalysis } from "../rules/engine/analyze";
+import { failureText, internalError, toFindings } from "../rules/engine/run";
+import type { Inputs } from "../rules/rule";
+import type { Finding } from "../text/finding";
+import { emptyAt } from "../text/range";
+import type { CommentSyntax } from "../text/suppression";
+
+/** What is known of one file that concerns kro. */
+export interface FileAnalysis {
+  readonly path: string;
+  readonly text: string;
+  readonly kro: Kro;
+  /** All of them are in this file. */
+  readonly findings: readonly Finding[];
+  /** How many more the baseline hides. */
+  readonly baselined?: number;
+  readonly graphs: readonly Graph[];
+  /** Absent for JSON, which has no comments. */
+  readonly comments: CommentSyntax | undefined;
+  /** The model of a YAML or JSON file. */
+  readonly manifests?: ManifestAnalysis;
+}
+
+/** The kinds that RGDs use, and those that they define, which are compared with the cluster's. */
+export const kindsInRgds = (rgds: readonly Rgd[]): Gvk[] =>
+  rgds.flatMap((rgd) => [rgd, ...rgd.resources].map(({ gvk }) => gvk)).filter((gvk) => gvk !== undefined);
+
+export const kindsIn = ({ manifests, graphs }: FileAnalysis): Gvk[] =>
+  manifests ? kindsInRgds(manifests.file.rgds) : graphs.flatMap(kindsOf);
+
+export interface Coverage {
+  readonly resources: number;
+  readonly withSchema: number;
+}
+
+export function coverageOf({ manifests }: FileAnalysis): Coverage {
+  const typed = (manifests?.rgds ?? []).flatMap((rgd) =>
+    rgd.source.resources.map((resource) => rgd.definitionOf(resource)),
+  );
+  return { resources: typed.length, withSchema: typed.filter(Boolean).length };
+}
+
+/** For a failure outside any rule, which must neither end the run nor pass for a clean file. */
+export function failedAnalysis(path: string, text: string, inputs: Inputs, error: unknown): FileAnalysis {
+  const report = { range: emptyAt(0), message: failureText("reading this file", error) };
+  const findings = toFindings([{ rule: internalError, report }], inputs);
+  return { path, text, kro: inputs.kro, findings, graphs: [], comments: undefined };
+}

@@ -1,0 +1,186 @@
+import { dirname, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { instanceKind } from "../kro/model/instance-kind";
+import type { TypedRgd } from "../kro/model/typed";
+import type { Rgd } from "../kro/read/model";
+import { type Gvk, gvkName } from "../kube/gvk";
+import { bundledKubernetes, isBundled } from "../kube/schema/bundled";
+import { type Catalog, definitionIn, type KindDefinition, type KindLookup } from "../kube/schema/catalog";
+import type { ClusterView } from "../kube/served";
+import { toPlain } from "../yaml/tree";
+import { type Crds, readCrds } from "./crd-file";
+import type { Documents } from "./documents";
+import { ancestors, isScript } from "./files";
+import type { Candidate, FolderIndex } from "./folder-index";
+import type { Lacks } from "./pending-loads";
+
+/** Where one file's kinds come from, the most authoritative first. */
+export interface KindSources {
+  readonly workspace: FolderIndex;
+  readonly listed: readonly FolderIndex[];
+  readonly cluster: ClusterView | undefined;
+}
+
+interface Local {
+  readonly path: string;
+  readonly gvk: Gvk;
+  readonly definition: () => KindDefinition | undefined;
+  /** Equal for two copies of one definition. */
+  readonly content: () => unknown;
+}
+
+/** Resolves kinds against the RGDs and CRDs in local files, which it reads only when their kind is asked for. */
+export class Definitions {
+  /** By path, then by kind. */
+  private readonly crds = new Map<string, Map<string, Crds>>();
+  private readonly rgdFiles = new Map<string, readonly Rgd[]>();
+  /** What each folder's files say of a kind, which all the files below it share. */
+  private readonly answers = new Map<string, unknown>();
+  private readonly rgdKinds = new Map<Rgd, KindDefinition | undefined>();
+
+  constructor(
+    private readonly documents: Documents,
+    private readonly lacks: Lacks,
+    private readonly typed: (rgd: Rgd, path: string) => TypedRgd,
+  ) {}
+
+  /** An RGD's status is typed from other kinds, so any change at all may alter it. */
+  invalidate(path?: string): void {
+    this.rgdKinds.clear();
+    this.answers.clear();
+    if (path === undefined) return;
+    this.crds.delete(path);
+    this.rgdFiles.delete(path);
+  }
+
+  catalog(from: string, sources: KindSources): Catalog {
+    const bundled = bundledKubernetes();
+    const lookups = new Map<string, KindLookup>();
+    return {
+      bundled,
+      cluster: sources.cluster,
+      lookup: (gvk) => {
+        const name = gvkName(gvk);
+        const lookup = lookups.get(name) ?? this.lookup(gvk, from, sources);
+        lookups.set(name, lookup);
+        return lookup;
+      },
+      instanceKind: (gvk) =>
+        mayBeCustom(gvk) ? this.nearest([sources.workspace], gvk, from, "rgds").definition : undefined,
+      instanceKindsNamed: (kind) => this.named(kind, from, sources.workspace),
+    };
+  }
+
+  private lookup(gvk: Gvk, from: string, { workspace, listed, cluster }: KindSources): KindLookup {
+    const localVersions = new Set<string>();
+    const unparsed: string[] = [];
+    for (const indexes of mayBeCustom(gvk) ? [[workspace], listed] : []) {
+      const found = this.nearest(indexes, gvk, from, "all");
+      if (found.definition || found.rivals) return found;
+      for (const version of found.localVersions) localVersions.add(version);
+      unparsed.push(...(found.unparsed ?? []));
+    }
+    const definition =
+      (cluster && definitionIn(cluster, "cluster", gvk)) ?? definitionIn(bundledKubernetes(), "bundled", gvk);
+    return { definition, unparsed: definition ? [] : unparsed, localVersions: [...localVersions] };
+  }
+
+  /** The file's own definition, or else the nearest one: any in the same subtree beats all outside it. */
+  private nearest(indexes: readonly FolderIndex[], gvk: Gvk, from: string, wanted: "rgds" | "all"): KindLookup {
+    const among = (candidates: readonly Candidate[]): KindLookup => {
+      const locals = candidates.flatMap((each) => [
+        ...this.rgdsIn(each, gvk),
+        ...(wanted === "all" ? this.crdsIn(each, gvk) : []),
+      ]);
+      const unparsed = candidates
+        .map(({ path }) => path)
+        .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
+      return { ...choose(locals, gvk), unparsed, localVersions: [...new Set(locals.map((each) => each.gvk.version))] };
+    };
+    // Standard input is in no index, and may hold both an RGD and its instances.
+    let found = among([{ path: from, rgds: !isScript(from), crds: false }]);
+    const ready = this.scanned(indexes);
+    const question = `${wanted} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
+    for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
+      if (found.definition || found.rivals) break;
+      found = this.shared(`${question} ${folder}`, () =>
+        among(ready.flatMap((index) => [...index.candidates(gvk, folder)])),
+      );
+    }
+    return found;
+  }
+
+  private named(kind: string, from: string, workspace: FolderIndex): Gvk[] {
+    const kindsIn = (candidate: Candidate) =>
+      this.rgdsOf(candidate).flatMap(({ gvk }) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []));
+    const all = () => this.scanned([workspace]).flatMap((index) => [...index.candidates({ kind })].flatMap(kindsIn));
+    const distinct = () => [...new Map(all().map((gvk) => [gvkName(gvk), gvk])).values()];
+    return [...kindsIn({ path: from, rgds: true, crds: false }), ...this.shared(`${kind} ${workspace.root}`, distinct)];
+  }
+
+  private shared<Answer>(question: string, compute: () => Answer): Answer {
+    if (!this.answers.has(question)) this.answers.set(question, compute());
+    return this.answers.get(question) as Answer;
+  }
+
+  private scanned(indexes: readonly FolderIndex[]): FolderIndex[] {
+    for (const index of indexes) if (!index.ready) this.lacks.add(index, () => index.scan());
+    return indexes.filter(({ ready }) => ready);
+  }
+
+  private rgdsOf({ path, rgds: mayHold }: Candidate): readonly Rgd[] {
+    const rgds = mayHold ? (this.rgdFiles.get(path) ?? this.documents.parsedRgds(path)) : [];
+    if (!rgds) this.lacks.add(path, () => void this.rgdFiles.set(path, this.documents.manifests(path).rgds));
+    return rgds ?? [];
+  }
+
+  private rgdsIn(candidate: Candidate, { group, kind }: Gvk): Local[] {
+    const { path } = candidate;
+    return this.rgdsOf(candidate).flatMap((rgd) => {
+      if (rgd.gvk?.group !== group || rgd.gvk.kind !== kind) return [];
+      const definition = () => {
+        if (!this.rgdKinds.has(rgd)) this.rgdKinds.set(rgd, instanceKind(this.typed(rgd, path), path));
+        return this.rgdKinds.get(rgd);
+      };
+      const content = () => [
+        toPlain(rgd.schema),
+        rgd.resources.map(({ id, gvk, collection }) => [id, gvk, collection]),
+      ];
+      return { path, gvk: rgd.gvk, definition, content };
+    });
+  }
+
+  private crdsIn({ path, crds: mayHold }: Candidate, { group, kind }: Gvk): Local[] {
+    const definitions = mayHold ? this.crds.get(path)?.get(kind)?.definitions : [];
+    if (!definitions) {
+      this.lacks.add(`${kind} ${path}`, () => {
+        const read = readCrds(this.documents.text(path) ?? "", path, kind);
+        this.crds.set(path, (this.crds.get(path) ?? new Map()).set(kind, read));
+      });
+    }
+    return (definitions ?? [])
+      .filter(({ gvk }) => gvk.group === group)
+      .map((definition) => ({
+        path,
+        gvk: definition.gvk,
+        definition: () => definition,
+        content: () => [definition.namespaced, definition.schema],
+      }));
+  }
+}
+
+/** A CRD can define neither a built-in kind nor a group without a dot, so no file is searched for those. */
+const mayBeCustom = (gvk: Gvk): boolean => gvk.group.includes(".") && !isBundled(gvk);
+
+/** Identical definitions count as one. Otherwise the least deep wins, and a tie leaves the kind untyped. */
+function choose(locals: readonly Local[], gvk: Gvk): Omit<KindLookup, "localVersions"> {
+  const ranked = locals
+    .filter((local) => local.gvk.version === gvk.version)
+    .map((local) => ({ ...local, depth: local.path.split(sep).length }))
+    .sort((a, b) => a.depth - b.depth || (a.path < b.path ? -1 : 1));
+  const [first, ...rest] = ranked.filter(({ depth }) => depth === ranked[0]?.depth);
+  if (!first || rest.every(({ content }) => isDeepStrictEqual(content(), first.content()))) {
+    return { definition: first?.definition() };
+  }
+  return { rivals: [first, ...rest].map(({ path }) => path) };
+}

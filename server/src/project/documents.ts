@@ -1,0 +1,69 @@
+import { type ManifestFile, readManifests } from "../kro/read/file";
+import type { YamlFile } from "../yaml/parse";
+import { readIfPresent } from "./files";
+import { affectsRoles, Roles } from "./roles";
+
+/** How much text may stay parsed. A tree takes some twenty times its text's memory. */
+const MOST_PARSED_TEXT = 6 * 1024 * 1024;
+
+/** The text of files, an editor's unsaved text first, and each one's parse for as long as it is unchanged. */
+export class Documents {
+  private readonly opened = new Map<string, string>();
+  /** Least recently used first. */
+  private readonly parsed = new Map<string, ManifestFile>();
+  private parsedText = 0;
+  /** Of each open file, so that an edit need not parse all of it again. */
+  private readonly lastTrees = new Map<string, YamlFile>();
+  private readonly roles = new Roles();
+
+  text(path: string): string | undefined {
+    return this.opened.get(path) ?? this.parsed.get(path)?.yaml.text ?? readIfPresent(path);
+  }
+
+  isOpen(path: string): boolean {
+    return this.opened.has(path);
+  }
+
+  /** `text` is the unsaved text. Without it, the file is read from disk again. */
+  set(path: string, text: string | undefined): void {
+    if (text === undefined) this.opened.delete(path);
+    else this.opened.set(path, text);
+    if (text === undefined) this.lastTrees.delete(path);
+    this.forget(path);
+  }
+
+  changedOnDisk(path: string): void {
+    if (affectsRoles(path)) {
+      this.roles.clear();
+      for (const each of this.parsed.keys()) this.forget(each);
+    } else if (!this.isOpen(path)) this.forget(path);
+  }
+
+  /** `text` saves a second read when the caller has it already. */
+  manifests(path: string, text?: string): ManifestFile {
+    const file =
+      this.parsed.get(path) ??
+      readManifests(text ?? this.text(path) ?? "", this.roles.of(path), this.lastTrees.get(path));
+    if (this.isOpen(path) && file.yaml.documents.length > 0 && file.yaml.problems.length === 0) {
+      this.lastTrees.set(path, file.yaml);
+    }
+    this.forget(path);
+    for (const oldest of this.parsed.keys()) {
+      if (this.parsedText <= MOST_PARSED_TEXT) break;
+      if (!this.isOpen(oldest)) this.forget(oldest);
+    }
+    this.parsed.set(path, file);
+    this.parsedText += file.yaml.text.length;
+    return file;
+  }
+
+  /** Nothing unless the file is parsed already. */
+  parsedRgds(path: string): ManifestFile["rgds"] | undefined {
+    return this.parsed.get(path)?.rgds;
+  }
+
+  private forget(path: string): void {
+    this.parsedText -= this.parsed.get(path)?.yaml.text.length ?? 0;
+    this.parsed.delete(path);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Graph } from "../../kro/graph/model";
+import { graphOf } from "../../kro/model/graph";
+import { TypedRgd } from "../../kro/model/typed";
+import type { ManifestFile } from "../../kro/read/file";
+import { wellFormedGvk } from "../../kro/read/model";
+import { nearMissOf } from "../../kro/read/near-miss";
+import type { Finding } from "../../text/finding";
+import { emptyAt } from "../../text/range";
+import { withoutSuppressed } from "../../text/suppression";
+import { yamlComments } from "../../yaml/comments";
+import { headOf } from "../../yaml/tree";
+import { RULES } from "../all";
+import type { Inputs, Rule, Subjects } from "../rule";
+import { type Reported, runRules, toFindings } from "./run";
+import { withVersions } from "./versions";
+
+export interface ManifestAnalysis {
+  readonly file: ManifestFile;
+  readonly rgds: readonly TypedRgd[];
+  readonly instances: readonly Subjects["instance"][];
+  readonly graphs: readonly Graph[];
+  readonly findings: readonly Finding[];
+  /** False for YAML that has nothing to do with kro, which gets nothing from us. */
+  readonly relevant: boolean;
+}
+
+/** Checks a YAML or JSON file. It is a pure function of the text and the inputs. */
+export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAnalysis {
+  const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
+  const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
+  const file = { ...read, fragments: [...read.fragments, ...partial], lost };
+  const check = (rgd: TypedRgd, rules: readonly Rule[]) => checkRgd(rgd, inputs, rules);
+  const judged = file.rgds
+    .map((source) => new TypedRgd(source, inputs.kro, inputs.catalog))
+    .map((rgd) => withVersions(rgd, [...check(rgd, RULES)], check));
+  const rgds = judged.map(({ rgd }) => rgd);
+  const instances = file.others.flatMap((node) => {
+    const gvk = wellFormedGvk(node);
+    const definition = gvk && inputs.catalog.instanceKind(gvk);
+    return definition ? { node, definition } : [];
+  });
+  const known = new Set(instances.map(({ node }) => node));
+  const misses = file.others.flatMap((node) =>
+    known.has(node) || node.damaged ? [] : (nearMissOf(node, inputs.catalog) ?? []),
+  );
+  const relevant = rgds.length + instances.length + misses.length + file.fragments.length > 0 || lost !== undefined;
+  const reported = [
+    ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
+    ...judged.flatMap(({ reported }) => reported),
+    ...misses.flatMap((miss) => [...runRules(RULES, "nearMiss", miss, inputs, headOf(miss.node))]),
+    ...instances.flatMap((instance) => [...runRules(RULES, "instance", instance, inputs, headOf(instance.node))]),
+  ];
+  const { text } = file.yaml;
+  const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
+  return { file, rgds, instances, graphs: rgds.map(graphOf), findings, relevant };
+}
+
+function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Generator<Reported> {
+  const inputs = { ...given, kro: rgd.kro };
+  const head = headOf(rgd.source.node);
+  yield* runRules(rules, "rgd", rgd, inputs, head);
+  yield* runRules(rules, "graph", graphOf(rgd), inputs, head);
+}

@@ -1,0 +1,60 @@
+import type { Finding, Severity } from "../../text/finding";
+import type { Range } from "../../text/range";
+import { messageOf } from "../../text/words";
+import type { Checks, Inputs, Report, Rule, Subjects } from "../rule";
+
+export const INTERNAL_ERROR = "internal/error";
+
+export interface Reported {
+  readonly rule: Rule;
+  readonly report: Report;
+}
+
+export const severityOf = ({ rule, report }: Reported): Severity => report.severity ?? rule.severity;
+
+function configured({ id, optIn }: Rule, { severities }: Inputs): Severity | "off" | undefined {
+  return severities[id] ?? (optIn ? "off" : severities[id.slice(0, id.indexOf("/"))]);
+}
+
+/** Runs the rules lazily, in order. One that throws is reported at `fallback`, and the rest still run. */
+export function* runRules<Kind extends keyof Subjects>(
+  rules: readonly Rule[],
+  kind: Kind,
+  subject: Subjects[Kind],
+  inputs: Inputs,
+  fallback: Range,
+): Generator<Reported> {
+  for (const rule of rules) {
+    const check: Checks[Kind] = rule.check[kind];
+    if (!check || configured(rule, inputs) === "off") continue;
+    try {
+      for (const report of check(subject, inputs)) yield { rule, report };
+    } catch (error) {
+      yield { rule: internalError, report: { range: fallback, message: failureText(rule.id, error) } };
+    }
+  }
+}
+
+export const failureText = (what: string, error: unknown): string =>
+  `kro-analyzer failed in ${what}, so that check is incomplete: ${messageOf(error)}`;
+
+export const internalError: Rule = {
+  id: INTERNAL_ERROR,
+  severity: "warning",
+  summary: "A check failed, through a fault in kro-analyzer.",
+  check: {},
+};
+
+/** In file order, with the configured severities. A value reached through several aliases is reported once. */
+export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const each of reported) {
+    const { message, path, range, related = [], fixes = [], offers = [] } = each.report;
+    const severity = configured(each.rule, inputs) ?? severityOf(each);
+    const key = `${each.rule.id} ${range.start} ${range.end} ${path}`;
+    if (severity === "off" || findings.has(key)) continue;
+    const { start, end } = range;
+    findings.set(key, { rule: each.rule.id, severity, message, path, range: { start, end }, related, fixes, offers });
+  }
+  return [...findings.values()].sort((a, b) => a.range.start - b.range.start);
+}
