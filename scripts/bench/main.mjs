@@ -1,4 +1,5 @@
-// `npm run bench [-- SECTION...]` measures the built product beside yaml-language-server and the bare `yaml` parser.
+// `npm run bench` measures the built product beside yaml-language-server and the bare `yaml` parser.
+// `npm run bench -- edit-id corpus --lines 300 --rounds 1` runs only those sections, at one size, and once.
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -6,9 +7,16 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
 import { buildSync } from "esbuild";
 import * as inputs from "./inputs.mjs";
 import { open, run } from "./processes.mjs";
+
+const { values: options, positionals: chosen } = parseArgs({
+  allowPositionals: true,
+  options: { lines: { type: "string", multiple: true, default: ["300", "3000"] }, rounds: { type: "string" } },
+});
+const rounds = (usual) => Number(options.rounds ?? usual);
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const CLI = join(ROOT, "dist/cli.js");
@@ -57,8 +65,8 @@ function row(work, unit, ours, { other, most }) {
   );
 }
 
-async function editing(server, lines, token) {
-  const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines), token);
+async function editing(server, lines, edit) {
+  const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines), edit);
   await times(10, session.edit);
   const before = await session.usage();
   const delays = await times(40, session.edit);
@@ -68,52 +76,44 @@ async function editing(server, lines, token) {
 }
 
 /** The two servers take turns, so that a slow spell of the machine falls on both. Each figure is a median. */
-async function editingBeside(other, rounds, ...work) {
-  const pairs = await times(rounds, async () => [await editing(OURS, ...work), await editing(other, ...work)]);
+async function editingBeside(other, count, ...work) {
+  const pairs = await times(count, async () => [await editing(OURS, ...work), await editing(other, ...work)]);
   const typical = (side) => (figure) => [figure, median(pairs.map((pair) => pair[side][figure]))];
   return [0, 1].map((side) => Object.fromEntries(["cpu", "delay", "peak"].map(typical(side))));
 }
 
+/** The rows for one kind of edit. With `whole`, the editor sends the whole text and not the change. */
+const editOf = (what, edit) => async () => {
+  const other = baseline();
+  for (const lines of options.lines.map(Number)) {
+    const [us, them] = await editingBeside(other, rounds(lines > 300 ? 1 : 3), lines, edit);
+    row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+    if (!edit.detailed) continue;
+    row(`Peak memory, editing ${what}, ${lines} lines`, "MB", us.peak, { other: them.peak, most: 1 });
+    if (lines <= 300)
+      row(`Edit of ${what} to diagnostics, ${lines} lines, 95th percentile`, "ms", us.delay, { most: 50 });
+  }
+};
+
 const SECTIONS = {
-  async editing() {
+  async startup() {
     const other = baseline();
     const startup = async (server) => {
       const session = await open(server, fresh(), "a.yaml", inputs.rgd(300));
       session.stop();
       return session.startup;
     };
-    const starts = await times(7, async () => [await startup(OURS), await startup(other)]);
+    const starts = await times(rounds(7), async () => [await startup(OURS), await startup(other)]);
     const [ours, theirs] = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
     row("Spawn to first diagnostics, 300 lines", "ms", ours, { other: theirs, most: 0.5 });
-    for (const [lines, rounds] of [
-      [300, 5],
-      [3000, 3],
-    ]) {
-      const [us, them] = await editingBeside(other, rounds, lines);
-      row(`CPU an edit, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
-      row(`Peak memory, ${lines} lines`, "MB", us.peak, { other: them.peak, most: 1 });
-      if (lines === 300) row("Edit to diagnostics, 300 lines, 95th percentile", "ms", us.delay, { most: 50 });
-    }
   },
 
-  /** A new id is the dearest kind of edit: it bears on every resource, so the whole file is checked. */
-  async elsewhere() {
-    const other = baseline();
-    const edits = [
-      ["a spec field", "label", 0.5],
-      ["an object's name", "front", 0.5],
-      ["a key with no colon yet", "ports:", 0.5],
-      ["an id", "vice1"],
-    ];
-    for (const [what, token, most] of edits) {
-      for (const lines of [300, 3000]) {
-        const [us, them] = await editingBeside(other, lines === 300 ? 5 : 1, lines, token);
-        row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most });
-        if (!most && lines === 300)
-          row(`Edit of ${what} to diagnostics, 95th percentile`, "ms", us.delay, { most: 50 });
-      }
-    }
-  },
+  "edit-value": editOf("a value", { word: /note0/, detailed: true }),
+  "edit-spec": editOf("a spec field", { word: /label/ }),
+  "edit-name": editOf("an object's name", { word: /front/ }),
+  "edit-key": editOf("a key with no colon yet", { word: /ports:/ }),
+  "edit-id": editOf("an id", { word: /vice1/, whole: true, detailed: true }),
+  "edit-kind": editOf("the kind", { word: /(?<=kind: P)latform/, whole: true }),
 
   async features() {
     const text = inputs.rgd(3000);
@@ -149,7 +149,7 @@ const SECTIONS = {
     const parse = `const fs = require("fs"), yaml = require(${JSON.stringify(require.resolve("yaml"))});
       for (const name of fs.readdirSync(".", { recursive: true }))
         if (name.endsWith(".yaml")) yaml.parseAllDocuments(fs.readFileSync(name, "utf8"));`;
-    const pairs = await times(9, async () => [
+    const pairs = await times(rounds(9), async () => [
       await run([CLI, "check", "--crds", join(CORPUS, "crds")], root),
       await run(["-e", parse], root),
     ]);
@@ -206,7 +206,10 @@ const SECTIONS = {
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| Work | Ours | Beside | Ratio | At most |\n| --- | --- | --- | --- | --- |");
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) await SECTIONS[name]();
+  for (const name of chosen.length > 0 ? chosen : Object.keys(SECTIONS)) {
+    if (!Object.hasOwn(SECTIONS, name)) throw new Error(`The sections are ${Object.keys(SECTIONS).join(", ")}.`);
+    await SECTIONS[name]();
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -25,7 +25,7 @@ export async function run(args, cwd) {
 }
 
 /** Starts a language server and opens one file. `startup` runs from the spawn to its first diagnostics. */
-export async function open({ args, settings }, root, name, text, token = "note0") {
+export async function open({ args, settings }, root, name, text, { word = /note0/, whole = false } = {}) {
   const began = performance.now();
   const child = start(args, root, "pipe");
   const reader = new StreamMessageReader(child.stdout);
@@ -67,16 +67,17 @@ export async function open({ args, settings }, root, name, text, token = "note0"
     await work();
     return performance.now() - before;
   };
-  const at = text.indexOf(token);
-  const range = { start: positionOf(at), end: positionOf(at + token.length) };
+  const { 0: old, index } = word.exec(text);
+  const range = { start: positionOf(index), end: positionOf(index + old.length) };
   let version = 1;
   return {
     startup,
     diagnostics,
-    /** Changes `token`, of five characters or more, to a new word, and gives the time until diagnostics come. */
+    /** Changes `word`, of five characters or more, to a new one, and gives the time until diagnostics come. */
     edit: () =>
       timed(() => {
-        const contentChanges = [{ range, text: `n${String(++version % 10_000).padStart(token.length - 1, "0")}` }];
+        const typed = `n${String(++version % 10_000).padStart(old.length - 1, "0")}`;
+        const contentChanges = [whole ? { text: text.replace(word, typed) } : { range, text: typed }];
         const next = diagnostics();
         connection.sendNotification("textDocument/didChange", { textDocument: { uri, version }, contentChanges });
         return next;

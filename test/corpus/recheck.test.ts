@@ -2,22 +2,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Workspace } from "../../server/src/project/project";
-import { expectSameAsWhole } from "../support/edits";
+import { expectSameAsFresh } from "../support/edits";
 import { folder } from "../support/files";
 import { seeded } from "../support/random";
 import { FILES, SHARED } from "./support";
 
-test("after any edit, checking a part gives the findings of checking the whole", async () => {
+test("after any edit, the findings are those of a first check", async () => {
   const root = folder();
   const workspaces = [0, 1].map(() => new Workspace(() => ({ root, crds: [join(SHARED, "corpus/crds")] })));
   const random = seeded(Number(process.env.FUZZ_SEED ?? 1));
   const rounds = process.env.WHOLE_CORPUS ? 60 : 4;
   const texts = FILES.filter((path) => path.endsWith(".yaml")).map((path) => readFileSync(path, "utf8"));
-  let [edits, narrowed] = [0, 0];
+  expect(texts).not.toEqual([]);
   for (const text of texts.filter(({ length }) => length < 30_000)) {
-    narrowed += await expectSameAsWhole(workspaces, join(root, "a.yaml"), text, rounds, random);
-    edits += rounds;
+    await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, rounds, random);
   }
-  console.log(`${narrowed} of ${edits} edits checked only a part`);
-  expect(narrowed).toBeGreaterThan(edits / 10);
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Workspace } from "../../server/src/project/project";
 import { widgetCrd } from "../project/support";
-import { expectSameAsWhole } from "../support/edits";
+import { expectSameAsFresh } from "../support/edits";
 import { example, folder } from "../support/files";
 import { analyse, rgd } from "../support/findings";
 import { seeded } from "../support/random";
@@ -35,7 +35,7 @@ const APP = rgd(`
           size: big
 `);
 
-/** Opens the RGD, and gives a function that edits it and tells what was examined and found. */
+/** Opens the RGD, and gives a function that edits it and tells what is then found. */
 async function opened(text = APP) {
   const { workspace, path, root } = await analyse(text, { files: { "crd.json": JSON.stringify(widgetCrd()) } });
   let current = text;
@@ -50,39 +50,34 @@ async function opened(text = APP) {
   return { edit, workspace, root };
 }
 
-const ALL = "a b c widget";
-
-test("an edit examines its resource, and those that had findings", async () => {
+test("a finding stays through other edits, until it is mended", async () => {
   const { edit } = await opened();
-  expect(await edit("key: three", "key: 3")).toMatchObject({ examined: "c", rules: ["template/wrong-type"] });
-  expect(await edit("key: one", "key: first")).toMatchObject({ examined: "a c", rules: ["template/wrong-type"] });
-  expect(await edit("key: 3", "key: third")).toMatchObject({ examined: "c", rules: [] });
-  expect(await edit("-two", "-second")).toMatchObject({ examined: "b", rules: [] });
+  expect(await edit("key: three", "key: 3")).toMatchObject({ rules: ["template/wrong-type"] });
+  expect(await edit("key: one", "key: first")).toMatchObject({ rules: ["template/wrong-type"] });
+  expect(await edit("key: 3", "key: third")).toMatchObject({ rules: [] });
+  expect(await edit("-two", "-second")).toMatchObject({ rules: [] });
 });
 
-test("an edit of a spec field examines the resources that read it", async () => {
+test("an edit of a spec field reaches the resources that read it", async () => {
   const { edit } = await opened(
     APP.replace("three", "${schema.spec.note}").replace("note: string", "note: string | default=a"),
   );
-  expect(await edit("note: string", "note: boolean")).toMatchObject({ examined: "c" });
+  await edit("note: string", "note: boolean");
   expect(await edit("note: boolean | default=a", "notes: string")).toMatchObject({
-    examined: "c",
     rules: ["reference/unknown-field"],
   });
   expect(await edit("notes: string", "note: string")).toMatchObject({
-    examined: "c",
     rules: ["runtime/optional-field"],
   });
 });
 
-test("an edit of the status, the name or a comment examines no resource", async () => {
+test("an edit of the status, the name or a comment gives its own findings", async () => {
   const { edit } = await opened();
-  expect(await edit("  resources:", "  # note\n  resources:")).toMatchObject({ examined: "", rules: [] });
+  expect(await edit("  resources:", "  # note\n  resources:")).toMatchObject({ rules: [] });
   expect(await edit("first: ${a.data", "first: ${a.dat")).toMatchObject({
-    examined: "",
     rules: ["reference/unknown-field"],
   });
-  expect(await edit("${a.dat.key}", "constant")).toMatchObject({ examined: "", rules: ["schema/constant-status"] });
+  expect(await edit("${a.dat.key}", "constant")).toMatchObject({ rules: ["schema/constant-status"] });
   expect((await edit("name: app", "name: App")).rules).toContain("graph/invalid-value");
 });
 
@@ -92,19 +87,19 @@ test("a condition that gains its field can uncover a finding in a resource that 
     "${schema.spec.note}",
   );
   const { edit } = await opened(text);
-  expect(await edit("open:", '"on":')).toMatchObject({ examined: ALL, rules: ["runtime/optional-field"] });
+  expect(await edit("open:", '"on":')).toMatchObject({ rules: ["runtime/optional-field"] });
 });
 
-test("removing a CRD from the same file examines everything", async () => {
+test("removing a CRD from the same file leaves its kind unserved", async () => {
   const crd = `---\n${JSON.stringify(widgetCrd("size", "v2"))}\n`;
   const { edit } = await opened(APP.replace("example.com/v1", "example.com/v2") + crd);
-  expect(await edit(crd, "")).toMatchObject({ examined: ALL, rules: ["capability/unserved-kind"] });
+  expect(await edit(crd, "")).toMatchObject({ rules: ["capability/unserved-kind"] });
 });
 
 test("a finding that gathers places keeps them all", async () => {
   const { edit } = await opened(APP.replace("one", "${schema.spec.note}").replace("three", "${schema.spec.note}"));
-  const { findings, examined } = await edit("-two", "-${schema.spec.note}");
-  expect([examined, findings.map(({ related }) => related.length)]).toEqual(["a b c", [3]]);
+  const { findings } = await edit("-two", "-${schema.spec.note}");
+  expect(findings.map(({ related }) => related.length)).toEqual([3]);
 });
 
 test.each([
@@ -118,23 +113,21 @@ test.each([
     "runtime/never-included",
   ],
   ["the schema", "kind: App", "kind: App\n    scope: Cluster", "template/wrong-scope"],
-])("an edit of %s examines everything", async (_, from, to, rule) => {
+])("an edit of %s reaches other resources", async (_, from, to, rule) => {
   const { edit } = await opened();
-  const { examined, rules } = await edit(from, to);
-  expect([examined.split(" ").length, rules]).toEqual([4, expect.arrayContaining([rule])]);
+  expect((await edit(from, to)).rules).toContain(rule);
 });
 
 test("an anchor carries an edit into the resources that use it", async () => {
   const { edit } = await opened(APP.replace("key: one", "key: &value one").replace("size: big", "size: *value"));
-  expect((await edit("&value one", "&value 1")).examined).toBe(ALL);
+  expect((await edit("&value one", "&value 1")).rules).toContain("template/wrong-type");
 });
 
-test("a new name, a new reference and a syntax error examine one resource", async () => {
+test("a new name, a new reference and a syntax error each show at once", async () => {
   const { edit } = await opened();
-  expect(await edit("name}-c", "name}-a")).toMatchObject({ examined: "c", rules: ["ownership/same-object"] });
-  expect(await edit("key: three", "key: ${b.data.key}")).toMatchObject({ examined: "c" });
+  expect(await edit("name}-c", "name}-a")).toMatchObject({ rules: ["ownership/same-object"] });
+  await edit("key: three", "key: ${b.data.key}");
   expect(await edit("key: one", "key: 'one")).toMatchObject({
-    examined: "a",
     rules: ["yaml/syntax", "ownership/same-object"],
   });
 });
@@ -145,28 +138,26 @@ test("what a syntax error hid shows once it is mended", async () => {
   expect((await edit("      half\n", "")).rules).toEqual(["reference/unknown-field"]);
 });
 
-test("a reference to a conditional resource examines everything", async () => {
+test("a reference to a conditional resource brings its condition", async () => {
   const text = APP.replace("id: c", "id: c\n      includeWhen: ['${schema.spec.open}']");
   const { edit } = await opened(text.replace("id: b", "id: b\n      includeWhen: ['${!schema.spec.open}']"));
   expect(await edit("key: one", "key: ${c.data.key}")).toMatchObject({
-    examined: ALL,
     rules: ["runtime/never-included"],
   });
 });
 
-test("a change in another file examines everything", async () => {
+test("a change in another file shows at the next edit", async () => {
   const { edit, workspace, root } = await opened();
   workspace.setText(join(root, "crd.json"), JSON.stringify(widgetCrd("colour")));
-  expect(await edit("key: one", "key: first")).toMatchObject({ examined: ALL, rules: ["template/unknown-field"] });
+  expect(await edit("key: one", "key: first")).toMatchObject({ rules: ["template/unknown-field"] });
 });
 
 test.each([
   ["several resources", APP],
   ["a database", example("database.yaml")],
   ["what TypeKro rendered", example("team.rendered.yaml")],
-])("after any edit of %s, checking a part gives the findings of checking the whole", async (name, text) => {
+])("after any edit of %s, the findings are those of a first check", async (name, text) => {
   const root = folder({ "crd.yaml": example("crds/postgres.yaml") });
   const workspaces = [0, 1].map(() => new Workspace(() => ({ root })));
-  const narrowed = await expectSameAsWhole(workspaces, join(root, "a.yaml"), text, 150, seeded(name.length));
-  expect(narrowed).toBeGreaterThan(15);
+  await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, 60, seeded(name.length));
 });

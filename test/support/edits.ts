@@ -33,12 +33,8 @@ export function reword(text, random) {
   return text.slice(0, index) + fresh + text.slice(index + old.length);
 }
 
-/**
- * Edits a file again and again in one workspace, and expects the findings that the other gets from scratch. Gives the
- * number of edits after which only a part was checked.
- */
-export async function expectSameAsWhole([editing, fresh], path, original, rounds, random) {
-  let narrowed = 0;
+/** Edits a file again and again in one workspace, and expects the findings that the other gets from scratch. */
+export async function expectSameAsFresh([editing, fresh], path, original, rounds, random) {
   let text = original;
   for (let round = 0; round < rounds; round++) {
     const before = text;
@@ -46,12 +42,10 @@ export async function expectSameAsWhole([editing, fresh], path, original, rounds
     editing.setText(path, text);
     fresh.setText(path, text);
     fresh.optionsChanged();
-    const [quick, whole] = [await editing.check(path), await fresh.check(path)];
-    expect(described(quick), `${before}\n--- became ---\n${text}`).toEqual(described(whole));
-    if (quick?.manifests.rgds.some(({ focus, source }) => focus !== source.whole)) narrowed++;
+    const [edited, first] = [await editing.check(path), await fresh.check(path)];
+    expect(described(edited), `${before}\n--- became ---\n${text}`).toEqual(described(first));
   }
   for (const workspace of [editing, fresh]) workspace.setText(path, undefined);
-  return narrowed;
 }
 
 // A range may be a whole node of the tree.

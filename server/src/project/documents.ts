@@ -1,5 +1,4 @@
 import { type ManifestFile, readManifests } from "../kro/read/file";
-import type { YamlFile } from "../yaml/parse";
 import { readIfPresent } from "./files";
 import { affectsRoles, Roles } from "./roles";
 
@@ -12,8 +11,6 @@ export class Documents {
   /** Least recently used first. */
   private readonly parsed = new Map<string, ManifestFile>();
   private parsedText = 0;
-  /** Of each open file, so that an edit need not parse all of it again. */
-  private readonly lastTrees = new Map<string, YamlFile>();
   private readonly roles = new Roles();
 
   text(path: string): string | undefined {
@@ -28,7 +25,6 @@ export class Documents {
   set(path: string, text: string | undefined): void {
     if (text === undefined) this.opened.delete(path);
     else this.opened.set(path, text);
-    if (text === undefined) this.lastTrees.delete(path);
     this.forget(path);
   }
 
@@ -41,12 +37,7 @@ export class Documents {
 
   /** `text` saves a second read when the caller has it already. */
   manifests(path: string, text?: string): ManifestFile {
-    const file =
-      this.parsed.get(path) ??
-      readManifests(text ?? this.text(path) ?? "", this.roles.of(path), this.lastTrees.get(path));
-    if (this.isOpen(path) && file.yaml.documents.length > 0 && file.yaml.problems.length === 0) {
-      this.lastTrees.set(path, file.yaml);
-    }
+    const file = this.parsed.get(path) ?? readManifests(text ?? this.text(path) ?? "", this.roles.of(path));
     this.forget(path);
     for (const oldest of this.parsed.keys()) {
       if (this.parsedText <= MOST_PARSED_TEXT) break;

@@ -2,7 +2,6 @@ import type { Range } from "../text/range";
 import { type Notes, TreeBuilder } from "./build";
 import { LimitError, parseStrictly } from "./events";
 import { parseWithRecovery } from "./recovery";
-import { reparse } from "./reparse";
 import { defuseTraps, mayHoldTrap, type Trap } from "./traps";
 import type { Node } from "./tree";
 
@@ -19,16 +18,12 @@ export interface YamlFile extends Readonly<Notes> {
   readonly refusal?: string;
 }
 
-/**
- * Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept.
- * `earlier` is the same file before an edit, and only saves time.
- */
-export function parseYaml(text: string, earlier?: YamlFile): YamlFile {
+/** Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. */
+export function parseYaml(text: string): YamlFile {
   try {
     if (text.length > MOST_TEXT) throw new LimitError(`it is larger than ${MOST_TEXT / 1024 / 1024} MB`);
     // To kubectl a lone carriage return is a line break too.
-    const lines = text.replace(/\r(?!\n)/g, "\n");
-    return (earlier && reparse(earlier, lines, parseYaml)) ?? read(lines);
+    return read(text.replace(/\r(?!\n)/g, "\n"));
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     return { ...noNotes(), text, documents: [], traps: [], damage: [], refusal: error.message };

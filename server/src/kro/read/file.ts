@@ -52,8 +52,7 @@ function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
     );
 }
 
-/** `earlier` is the same file before an edit, and only saves time. */
-export function readManifests(text: string, role?: FileRole, earlier?: YamlFile): ManifestFile {
+export function readManifests(text: string, role?: FileRole): ManifestFile {
   const unparsed = () => ({ yaml: { ...parseYaml(""), text }, rgds: [], fragments: [], others: [] });
   const action = templateAction(text);
   if (action || role === "helm-template") {
@@ -66,7 +65,7 @@ export function readManifests(text: string, role?: FileRole, earlier?: YamlFile)
     }));
     return { ...unparsed(), fragments, partial };
   }
-  const yaml = parseYaml(text, earlier);
+  const yaml = parseYaml(text);
   const partial: (Fragment & { gvk: Gvk })[] = [];
   const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[], partial };
   for (const object of yaml.documents.flatMap(objectsOf)) {
