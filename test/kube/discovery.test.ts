@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { parseAggregated, parseGroupVersions, parseResources, pathOf, viewOf } from "../../server/src/kube/discovery";
+import {
+  parseAggregated,
+  parseGroupVersions,
+  parseResources,
+  pathOf,
+  viewOf,
+} from "../../server/src/kube/discovery/documents";
 
 const resource = (kind) => ({
   resource: `${kind.toLowerCase()}s`,

@@ -4,7 +4,7 @@ import { gvkOf } from "../../server/src/kube/gvk";
 import { ApplySet, selectedLabels } from "../../server/src/kube/ownership/applyset";
 import { driftOf } from "../../server/src/kube/ownership/drift";
 import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
-import { stepsText } from "../../server/src/rules/live/inspection";
+import { stepsText } from "../../server/src/rules/live/shared/inspection";
 
 // Read from a real API server, after `applied.json` was applied as kro does it.
 const capture = (name) => JSON.parse(readFileSync(new URL(`fixtures/live/${name}.json`, import.meta.url), "utf8"));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { guardFile, guardVersion } from "../../server/src/features/label-guard";
-import { viewOf } from "../../server/src/kube/discovery";
+import { viewOf } from "../../server/src/kube/discovery/documents";
 import {
   ADMISSION_GROUP,
   BINDING_KIND,

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Discovery, viewOf } from "../kube/discovery";
+import { type Discovery, viewOf } from "../kube/discovery/documents";
+import type { ClusterView, KroInstallation, LabelGuard, Unknown } from "../kube/discovery/served";
 import { apiVersionOf } from "../kube/gvk";
 import type { OpenApi } from "../kube/schema/openapi";
-import type { ClusterView, KroInstallation, LabelGuard, Unknown } from "../kube/served";
 import { Api } from "./api";
 import { Discoverer } from "./discover";
 import { DiskCache } from "./disk-cache";

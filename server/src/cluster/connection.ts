@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ClusterView, ServedKind, Unknown } from "../kube/discovery/served";
 import { type Gvk, gvkName } from "../kube/gvk";
-import type { ClusterView, ServedKind, Unknown } from "../kube/served";
 import type { Api } from "./api";
 import { type ClusterCache, type Knowledge, viewOfKnowledge } from "./cache";
 import { unknown } from "./failures";

@@ -5,9 +5,9 @@ import {
   parseGroupVersions,
   parseResources,
   pathOf,
-} from "../kube/discovery";
+} from "../kube/discovery/documents";
+import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { apiVersionOf, gvkName } from "../kube/gvk";
-import type { ServedKind, Unknown } from "../kube/served";
 import { type Api, forEachLimited } from "./api";
 import { foreignReply } from "./failures";
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Unknown, UnknownReason } from "../kube/served";
+import type { Unknown, UnknownReason } from "../kube/discovery/served";
 
 // Every sentence is written here from codes alone. The text of an error, a reply or a plugin can hold credentials.
 

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { KroInstallation } from "../kube/served";
+import type { KroInstallation } from "../kube/discovery/served";
 import type { Api } from "./api";
 import { type KubeObject, type ListResult, listObjects } from "./objects";
 

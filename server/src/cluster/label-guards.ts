@@ -1,8 +1,8 @@
-import { type Discovery, viewOf } from "../kube/discovery";
+import { type Discovery, viewOf } from "../kube/discovery/documents";
+import type { LabelGuard } from "../kube/discovery/served";
 import { gvkName } from "../kube/gvk";
 import { ADMISSION_GROUP, BINDING_KIND, guardAvailability, POLICY_KIND } from "../kube/ownership/label-guard";
 import { guardsAmong, isGuardPolicy } from "../kube/ownership/label-guard-coverage";
-import type { LabelGuard } from "../kube/served";
 import type { Api } from "./api";
 import { type ListResult, listObjects } from "./objects";
 

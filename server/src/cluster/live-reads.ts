@@ -1,7 +1,7 @@
+import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { type Gvk, gvkName } from "../kube/gvk";
 import { applySetOf, groupKindName } from "../kube/ownership/applyset";
 import { PART_OF } from "../kube/ownership/labels";
-import type { ServedKind, Unknown } from "../kube/served";
 import { forEachLimited } from "./api";
 import { type Connection, OFFLINE } from "./connection";
 import type { GetResult, KubeObject, ListResult } from "./objects";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { pathOf } from "../kube/discovery";
+import { pathOf } from "../kube/discovery/documents";
+import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { apiVersionOf } from "../kube/gvk";
-import type { ServedKind, Unknown } from "../kube/served";
 import type { Api, Question } from "./api";
 import { foreignReply, unknown } from "./failures";
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
-import { pathOf } from "../kube/discovery";
+import { pathOf } from "../kube/discovery/documents";
+import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { apiVersionOf, gvkOf } from "../kube/gvk";
 import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi";
-import type { ServedKind, Unknown } from "../kube/served";
 import { type Api, forEachLimited } from "./api";
 import type { DiskCache } from "./disk-cache";
 import { foreignReply } from "./failures";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import type { ClusterView } from "../kube/discovery/served";
 import { apiVersionOf } from "../kube/gvk";
 import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi";
-import type { ClusterView } from "../kube/served";
 import { type Knowledge, viewOfKnowledge } from "./cache";
 import { type Connection, OFFLINE } from "./connection";
 import { parseJson } from "./failures";

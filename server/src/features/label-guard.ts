@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
+import type { ClusterView } from "../kube/discovery/served";
 import { guardAvailability, guardManifests, type KroIdentity, POLICY_KIND } from "../kube/ownership/label-guard";
-import type { ClusterView } from "../kube/served";
 import { UserError } from "../project/files";
 
 const HEADER = `# Lets only kro put its ownership labels on an object, so that it does not prune what an operator copied them to.

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import type { Declaration } from "../cel/environment";
-import type { Graph, Resource } from "../kro/graph/model";
-import { byId } from "../kro/graph/order";
-import { graphOf } from "../kro/model/graph";
+import { topologyOf } from "../kro/model/topology";
 import { typeName } from "../kro/model/type-words";
 import type { TypedRgd } from "../kro/model/typed";
-import type { RgdResource } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/model";
+import type { Resource, Topology } from "../kro/topology/model";
+import { byId } from "../kro/topology/order";
 import { gvkName } from "../kube/gvk";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { celType } from "../kube/schema/cel-types";
@@ -56,7 +56,7 @@ export function describeOrigin({ gvk, origin }: KindDefinition): string {
   return `${kind} ${origin.source === "bundled" ? `the bundled ${origin.name}` : `the cluster ${inlineCode(origin.name)}`}.`;
 }
 
-export function describeKind(rgd: TypedRgd, resource: RgdResource): string | undefined {
+export function describeKind(rgd: TypedRgd, resource: GraphNode): string | undefined {
   const definition = rgd.definitionOf(resource);
   if (definition) return describeOrigin(definition);
   return resource.gvk && `No schema is known for ${inlineCode(gvkName(resource.gvk))}, so its fields are not checked.`;
@@ -65,19 +65,19 @@ export function describeKind(rgd: TypedRgd, resource: RgdResource): string | und
 const targetsOf = ({ references }: Resource): string[] => [...new Set(references.map(({ target }) => target))];
 
 /** All that a resource waits for, the nearest first. */
-function ancestorsOf(graph: Graph, resource: Resource): Resource[] {
+function ancestorsOf(graph: Topology, resource: Resource): Resource[] {
   const ids = byId(graph);
   const reached = new Set([resource]);
   for (const each of reached) for (const id of targetsOf(each)) reached.add(ids.get(id) ?? resource);
   return [...reached].slice(1);
 }
 
-export function resourceType({ gvk, collection }: RgdResource): string {
+export function resourceType({ gvk, collection }: GraphNode): string {
   return (collection ? "[]" : "") + (gvk?.kind ?? "object");
 }
 
-export function describeResource(rgd: TypedRgd, written: RgdResource): string {
-  const graph = graphOf(rgd);
+export function describeResource(rgd: TypedRgd, written: GraphNode): string {
+  const graph = topologyOf(rgd);
   const resource = graph.resources[rgd.source.resources.indexOf(written)];
   if (!resource) return "";
   const readers = graph.resources.filter((other) => targetsOf(other).includes(resource.id)).map(({ id }) => id);

@@ -12,7 +12,7 @@ import { findInterpolations } from "../kro/read/interpolation";
 import type { Marker } from "../kro/read/simpleschema/syntax";
 import { celType } from "../kube/schema/cel-types";
 import type { Schema } from "../kube/schema/schema";
-import { fact } from "../text/memo";
+import { memoized } from "../text/memo";
 import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange, valueOffset } from "../yaml/offsets";
 import { isText, type Text } from "../yaml/tree";
@@ -85,7 +85,7 @@ function ruleIn(rgd: TypedRgd, schema: Schema, scalar: Text, { value }: Marker):
   };
 }
 
-export const embeddedIn = fact((rgd: TypedRgd): Embedded[] => {
+export const embeddedIn = memoized((rgd: TypedRgd): Embedded[] => {
   const expressions = rgd.expressions.map((expression): Embedded => {
     const { field, text, parsed, outer } = expression;
     const scope = fieldScope(rgd, field);

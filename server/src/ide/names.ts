@@ -3,7 +3,7 @@ import { propertyName } from "../cel/property-names";
 import { type Type, UNKNOWN } from "../cel/types";
 import { type Binding, bindingOf } from "../kro/model/scope";
 import { typeName } from "../kro/model/type-words";
-import type { RgdResource } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/model";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { SchemaStruct } from "../kube/schema/cel-types";
 import type { Schema } from "../kube/schema/schema";
@@ -41,7 +41,7 @@ export function describeVariable(scope: CelScope, name: string): string {
   }
 }
 
-export function describeIterator({ id, iterators }: RgdResource, name: string): string {
+export function describeIterator({ id, iterators }: GraphNode, name: string): string {
   const list = iterators.find((iterator) => iterator.name === name)?.field?.whole?.text.trim();
   return `An iterator of ${inlineCode(id)}${list ? `, over ${inlineCode(list)}` : ""}.`;
 }

@@ -1,7 +1,7 @@
 import { type Ident, walk } from "../cel/ast";
 import { isUnspellable, usesOf } from "../kro/model/rename";
 import type { TypedRgd } from "../kro/model/typed";
-import type { RgdResource } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/model";
 import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
 import type { Marker } from "../kro/read/simpleschema/syntax";
 import type { KindDefinition } from "../kube/schema/catalog";
@@ -134,7 +134,7 @@ class Collector {
     return key && declaredBy("field", key, this.path);
   }
 
-  private resource({ idNode }: RgdResource): Declared | undefined {
+  private resource({ idNode }: GraphNode): Declared | undefined {
     return idNode && declaredBy("resource", idNode, this.path);
   }
 

@@ -1,4 +1,4 @@
-import type { Rgd, RgdResource } from "../kro/read/model";
+import type { GraphNode, Rgd } from "../kro/read/model";
 import { type Range, span } from "../text/range";
 import { type Entry, entriesOf, entryAt, isText, type Node, nodeAt, textAt } from "../yaml/tree";
 import { resourceType } from "./describe";
@@ -59,7 +59,7 @@ const fields = (node: Node, kind: "field" | "type"): Heading[] =>
       children: entry.value.parent === node ? fields(entry.value, "field") : [],
     }));
 
-function resourceHeading(resource: RgdResource): Heading[] {
+function resourceHeading(resource: GraphNode): Heading[] {
   const { id, idNode, node, external, iterators } = resource;
   if (!id.trim()) return [];
   const children = iterators.map(({ entry }) => headingOf(entry, "iterator"));

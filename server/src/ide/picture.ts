@@ -1,5 +1,5 @@
-import type { Graph, Resource } from "../kro/graph/model";
-import { creationOrder } from "../kro/graph/order";
+import type { Resource, Topology } from "../kro/topology/model";
+import { creationOrder } from "../kro/topology/order";
 import type { ManifestAnalysis } from "../rules/engine/analyze";
 import type { Finding, Place } from "../text/finding";
 import { contains, type Range, touches } from "../text/range";
@@ -24,7 +24,7 @@ export interface Picture {
 
 interface Analysed {
   readonly path: string;
-  readonly graphs: readonly Graph[];
+  readonly graphs: readonly Topology[];
   readonly findings: readonly Finding[];
   readonly manifests?: ManifestAnalysis;
 }

@@ -1,5 +1,5 @@
 import type { TypedRgd } from "../kro/model/typed";
-import type { RgdResource } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/model";
 import { rgdShape } from "../kro/read/shape";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { memberOf, type Schema } from "../kube/schema/schema";
@@ -35,13 +35,13 @@ export const nodeAtPath = (root: Node, path: Path): Node | undefined =>
 export const startsWith = (path: Path, ...steps: Path): boolean => steps.every((step, at) => path[at] === step);
 
 /** The resource in which a path of an RGD lies. */
-export function resourceAt({ source }: TypedRgd, path: Path): RgdResource | undefined {
+export function resourceAt({ source }: TypedRgd, path: Path): GraphNode | undefined {
   const node = startsWith(path, "spec", "resources") && nodeAtPath(source.node, path.slice(0, 3));
   return source.resources.find((resource) => resource.node === node);
 }
 
 /** The resource whose own `apiVersion` or `kind` stands at `path`. */
-export function resourceNamedAt(rgd: TypedRgd, path: Path): RgdResource | undefined {
+export function resourceNamedAt(rgd: TypedRgd, path: Path): GraphNode | undefined {
   const inBody = path.length === 5 && (path[3] === "template" || path[3] === "externalRef");
   return inBody && (path[4] === "apiVersion" || path[4] === "kind") ? resourceAt(rgd, path) : undefined;
 }

@@ -1,9 +1,10 @@
-import { type Graph, kindsOf } from "../kro/graph/model";
 import type { Rgd } from "../kro/read/model";
 import type { Kro } from "../kro/releases";
+import { kindsOf, type Topology } from "../kro/topology/model";
 import type { Gvk } from "../kube/gvk";
 import type { ManifestAnalysis } from "../rules/engine/analyze";
-import { failureText, internalError, toFindings } from "../rules/engine/run";
+import { failureText, toFindings } from "../rules/engine/run";
+import { error as internalError } from "../rules/internal/error";
 import type { Inputs } from "../rules/rule";
 import type { Finding } from "../text/finding";
 import { emptyAt } from "../text/range";
@@ -18,7 +19,7 @@ export interface FileAnalysis {
   readonly findings: readonly Finding[];
   /** How many more the baseline hides. */
   readonly baselined?: number;
-  readonly graphs: readonly Graph[];
+  readonly graphs: readonly Topology[];
   /** Absent for JSON, which has no comments. */
   readonly comments: CommentSyntax | undefined;
   /** The model of a YAML or JSON file. */

@@ -1,5 +1,5 @@
 import { ASSUMED_VERSION, type Kro, kroOf, VERSION_PATTERN } from "../kro/releases";
-import type { ClusterView } from "../kube/served";
+import type { ClusterView } from "../kube/discovery/served";
 import type { Baseline } from "./baseline";
 import type { ConfigurationValues } from "./configuration-schema";
 import type { History } from "./history";

@@ -1,15 +1,15 @@
-import type { Graph } from "../kro/graph/model";
 import type { TypedRgd } from "../kro/model/typed";
 import type { ManifestFile } from "../kro/read/file";
 import type { Rgd } from "../kro/read/model";
 import type { NearMiss } from "../kro/read/near-miss";
 import type { Kro, Release } from "../kro/releases";
+import type { Topology } from "../kro/topology/model";
 import type { LabelCopier } from "../kube/ownership/labels";
 import type { Catalog, KindDefinition } from "../kube/schema/catalog";
 import type { Finding, Severity } from "../text/finding";
 import type { Composition } from "../typekro/model";
 import type { Mapping } from "../yaml/tree";
-import type { Inspection } from "./live/inspection";
+import type { Inspection } from "./live/shared/inspection";
 
 /** All that analysis knows beside the text. */
 export interface Inputs {
@@ -27,7 +27,7 @@ export interface Subjects {
   readonly file: ManifestFile;
   readonly rgd: TypedRgd;
   /** The resources of an RGD or of a composition. */
-  readonly graph: Graph;
+  readonly topology: Topology;
   /** With the version of TypeKro that is installed for it. */
   readonly composition: Composition & { readonly installed: string | undefined };
   /** An object whose kind an RGD of the workspace defines. */

@@ -35,22 +35,22 @@ export function memoText<Value extends object>(budget: number, compute: (text: s
 }
 
 /**
- * Like `memo`, for the facts that several rules read from one model, which holds them itself. In a `WeakMap` they
+ * Like `memo`, for the results that several rules read from one model, which holds them itself. In a `WeakMap` they
  * would carry each edit's whole model past the collector's quick passes.
  */
-export function fact<Model extends { readonly facts: Map<unknown, unknown> }, Value extends object>(
+export function memoized<Model extends { readonly memos: Map<unknown, unknown> }, Value extends object>(
   compute: (model: Model) => Value,
 ): (model: Model) => Value {
   return (model) => {
-    if (!model.facts.has(compute)) model.facts.set(compute, compute(model));
-    return model.facts.get(compute) as Value;
+    if (!model.memos.has(compute)) model.memos.set(compute, compute(model));
+    return model.memos.get(compute) as Value;
   };
 }
 
-/** A `fact` about each part of a model, worked out when that part is first asked for. */
-export function factOf<Model extends { readonly facts: Map<unknown, unknown> }, Part, Value>(
+/** Like `memoized`, for each part of a model, worked out when that part is first asked for. */
+export function memoizedPerPart<Model extends { readonly memos: Map<unknown, unknown> }, Part, Value>(
   compute: (model: Model, part: Part) => Value,
 ): (model: Model, part: Part) => Value {
-  const valuesOf = fact((model: Model) => cached((part: Part) => compute(model, part)));
+  const valuesOf = memoized((model: Model) => cached((part: Part) => compute(model, part)));
   return (model, part) => valuesOf(model)(part);
 }

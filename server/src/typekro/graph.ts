@@ -1,6 +1,6 @@
 import ts from "typescript";
 import type { Environment } from "../cel/environment";
-import type { Graph, LabelCopy, LabelKey, LabelMap, Reference, Resource, Written } from "../kro/graph/model";
+import type { LabelCopy, LabelKey, LabelMap, Reference, Resource, Topology, Written } from "../kro/topology/model";
 import { isSelectorKeyAt, labelUseAt } from "../kube/ownership/labels";
 import { replace, type TextEdit } from "../text/edit";
 import { lineStart, nextLineStart } from "../text/lines";
@@ -16,7 +16,7 @@ import { type CompositionValue, type Entry, fieldOf, isRef, stringOf } from "./v
 
 export const headOf = ({ node }: { node: ts.CallExpression }) => placeOf(calleeName(node) ?? node.expression);
 
-export function graphOf(composition: CompositionValue, rendering: Rendering, environment: Environment): Graph {
+export function graphOf(composition: CompositionValue, rendering: Rendering, environment: Environment): Topology {
   const ids = new Map(rendering.resources.map((resource) => [resource, idOf(resource, rendering)]));
   // A repeated id keeps one resource, as when each branch of an `if` makes it.
   const distinct = new Map(rendering.resources.map((resource) => [ids.get(resource) ?? "", resource]));

@@ -1,5 +1,5 @@
 import type { Type } from "../cel/types";
-import type { Graph } from "../kro/graph/model";
+import type { Topology } from "../kro/topology/model";
 import type { Gvk } from "../kube/gvk";
 import type { Fix, Place, Related } from "../text/finding";
 
@@ -58,7 +58,7 @@ export interface Placement {
 }
 
 export interface Composition {
-  readonly graph: Graph;
+  readonly graph: Topology;
   readonly faults: readonly Fault[];
   readonly placements: readonly Placement[];
   /** The compositions that it calls, by their `graph.place`, with the fields for which it passes a constant. */

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Sides } from "../../features/inspect/sides";
+import type { ServedKind } from "../../kube/discovery/served";
 import type { Gvk } from "../../kube/gvk";
 import { groupKindName } from "../../kube/ownership/applyset";
-import type { ServedKind } from "../../kube/served";
 import { entryType, isWithin, shownPath, UserError } from "../../project/files";
 import type { Workspace } from "../../project/project";
 import { advice, code, nearest, series } from "../../text/words";

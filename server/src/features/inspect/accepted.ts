@@ -1,6 +1,6 @@
 import type { Difference } from "../../kube/ownership/drift";
 import type { ConfigurationValues } from "../../project/configuration-schema";
-import { stepsText } from "../../rules/live/inspection";
+import { stepsText } from "../../rules/live/shared/inspection";
 
 export type Accepted = NonNullable<ConfigurationValues["acceptedDrift"]>;
 

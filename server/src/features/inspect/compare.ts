@@ -4,7 +4,7 @@ import { asData, mapLeaves } from "../../kro/render/data";
 import { driftOf } from "../../kube/ownership/drift";
 import { fieldOf } from "../../kube/ownership/managed-fields";
 import type { Schema } from "../../kube/schema/schema";
-import type { Drift } from "../../rules/live/inspection";
+import type { Drift } from "../../rules/live/shared/inspection";
 import type { Range } from "../../text/range";
 import { entryAt, headOf, itemsOf, type Node, type Path } from "../../yaml/tree";
 import { type Accepted, unaccepted } from "./accepted";

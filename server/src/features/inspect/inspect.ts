@@ -1,14 +1,14 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import type { Rgd } from "../../kro/read/model";
 import { objectName } from "../../kro/render/data";
+import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";
-import type { Unknown } from "../../kube/served";
 import type { FileAnalysis } from "../../project/analysis";
 import { shownPath, UserError } from "../../project/files";
 import type { Workspace } from "../../project/project";
 import { RULES } from "../../rules/all";
 import { runRules, toFindings } from "../../rules/engine/run";
-import type { Inspection } from "../../rules/live/inspection";
+import type { Inspection } from "../../rules/live/shared/inspection";
 import { withoutSuppressed } from "../../text/suppression";
 import { count } from "../../text/words";
 import { headOf } from "../../yaml/tree";

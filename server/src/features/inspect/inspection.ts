@@ -1,10 +1,11 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import { type Members, membersOf } from "../../cluster/live-reads";
-import { graphOf } from "../../kro/model/graph";
+import { topologyOf } from "../../kro/model/topology";
 import type { TypedRgd } from "../../kro/model/typed";
 import type { RenderedObject } from "../../kro/render";
 import { objectName } from "../../kro/render/data";
 import { HIDDEN } from "../../kro/render/secrets";
+import type { ClusterView } from "../../kube/discovery/served";
 import {
   ApplySet,
   applySetOf,
@@ -13,9 +14,8 @@ import {
   nodeIdOf,
   selectedLabels,
 } from "../../kube/ownership/applyset";
-import { guardOver } from "../../kube/ownership/label-guard-coverage";
+import { labelGuardOver } from "../../kube/ownership/label-guard-coverage";
 import { isForeign, Owners } from "../../kube/ownership/managed-fields";
-import type { ClusterView } from "../../kube/served";
 import {
   type Absent,
   type Compared,
@@ -26,7 +26,7 @@ import {
   type Selector,
   type Stray,
   someOf,
-} from "../../rules/live/inspection";
+} from "../../rules/live/shared/inspection";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Accepted } from "./accepted";
@@ -138,7 +138,7 @@ class Inspector {
     )
       return;
     const gvk = gvkOfObject(object);
-    const [prunable, guard] = [this.applySet.prunes(gvk), guardOver(this.cluster, gvk)];
+    const [prunable, guard] = [this.applySet.prunes(gvk), labelGuardOver(this.cluster, gvk)];
     this.strays.push({
       resource,
       name,
@@ -152,7 +152,7 @@ class Inspector {
   }
 
   private readSelectors(named: Named, object: KubeObject, inherited: boolean): void {
-    const over = inherited ? guardOver(this.cluster, gvkOfObject(object)) : undefined;
+    const over = inherited ? labelGuardOver(this.cluster, gvkOfObject(object)) : undefined;
     for (const group of groupBy(selectedLabels(object), ({ path }) => [pathText(path)])) {
       const labels = group.map(({ label }) => label);
       this.selectors.push({ ...named, path: group[0].path, labels, guard: over?.stripsSelectors ? over : undefined });
@@ -181,7 +181,7 @@ class Inspector {
   }
 
   private skipReadersOf(target: string): void {
-    for (const { id, references } of graphOf(this.rgd).resources) {
+    for (const { id, references } of topologyOf(this.rgd).resources) {
       if (this.unknown.has(id) || !references.some((reference) => reference.target === target)) continue;
       this.skip(id, `It reads ${code(target)}, which is not known.`);
       this.skipReadersOf(id);

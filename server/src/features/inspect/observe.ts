@@ -1,7 +1,7 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import { LiveReads, type Wanted } from "../../cluster/live-reads";
 import type { TypedRgd } from "../../kro/model/typed";
-import type { RgdResource } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/model";
 import { type Rendering, render } from "../../kro/render";
 import { asData, type Data, metadataOf, objectName } from "../../kro/render/data";
 import { Halt, orHalt } from "../../kro/render/halt";
@@ -14,7 +14,7 @@ import { isSecret } from "../../kube/schema/envelope";
 
 /** What a resource has, or reads, in the cluster. */
 export interface Target {
-  readonly resource: RgdResource;
+  readonly resource: GraphNode;
   readonly wanted: Wanted;
   /** Fit to show, though its name may have been computed from a Secret. */
   readonly name: string;
@@ -28,7 +28,7 @@ export interface Observation {
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
 
-export function targetOf(resource: RgdResource, marked: Data): Target {
+export function targetOf(resource: GraphNode, marked: Data): Target {
   const object = asData(revealed(marked));
   const { name, namespace, selector } = metadataOf(object);
   const equalities = Object.entries(asData(asData(selector).matchLabels)).map(([key, value]) => `${key}=${value}`);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { yamlText } from "../../kro/render/yaml-text";
 import type { Step } from "../../kube/ownership/drift";
-import { type Drift, type Inspection, managerText } from "../../rules/live/inspection";
+import { type Drift, type Inspection, managerText } from "../../rules/live/shared/inspection";
 
 /** Two texts to show as a diff. They hold only what differs, under the keys that lead to it. */
 export interface Sides {

@@ -1,5 +1,5 @@
 import type { TypedRgd } from "../../kro/model/typed";
-import type { RgdResource } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/model";
 import { apiVersionOf, type Gvk, gvkName } from "../../kube/gvk";
 import type { TextEdit } from "../../text/edit";
 import { addEntry, scalarText, setValue } from "../../yaml/edits";
@@ -14,7 +14,7 @@ function knownKinds({ catalog }: TypedRgd, local: readonly Gvk[]): Gvk[] {
 }
 
 /** Those at which the written kind is served, or else all. */
-export function apiVersions(rgd: TypedRgd, { body }: RgdResource, local: readonly Gvk[]): Completion[] {
+export function apiVersions(rgd: TypedRgd, { body }: GraphNode, local: readonly Gvk[]): Completion[] {
   const known = knownKinds(rgd, local);
   const fitting = known.filter(({ kind }) => kind === textAt(body, "kind")?.value);
   const names = new Set((fitting.length > 0 ? fitting : known).map(apiVersionOf));
@@ -22,7 +22,7 @@ export function apiVersions(rgd: TypedRgd, { body }: RgdResource, local: readonl
 }
 
 /** Those of the written `apiVersion` come first. Any other brings its own. */
-export function kinds(rgd: TypedRgd, { body }: RgdResource, local: readonly Gvk[]): Completion[] {
+export function kinds(rgd: TypedRgd, { body }: GraphNode, local: readonly Gvk[]): Completion[] {
   const written = textAt(body, "apiVersion")?.value;
   const fits = (gvk: Gvk) => apiVersionOf(gvk) === written;
   return knownKinds(rgd, local)

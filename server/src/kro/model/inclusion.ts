@@ -1,8 +1,8 @@
-import { cached, fact } from "../../text/memo";
+import { cached, memoized } from "../../text/memo";
 import type { Field } from "../read/expression";
-import type { RgdResource } from "../read/model";
-import { withDependencies } from "./graph";
+import type { GraphNode } from "../read/model";
 import { type Clause, clausesOf } from "./guards";
+import { withDependencies } from "./topology";
 import type { TypedRgd } from "./typed";
 
 export interface Requirement extends Clause {
@@ -26,21 +26,21 @@ class Inclusion {
   }
 
   /** The resource's own `includeWhen` entries, and then those that it inherits. */
-  readonly conditions = cached((resource: RgdResource): Field[] => {
+  readonly conditions = cached((resource: GraphNode): Field[] => {
     if (this.unconditional) return [];
     return [...withDependencies(this.rgd, [resource])].flatMap(({ includeWhen }) => includeWhen);
   });
 
-  readonly requirements = cached((resource: RgdResource): Requirement[] =>
+  readonly requirements = cached((resource: GraphNode): Requirement[] =>
     this.conditions(resource).flatMap(this.requirementsIn),
   );
 
   /** Whether `other` provably exists whenever `resource` does. */
-  implies(resource: RgdResource, other: RgdResource): boolean {
+  implies(resource: GraphNode, other: GraphNode): boolean {
     const key = ({ test, outcome }: Clause) => `${outcome} ${test}`;
     const known = new Set(this.requirements(resource).map(key));
     return this.requirements(other).every((each) => known.has(key(each)));
   }
 }
 
-export const inclusionOf = fact((rgd: TypedRgd) => new Inclusion(rgd));
+export const inclusionOf = memoized((rgd: TypedRgd) => new Inclusion(rgd));

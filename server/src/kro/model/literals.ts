@@ -2,24 +2,24 @@ import { DYN } from "../../cel/types";
 import { celType } from "../../kube/schema/cel-types";
 import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schema";
 import { admits, jsonType } from "../../kube/validation/validate";
-import { fact } from "../../text/memo";
+import { memoized } from "../../text/memo";
 import type { Entry, Mapping, Node, Path } from "../../yaml/tree";
-import type { RgdResource } from "../read/model";
+import type { GraphNode } from "../read/model";
 import { misfit } from "./fit";
 import type { TypedRgd } from "./typed";
 
-export type LiteralFault = { readonly resource: RgdResource; readonly path: Path } & (
+export type LiteralFault = { readonly resource: GraphNode; readonly path: Path } & (
   | { readonly fault: "unknown-field"; readonly entry: Entry; readonly mapping: Mapping; readonly schema: Schema }
   | { readonly fault: "wrong-type"; readonly node: Node; readonly actual: string; readonly expected: readonly string[] }
 );
 
-export const isCrd = ({ gvk }: RgdResource): boolean =>
+export const isCrd = ({ gvk }: GraphNode): boolean =>
   gvk?.group === "apiextensions.k8s.io" && gvk.kind === "CustomResourceDefinition";
 
 /** Where the templates, as written, depart from their kinds' schemas. kro reads no external reference or CRD so. */
 export const literalFaults = (rgd: TypedRgd): LiteralFault[] => faultsOf(rgd.original ?? rgd);
 
-const faultsOf = fact((rgd: TypedRgd): LiteralFault[] =>
+const faultsOf = memoized((rgd: TypedRgd): LiteralFault[] =>
   rgd.source.resources.flatMap((resource) => {
     const schema = rgd.definitionOf(resource)?.schema;
     return schema && resource.body && !resource.external && !isCrd(resource)
@@ -29,14 +29,14 @@ const faultsOf = fact((rgd: TypedRgd): LiteralFault[] =>
 );
 
 /** Whether a value of the template would be right under a key that has this schema. */
-export function wouldFit(rgd: TypedRgd, resource: RgdResource, value: Node, schema: Schema): boolean {
+export function wouldFit(rgd: TypedRgd, resource: GraphNode, value: Node, schema: Schema): boolean {
   const field = resource.bodyFields.find(({ scalar }) => scalar === value);
   const result = field && rgd.valueOf(field);
   const expected = celType(schema, "") ?? DYN;
   return compare(resource, value, schema).length === 0 && !(result && misfit(result, expected, !resource.collection));
 }
 
-function compare(resource: RgdResource, start: Node, root: Schema): LiteralFault[] {
+function compare(resource: GraphNode, start: Node, root: Schema): LiteralFault[] {
   const faults: LiteralFault[] = [];
   const expressions = new Set<Node>(resource.bodyFields.filter(({ whole }) => whole).map(({ scalar }) => scalar));
   const descend = (node: Node, schema: Schema, above: Path, step?: string | number): void => {

@@ -1,12 +1,12 @@
 import type { Field } from "../read/expression";
-import type { Rgd, RgdResource } from "../read/model";
+import type { GraphNode, Rgd } from "../read/model";
 import type { Release } from "../releases";
 
 /** What a root name in an expression stands for. */
 export type Binding =
   | { readonly kind: "schema" | "runtime" }
-  | { readonly kind: "resource" | "each"; readonly resource: RgdResource }
-  | { readonly kind: "iterator"; readonly resource: RgdResource; readonly name: string };
+  | { readonly kind: "resource" | "each"; readonly resource: GraphNode }
+  | { readonly kind: "iterator"; readonly resource: GraphNode; readonly name: string };
 
 export const isCondition = (field: Field, release: Release): boolean =>
   release.customConditions && field.position === "status" && field.path[0] === "conditions";

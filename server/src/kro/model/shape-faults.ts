@@ -1,6 +1,6 @@
 import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schema";
 import { admits, typeWords, violations } from "../../kube/validation/validate";
-import { fact } from "../../text/memo";
+import { memoized } from "../../text/memo";
 import { nearest } from "../../text/words";
 import { type Entry, isNull, type Mapping, type Node, nodeAt, type Path } from "../../yaml/tree";
 import { rgdShape } from "../read/shape";
@@ -14,7 +14,7 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
 );
 
 /** What the API server refuses in the RGD itself, under kubectl's strict validation. */
-export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = fact(
+export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = memoized(
   ({ source, release, original }: TypedRgd): ShapeFault[] => {
     if (original?.release.absentKeys === release.absentKeys) return shapeFaults(original);
     return faultsIn(source.node, rgdShape(release));
@@ -46,15 +46,15 @@ function faultsIn(root: Node, shape: Schema): ShapeFault[] {
   }
 
   function compareEntries(mapping: Mapping, schema: Schema, path: Path): void {
-    const slips: (string | undefined)[] = [];
+    const misspelt: (string | undefined)[] = [];
     for (const entry of mapping.entries.values()) {
       const member = memberOf(schema, entry.name);
       if (!member && schema.properties) {
-        slips.push(nearest(entry.name, Object.keys(schema.properties)));
+        misspelt.push(nearest(entry.name, Object.keys(schema.properties)));
         faults.push({ fault: "unknown-key", path, schema, entry, mapping });
       } else if (member && !isNull(entry.value)) compare(entry.value, member, [...path, entry.name]);
     }
-    const keys = (schema.required ?? []).filter((key) => !isSet(mapping, key) && !slips.includes(key));
+    const keys = (schema.required ?? []).filter((key) => !isSet(mapping, key) && !misspelt.includes(key));
     if (keys.length > 0 && !mapping.damaged) faults.push({ fault: "missing-keys", path, schema, mapping, keys });
   }
 

@@ -11,7 +11,7 @@ import type { Schema } from "../../kube/schema/schema";
 import { cached } from "../../text/memo";
 import { environmentOf, RUNTIME } from "../library";
 import type { Expression, Field } from "../read/expression";
-import type { Rgd, RgdResource } from "../read/model";
+import type { GraphNode, Rgd } from "../read/model";
 import { SimpleSchema } from "../read/simpleschema/build";
 import { type Kro, OMIT_GATE, type Release } from "../releases";
 import { type Expectation, expectationAt } from "./fit";
@@ -22,7 +22,7 @@ export class TypedRgd {
   readonly release: Release;
   readonly environment: Environment;
   readonly simpleSchema: SimpleSchema;
-  readonly facts = new Map<unknown, unknown>();
+  readonly memos = new Map<unknown, unknown>();
   private instanceType: Type | undefined;
   /** The last check of each tree, and the types of the names that it asked for. */
   private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
@@ -56,7 +56,7 @@ export class TypedRgd {
       release === this.release ? this : new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this),
   );
 
-  readonly definitionOf = cached((resource: RgdResource): KindDefinition | undefined =>
+  readonly definitionOf = cached((resource: GraphNode): KindDefinition | undefined =>
     this.original ? this.original.definitionOf(resource) : resource.gvk && this.catalog.lookup(resource.gvk).definition,
   );
 
@@ -137,7 +137,7 @@ export class TypedRgd {
   }
 
   /** One object of the resource's kind. Its fields are named for `name`. */
-  objectType(resource: RgdResource, name: string): Type {
+  objectType(resource: GraphNode, name: string): Type {
     const schema = this.definitionOf(resource)?.schema;
     return (schema && celType(schema, name)) ?? UNKNOWN;
   }
@@ -161,7 +161,7 @@ export class TypedRgd {
     }
   }
 
-  private readonly resourceType = cached((resource: RgdResource): Type => {
+  private readonly resourceType = cached((resource: GraphNode): Type => {
     if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
     return resource.collection
       ? listOf(this.objectType(resource, `${resource.id}[]`))

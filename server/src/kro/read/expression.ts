@@ -6,7 +6,7 @@ import { editValue } from "../../yaml/edits";
 import { sourceRange } from "../../yaml/offsets";
 import type { Path, Text } from "../../yaml/tree";
 import { findInterpolations, type Interpolation } from "./interpolation";
-import type { RgdResource } from "./model";
+import type { GraphNode } from "./model";
 
 /** Where a value stands, which decides the names in scope and the result that it must have. */
 export type Position = "template" | "includeWhen" | "readyWhen" | "forEach" | "status";
@@ -23,7 +23,7 @@ export class Field {
     readonly position: Position,
     /** From the root of the template, of the external reference or of `status`. */
     readonly path: Path,
-    readonly resource?: RgdResource,
+    readonly resource?: GraphNode,
   ) {
     const { found, unclosed } = findInterpolations(scalar.value);
     this.expressions = found.map((outer) => new Expression(this, outer));

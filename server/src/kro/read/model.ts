@@ -27,7 +27,7 @@ export interface Iterator {
 }
 
 /** One entry of `spec.resources`, as written. Any part may be missing or malformed. */
-export class RgdResource {
+export class GraphNode {
   readonly idNode: Text | undefined;
   readonly external: boolean;
   /** The template, or the external reference. */
@@ -40,13 +40,13 @@ export class RgdResource {
   private lazy: { readonly readyWhen: Field[]; readonly bodyFields: Field[]; readonly fields: Field[] } | undefined;
 
   constructor(readonly node: Mapping) {
-    this.idNode = asText(intended(node, "id"));
-    const template = asMapping(intended(node, "template"));
-    this.body = template ?? asMapping(intended(node, "externalRef"));
+    this.idNode = asText(nodeAtOrMisspelt(node, "id"));
+    const template = asMapping(nodeAtOrMisspelt(node, "template"));
+    this.body = template ?? asMapping(nodeAtOrMisspelt(node, "externalRef"));
     this.external = this.body !== template;
     this.gvk = wellFormedGvk(this.body);
     this.bySelector = this.external && asMapping(nodeAt(this.body, "metadata", "selector")) !== undefined;
-    this.iterators = asList(intended(node, "forEach"))
+    this.iterators = asList(nodeAtOrMisspelt(node, "forEach"))
       .flatMap(entriesOf)
       .map((entry) => ({
         name: entry.name,
@@ -102,27 +102,27 @@ export class Rgd {
   /** The kind of its instances. */
   readonly gvk: Gvk | undefined;
   readonly namespaced: boolean;
-  readonly resources: readonly RgdResource[];
+  readonly resources: readonly GraphNode[];
   readonly statusFields: readonly Field[];
   readonly fields: readonly Field[];
   readonly expressions: readonly Expression[];
   /** TypeKro adds this field to every RGD that it renders. */
   readonly rendered: boolean;
   readonly repeatedIds: ReadonlySet<string>;
-  private readonly ids: ReadonlyMap<string, RgdResource>;
+  private readonly ids: ReadonlyMap<string, GraphNode>;
 
   constructor(
     readonly node: Mapping,
     readonly file: YamlFile,
   ) {
-    this.schema = asMapping(intended(intended(node, "spec"), "schema"));
+    this.schema = asMapping(nodeAtOrMisspelt(nodeAtOrMisspelt(node, "spec"), "schema"));
     const [group = "kro.run", version, kind] = ["group", "apiVersion", "kind"].map(
       (key) => textAt(this.schema, key)?.value,
     );
     this.gvk = version && kind ? { group, version, kind } : undefined;
     this.namespaced = textAt(this.schema, "scope")?.value !== "Cluster";
-    this.resources = itemsOf(intended(intended(node, "spec"), "resources")).flatMap((item) =>
-      item.kind === "map" ? new RgdResource(item) : [],
+    this.resources = itemsOf(nodeAtOrMisspelt(nodeAtOrMisspelt(node, "spec"), "resources")).flatMap((item) =>
+      item.kind === "map" ? new GraphNode(item) : [],
     );
     this.statusFields = fieldsIn(asMapping(nodeAt(this.schema, "status")), "status");
     this.fields = this.statusFields.concat(this.resources.flatMap(({ fields }) => fields));
@@ -133,13 +133,13 @@ export class Rgd {
   }
 
   /** The first with this id. */
-  resource(id: string): RgdResource | undefined {
+  resource(id: string): GraphNode | undefined {
     return this.ids.get(id);
   }
 }
 
-/** The value under `key`, or under a misspelling of it. The slip is reported once, and what it holds still counts. */
-export function intended(node: Node | undefined, key: string): Node | undefined {
+/** The value under `key`, or under a misspelling of it. The misspelling is reported once, and what it holds still counts. */
+export function nodeAtOrMisspelt(node: Node | undefined, key: string): Node | undefined {
   return nodeAt(node, key) ?? entriesOf(node).find(({ name }) => !KNOWN_KEYS.has(name) && nearest(name, [key]))?.value;
 }
 
@@ -148,7 +148,7 @@ const KNOWN_KEYS = new Set(["id", "template", "externalRef", "includeWhen", "rea
 /** A map written where a list of maps belongs still declares its names. */
 const asList = (node: Node | undefined): readonly Node[] => (node?.kind === "map" ? [node] : itemsOf(node));
 
-function fieldsIn(root: Node | undefined, position: Position, resource?: RgdResource): Field[] {
+function fieldsIn(root: Node | undefined, position: Position, resource?: GraphNode): Field[] {
   const fields: Field[] = [];
   if (!root) return fields;
   visit(root, (node, path) => {

@@ -36,7 +36,7 @@ export function nearMissOf(node: Mapping, catalog: Catalog): NearMiss | undefine
   const isRgd = isKros
     ? named || shaped
     : named && apiVersion && (nearGroup(KRO_GROUP) || /^kro\./.test(written.group));
-  // An instance's likeliest slip is kro's default group where its RGD names another.
+  // An instance's likeliest mistake is kro's default group where its RGD names another.
   const meant = isRgd
     ? RGD_GVK
     : apiVersion && catalog.instanceKindsNamed(kindText).find(({ group }) => isKros || nearGroup(group));

@@ -1,6 +1,6 @@
 import { code, series } from "../../text/words";
 import type { TypedRgd } from "../model/typed";
-import type { RgdResource } from "../read/model";
+import type { GraphNode } from "../read/model";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
@@ -9,7 +9,7 @@ import { revealed } from "./secrets";
 import { statusOf } from "./status";
 
 export interface RenderedObject {
-  readonly resource: RgdResource;
+  readonly resource: GraphNode;
   /** As kro would apply it, without the labels that it stamps. An integer beyond 2^53 is a `bigint`. */
   readonly object: Data;
   /** The same, with a `SecretValue` in place of each field that was computed from an observed Secret. */

@@ -5,7 +5,7 @@ import { fromJson, JsonMap } from "../library/from-json";
 import { OMIT } from "../library/to-json";
 import type { TypedRgd } from "../model/typed";
 import type { Field } from "../read/expression";
-import type { RgdResource } from "../read/model";
+import type { GraphNode } from "../read/model";
 import { asData, type Data, exactScalar, exactValue, isData, metadataOf } from "./data";
 import type { Evaluation, Variable } from "./evaluation";
 import { halt } from "./halt";
@@ -15,7 +15,7 @@ import { SecretValue } from "./secrets";
 const LARGEST_COLLECTION = 1000;
 
 /** A resource's body with its expressions filled in: once, or once for each member of a collection. */
-export function expand(rgd: TypedRgd, resource: RgdResource, evaluation: Evaluation): Data[] {
+export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluation): Data[] {
   const iterators = new Set(resource.iterators.map(({ name }) => name));
   const varies = ({ expressions }: Field) =>
     expressions.some((expression) => rgd.checked(expression).free.some(({ name }) => iterators.has(name)));
@@ -48,7 +48,7 @@ function withoutOmitted(value: unknown): unknown {
 }
 
 /** The values of the iterators for each member. The last iterator changes fastest. */
-function combinations({ iterators }: RgdResource, evaluation: Evaluation): Map<string, Variable>[] {
+function combinations({ iterators }: GraphNode, evaluation: Evaluation): Map<string, Variable>[] {
   const dimensions: [string, Variable][][] = [];
   for (const { name, field } of iterators) {
     const given = field && evaluation.value(field);

@@ -48,7 +48,7 @@ export class Observed {
       .sort((a, b) => (objectName(a) < objectName(b) ? -1 : 1));
   }
 
-  /** Those written by hand that nothing asked for, which is often a slip in a name. */
+  /** Those written by hand that nothing asked for, which is often a misspelt name. */
   get unused(): string[] {
     return [...this.unread].map(objectName);
   }

@@ -6,7 +6,7 @@ import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
 import { fromJson } from "../library/from-json";
 import type { TypedRgd } from "../model/typed";
-import type { RgdResource } from "../read/model";
+import type { GraphNode } from "../read/model";
 import { asData, type Data, mapValues, metadataOf } from "./data";
 
 /** A read of something that the API server or a controller may add to an object. */
@@ -98,13 +98,13 @@ export function predictedInstance(instance: Data, type: Type | undefined): Value
 }
 
 /** The schema of a custom resource, which holds all its defaults. */
-function customSchema(rgd: TypedRgd, resource: RgdResource): Schema | undefined {
+function customSchema(rgd: TypedRgd, resource: GraphNode): Schema | undefined {
   const definition = rgd.definitionOf(resource);
   return definition && !rgd.catalog.bundled.schema(definition.gvk) ? definition.schema : undefined;
 }
 
 /** What is certain to be in an object once it has been applied. */
-export function asStored(rgd: TypedRgd, resource: RgdResource, applied: Data): Data {
+export function asStored(rgd: TypedRgd, resource: GraphNode, applied: Data): Data {
   const schema = customSchema(rgd, resource);
   const { status: _, ...stored } = schema ? asData(withDefaults(applied, schema)) : applied;
   const object = labelled({ ...stored, metadata: applied.metadata });
@@ -121,7 +121,7 @@ export function withStringData({ stringData, ...secret }: Data): Data {
 }
 
 /** An object that was rendered but not observed, as other resources read it. */
-export function predictedObject(rgd: TypedRgd, resource: RgdResource, applied: Data, type: Type): Value {
+export function predictedObject(rgd: TypedRgd, resource: GraphNode, applied: Data, type: Type): Value {
   const custom = customSchema(rgd, resource) !== undefined;
   const builtIn = custom ? undefined : hiddenDefaults(rgd.definitionOf(resource)?.schema);
   return gapped(fromJson(asStored(rgd, resource, applied), type), {

@@ -1,13 +1,13 @@
 import type { Value } from "../../cel/evaluation/values";
 import { type Gvk, gvkName } from "../../kube/gvk";
 import { code } from "../../text/words";
-import { creationOrder } from "../graph/order";
 import { fromJson } from "../library/from-json";
-import { graphOf } from "../model/graph";
 import { namesSeenByKro } from "../model/references";
+import { topologyOf } from "../model/topology";
 import type { TypedRgd } from "../model/typed";
 import type { Field } from "../read/expression";
-import type { RgdResource } from "../read/model";
+import type { GraphNode } from "../read/model";
+import { creationOrder } from "../topology/order";
 import { asData, type Data, metadataOf, objectName } from "./data";
 import { Evaluation, lazily, type Variable } from "./evaluation";
 import { Halt, halt, orHalt } from "./halt";
@@ -32,7 +32,7 @@ export interface Resolved {
 /** Takes an instance's resources through kro's steps: include, wait for what it reads, evaluate, observe. */
 export class Run {
   /** In the order of creation. */
-  readonly outcomes = new Map<RgdResource, Resolved | Halt>();
+  readonly outcomes = new Map<GraphNode, Resolved | Halt>();
   readonly evaluation: Evaluation;
   readonly observed: Observed | undefined;
   /** Kinds that have no schema, and were taken to be namespaced. */
@@ -53,7 +53,7 @@ export class Run {
     const read = isFromCluster(instance) ? fromJson : predictedInstance;
     const schema = { value: lazily(() => read(instance, type)), secrets: [] };
     this.evaluation = new Evaluation(rgd, (name) => (name === "schema" ? schema : this.resolved(name)?.variable));
-    for (const { id, references } of creationOrder(graphOf(rgd))) {
+    for (const { id, references } of creationOrder(topologyOf(rgd))) {
       const resource = rgd.source.resource(id);
       const reads = [...new Set(references.map(({ target }) => target))];
       if (resource)
@@ -74,7 +74,7 @@ export class Run {
     return outcome instanceof Halt ? undefined : outcome;
   }
 
-  private resolve(resource: RgdResource, reads: readonly string[]): Resolved {
+  private resolve(resource: GraphNode, reads: readonly string[]): Resolved {
     for (const id of reads) {
       const outcome = this.outcome(id);
       if (outcome instanceof Halt && outcome.state === "skipped")
@@ -100,7 +100,7 @@ export class Run {
     return names.filter((name) => this.rgd.source.resource(name));
   }
 
-  private include({ includeWhen }: RgdResource): void {
+  private include({ includeWhen }: GraphNode): void {
     this.waitFor(includeWhen.flatMap((field) => this.resourcesIn(field)));
     for (const field of includeWhen) {
       const result = orHalt(() => this.evaluation.test(field));
@@ -123,7 +123,7 @@ export class Run {
     }
   }
 
-  private isNamespaced(resource: RgdResource, gvk: Gvk, object: Data): boolean {
+  private isNamespaced(resource: GraphNode, gvk: Gvk, object: Data): boolean {
     const definition = this.rgd.definitionOf(resource);
     if (definition) return definition.namespaced;
     if (metadataOf(object).namespace) return true;
@@ -131,7 +131,7 @@ export class Run {
     return this.namespace !== undefined;
   }
 
-  private apply(resource: RgdResource, gvk: Gvk, bodies: readonly Data[]): Member[] {
+  private apply(resource: GraphNode, gvk: Gvk, bodies: readonly Data[]): Member[] {
     return bodies.map((body) => {
       const named = placed(body, this.isNamespaced(resource, gvk, body), this.namespace);
       const applied = relabelled(named, () => this.lostLabels.add(resource.id));
@@ -146,7 +146,7 @@ export class Run {
     });
   }
 
-  private fetch(resource: RgdResource, gvk: Gvk, body: Data): Member[] {
+  private fetch(resource: GraphNode, gvk: Gvk, body: Data): Member[] {
     const namespaced = this.isNamespaced(resource, gvk, body);
     if (resource.bySelector) {
       if (!this.observed) return halt("waiting", `It selects ${code(gvk.kind)} objects, and none are observed.`);
@@ -160,7 +160,7 @@ export class Run {
     return halt("waiting", `It refers to ${code(objectName(asData(concealed(wanted))))}, which is not observed.`);
   }
 
-  private variableOf(resource: RgdResource, members: readonly Member[]): Variable {
+  private variableOf(resource: GraphNode, members: readonly Member[]): Variable {
     const read = (): Value => {
       const type = this.rgd.objectType(resource, resource.id);
       const values = members.map(({ applied, observed }) =>
@@ -173,7 +173,7 @@ export class Run {
   }
 
   /** Only observed objects are judged. kro gives them to `readyWhen` without their schema. */
-  private requireReady({ id, collection, bySelector, readyWhen }: RgdResource, members: readonly Member[]): undefined {
+  private requireReady({ id, collection, bySelector, readyWhen }: GraphNode, members: readonly Member[]): undefined {
     for (const { applied, observed } of members) {
       if (!observed) continue;
       const own = { value: () => fromJson(observed), secrets: secretsOf(applied, observed) };

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import type { ClusterView, LabelGuard, ServedKind } from "../discovery/served";
 import type { Gvk } from "../gvk";
-import type { ClusterView, LabelGuard, ServedKind } from "../served";
 import { groupKindName } from "./applyset";
 import { COUNTED_RESOURCES, GUARD_NAME, NAME_LABEL } from "./label-guard";
 
@@ -92,7 +92,7 @@ export function guardsAmong(
 }
 
 /** The guard that covers a kind; of several, one that strips selectors too. */
-export function guardOver(cluster: ClusterView | undefined, gvk: Omit<Gvk, "version">): LabelGuard | undefined {
+export function labelGuardOver(cluster: ClusterView | undefined, gvk: Omit<Gvk, "version">): LabelGuard | undefined {
   const covering = cluster?.guards?.filter(({ kinds }) => kinds.includes(groupKindName(gvk))) ?? [];
   return covering.find(({ stripsSelectors }) => stripsSelectors) ?? covering[0];
 }

@@ -1,4 +1,4 @@
-import type { ClusterView } from "../served";
+import type { ClusterView } from "../discovery/served";
 import { OWNERSHIP_LABELS, PART_OF } from "./labels";
 
 export const GUARD_NAME = "kro-label-guard";

@@ -1,7 +1,7 @@
 import data from "../data/schemas.json";
-import { viewOf } from "../discovery";
+import { viewOf } from "../discovery/documents";
+import type { ClusterView } from "../discovery/served";
 import type { Gvk } from "../gvk";
-import type { ClusterView } from "../served";
 import { type Definitions, OpenApi } from "./openapi";
 import type { Schema } from "./schema";
 

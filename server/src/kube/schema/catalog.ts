@@ -1,7 +1,7 @@
 import { emptyAt, type Range } from "../../text/range";
 import type { Scalar } from "../../yaml/tree";
+import type { ClusterView } from "../discovery/served";
 import type { Gvk } from "../gvk";
-import type { ClusterView } from "../served";
 import type { Schema } from "./schema";
 
 export type KindOrigin =

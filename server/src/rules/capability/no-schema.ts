@@ -1,10 +1,10 @@
-import { graphOf } from "../../kro/model/graph";
+import { topologyOf } from "../../kro/model/topology";
 import { gvkName } from "../../kube/gvk";
 import type { KindLookup } from "../../kube/schema/catalog";
 import { emptyAt } from "../../text/range";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { standings } from "./standing";
+import { kindAvailability } from "./shared/availability";
 
 const MOST_FILES = 5;
 
@@ -15,7 +15,7 @@ export const noSchema: Rule = {
   check: {
     *rgd(rgd, { catalog }) {
       const said = new Set<string>();
-      for (const { state, kind, lookup } of standings(graphOf(rgd), catalog)) {
+      for (const { state, kind, lookup } of kindAvailability(topologyOf(rgd), catalog)) {
         const name = gvkName(kind.gvk);
         if (state !== "no-schema" || said.has(name)) continue;
         said.add(name);

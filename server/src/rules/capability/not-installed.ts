@@ -2,17 +2,17 @@ import { gvkName } from "../../kube/gvk";
 import { definitionPlace } from "../../kube/schema/catalog";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { standings } from "./standing";
+import { kindAvailability } from "./shared/availability";
 
 export const notInstalled: Rule = {
   id: "capability/not-installed",
   severity: "warning",
   summary: "The workspace defines a kind that the cluster does not have yet.",
   check: {
-    *graph(graph, { catalog }) {
-      for (const standing of standings(graph, catalog)) {
-        if (standing.state !== "not-installed") continue;
-        const { kind, view, lookup } = standing;
+    *topology(topology, { catalog }) {
+      for (const availability of kindAvailability(topology, catalog)) {
+        if (availability.state !== "not-installed") continue;
+        const { kind, view, lookup } = availability;
         const origin = lookup.definition?.origin;
         const defined = origin && "path" in origin ? origin : undefined;
         yield {

@@ -1,20 +1,20 @@
-import type { ResourceKind, Written } from "../../kro/graph/model";
+import type { ResourceKind, Written } from "../../kro/topology/model";
+import type { ClusterView } from "../../kube/discovery/served";
 import { apiVersionOf, gvkName } from "../../kube/gvk";
-import type { ClusterView } from "../../kube/served";
 import { advice, code, nearest, series } from "../../text/words";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
-import { standings } from "./standing";
+import { respell } from "../shared/spelling";
+import { kindAvailability } from "./shared/availability";
 
 export const unservedKind: Rule = {
   id: "capability/unserved-kind",
   severity: "error",
   summary: "A kind, or this version of it, is not served.",
   check: {
-    *graph(graph, { catalog }) {
-      for (const standing of standings(graph, catalog)) {
-        if (standing.state !== "unserved") continue;
-        const { kind, view, certain, lookup } = standing;
+    *topology(topology, { catalog }) {
+      for (const availability of kindAvailability(topology, catalog)) {
+        if (availability.state !== "unserved") continue;
+        const { kind, view, certain, lookup } = availability;
         const local = certain ? [] : lookup.localVersions.map((version) => apiVersionOf({ ...kind.gvk, version }));
         const { token, written, suggestion, hint } = local[0]
           ? { token: kind.apiVersion, written: "", suggestion: local[0], hint: ` It has ${series(local.map(code))}.` }

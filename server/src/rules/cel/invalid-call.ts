@@ -1,10 +1,10 @@
 import { type Expr, type Ident, walk } from "../../cel/ast";
+import { soundExpressions, typeErrors } from "../../kro/model/expression-faults";
 import { bindingOf } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
 import type { Expression } from "../../kro/read/expression";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
-import { soundExpressions, typeErrors } from "../expressions";
 import type { Rule } from "../rule";
 
 export const invalidCall: Rule = {

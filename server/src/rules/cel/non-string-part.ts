@@ -1,11 +1,11 @@
 import { resultMisfit } from "../../kro/model/result";
 import { isCondition } from "../../kro/model/scope";
 import { describeType } from "../../kro/model/type-words";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { safeFix } from "../../text/finding";
 import { trimValue } from "../../yaml/edits";
-import { conversions, firstWorking } from "../cel-fixes";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
+import { conversions, firstWorking } from "../shared/cel-fixes";
 import { refusedLiterals } from "./result-type";
 
 export const nonStringPart: Rule = {

@@ -1,12 +1,12 @@
 import type { CheckError } from "../../cel/checked";
 import type { Environment } from "../../cel/environment";
+import { typeErrors } from "../../kro/model/expression-faults";
 import { describeType, typeName } from "../../kro/model/type-words";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Range } from "../../text/range";
 import { code, series } from "../../text/words";
-import { conversions, firstWorking } from "../cel-fixes";
-import { typeErrors } from "../expressions";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
+import { conversions, firstWorking } from "../shared/cel-fixes";
 
 export const operandType: Rule = {
   id: "cel/operand-type",

@@ -4,14 +4,14 @@ import { literalFaults } from "../../kro/model/literals";
 import { resultMisfit } from "../../kro/model/result";
 import { describeType } from "../../kro/model/type-words";
 import type { TypedRgd } from "../../kro/model/typed";
+import { cureNote, IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
 import type { Field } from "../../kro/read/expression";
 import { surround } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { code } from "../../text/words";
 import { headOf, type Node, pathText } from "../../yaml/tree";
-import { conversions, firstWorking, type Rewrite } from "../cel-fixes";
 import type { Rule } from "../rule";
-import { cureNote, IN_COMPOSITION } from "../structure/residue";
+import { conversions, firstWorking, type Rewrite } from "../shared/cel-fixes";
 
 export const resultType: Rule = {
   id: "cel/result-type",

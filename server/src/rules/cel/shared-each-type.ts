@@ -1,6 +1,6 @@
 import { check } from "../../cel/checker";
 import { resultMisfit } from "../../kro/model/result";
-import type { RgdResource } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/model";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -17,7 +17,7 @@ export const sharedEachType: Rule = {
       const tests = collections.flatMap(({ readyWhen }) =>
         readyWhen.flatMap(({ whole }) => (whole && rgd.isSound(whole) ? whole : [])),
       );
-      const failing = (other: RgdResource) =>
+      const failing = (other: GraphNode) =>
         tests.filter((test) => {
           const { errors, type } = check(test.parsed.root, rgd.environment, () => rgd.objectType(other, "each"));
           const fitsOwn = !resultMisfit(rgd, test.field, rgd.resultOf(test));

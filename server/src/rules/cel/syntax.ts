@@ -1,11 +1,11 @@
+import { celExpressions } from "../../kro/model/expression-faults";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Expression } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { safeFix } from "../../text/finding";
 import { editValue } from "../../yaml/edits";
 import { sourceRange } from "../../yaml/offsets";
-import { celExpressions } from "../expressions";
 import type { Report, Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const syntax: Rule = {
   id: "cel/syntax",

@@ -1,10 +1,10 @@
+import { soundExpressions, typeErrors } from "../../kro/model/expression-faults";
 import { NEWEST } from "../../kro/releases";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
-import { verified } from "../cel-fixes";
-import { soundExpressions, typeErrors } from "../expressions";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
+import { verified } from "../shared/cel-fixes";
+import { respell } from "../shared/spelling";
 
 /** What other languages call CEL's functions. */
 const FOREIGN = new Map(

@@ -9,8 +9,8 @@ import { code } from "../../text/words";
 import { addEntry, setValue } from "../../yaml/edits";
 import { asMapping, entryAt, headOf, isNull, type Mapping, type Node, nodeAt, pathText, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { partOf } from "../schema/strings";
-import { baselinesOf } from "./baselines";
+import { partOf } from "../schema/shared/strings";
+import { baselinesOf } from "./shared/baselines";
 
 const OVERRIDE = "kro.run/allow-breaking-changes";
 

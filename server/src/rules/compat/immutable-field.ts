@@ -1,7 +1,7 @@
 import { code } from "../../text/words";
 import { headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { type Baseline, baselinesOf } from "./baselines";
+import { type Baseline, baselinesOf } from "./shared/baselines";
 
 const identity = ({ gvk, namespaced }: Pick<Baseline, "gvk" | "namespaced">) =>
   new Map([

@@ -1,4 +1,4 @@
-import type { Graph } from "../../kro/graph/model";
+import type { Topology } from "../../kro/topology/model";
 import type { Finding, Place } from "../../text/finding";
 import { emptyAt } from "../../text/range";
 import { type CommentSyntax, withoutSuppressed } from "../../text/suppression";
@@ -27,7 +27,7 @@ export function analyzeCompositions(
   { path, text, comments }: Script,
   sources: readonly Source[],
   inputs: Inputs,
-): { findings: Finding[]; graphs: Graph[] } {
+): { findings: Finding[]; graphs: Topology[] } {
   const calls = sources.flatMap(({ compositions }) => compositions.flatMap(({ nested }) => nested));
   const reported: Reported[] = [];
   for (const source of sources) {
@@ -55,7 +55,7 @@ function check(composition: Composition, { installed }: Source, inputs: Inputs):
   if (composition.directOnly) return [];
   return [
     ...runRules(RULES, "composition", { ...composition, installed }, inputs, emptyAt(0)),
-    ...runRules(RULES, "graph", composition.graph, inputs, emptyAt(0)),
+    ...runRules(RULES, "topology", composition.graph, inputs, emptyAt(0)),
   ];
 }
 

@@ -1,9 +1,9 @@
-import type { Graph } from "../../kro/graph/model";
-import { graphOf } from "../../kro/model/graph";
+import { topologyOf } from "../../kro/model/topology";
 import { TypedRgd } from "../../kro/model/typed";
 import type { ManifestFile } from "../../kro/read/file";
 import { wellFormedGvk } from "../../kro/read/model";
 import { nearMissOf } from "../../kro/read/near-miss";
+import type { Topology } from "../../kro/topology/model";
 import type { Finding } from "../../text/finding";
 import { emptyAt } from "../../text/range";
 import { withoutSuppressed } from "../../text/suppression";
@@ -18,7 +18,7 @@ export interface ManifestAnalysis {
   readonly file: ManifestFile;
   readonly rgds: readonly TypedRgd[];
   readonly instances: readonly Subjects["instance"][];
-  readonly graphs: readonly Graph[];
+  readonly graphs: readonly Topology[];
   readonly findings: readonly Finding[];
   /** False for YAML that has nothing to do with kro, which gets nothing from us. */
   readonly relevant: boolean;
@@ -52,12 +52,12 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAn
   ];
   const { text } = file.yaml;
   const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
-  return { file, rgds, instances, graphs: rgds.map(graphOf), findings, relevant };
+  return { file, rgds, instances, graphs: rgds.map(topologyOf), findings, relevant };
 }
 
 function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Generator<Reported> {
   const inputs = { ...given, kro: rgd.kro };
   const head = headOf(rgd.source.node);
   yield* runRules(rules, "rgd", rgd, inputs, head);
-  yield* runRules(rules, "graph", graphOf(rgd), inputs, head);
+  yield* runRules(rules, "topology", topologyOf(rgd), inputs, head);
 }

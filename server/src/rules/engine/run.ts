@@ -1,9 +1,10 @@
 import type { Finding, Severity } from "../../text/finding";
 import type { Range } from "../../text/range";
 import { messageOf } from "../../text/words";
+import { error as internalError } from "../internal/error";
 import type { Checks, Inputs, Report, Rule, Subjects } from "../rule";
 
-export const INTERNAL_ERROR = "internal/error";
+export const INTERNAL_ERROR = internalError.id;
 
 export interface Reported {
   readonly rule: Rule;
@@ -38,14 +39,7 @@ export function* runRules<Kind extends keyof Subjects>(
 export const failureText = (what: string, error: unknown): string =>
   `kro-analyzer failed in ${what}, so that check is incomplete: ${messageOf(error)}`;
 
-export const internalError: Rule = {
-  id: INTERNAL_ERROR,
-  severity: "warning",
-  summary: "A check failed, through a fault in kro-analyzer.",
-  check: {},
-};
-
-/** In file order, with the configured severities. A value reached through several aliases is reported once. */
+/** In file order and then by rule, with the configured severities. A value reached through several aliases is reported once. */
 export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Finding[] {
   const findings = new Map<string, Finding>();
   for (const each of reported) {
@@ -56,5 +50,5 @@ export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Findin
     const { start, end } = range;
     findings.set(key, { rule: each.rule.id, severity, message, path, range: { start, end }, related, fixes, offers });
   }
-  return [...findings.values()].sort((a, b) => a.range.start - b.range.start);
+  return [...findings.values()].sort((a, b) => a.range.start - b.range.start || a.rule.localeCompare(b.rule, "en"));
 }

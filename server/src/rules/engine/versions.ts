@@ -23,8 +23,10 @@ function underAnyCurrent(assumed: TypedRgd, reported: readonly Reported[], check
   const current = RELEASES.slice(RELEASES.indexOf(assumed.release));
   const accepting = ({ report }: Reported) => current.filter((release) => report.acceptedBy?.(release));
   const disputed = reported.filter((each) => isError(each) && accepting(each).length > 0);
-  // The author writes for a later version, so that one finds what the disputed errors hide, and renders the RGD.
-  const later = disputed.flatMap(accepting)[0];
+  // The author writes for a later version, so the first that accepts the most finds what those errors hide.
+  const votes = disputed.flatMap(accepting);
+  const count = (release: Release) => votes.filter((each) => each === release).length;
+  const [later] = current.filter(count).sort((a, b) => count(b) - count(a));
   const rgd = later ? assumed.under(later) : assumed;
   const all = later ? [...check(rgd, RULES), ...disputed] : reported;
   const isCertain = (each: Reported) => !isError(each) || accepting(each).length === 0;

@@ -1,5 +1,5 @@
-import { cycles } from "../../kro/graph/order";
-import { graphOf } from "../../kro/model/graph";
+import { topologyOf } from "../../kro/model/topology";
+import { cycles } from "../../kro/topology/order";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -9,7 +9,7 @@ export const cycle: Rule = {
   summary: "Resources wait for each other, or one waits for itself.",
   check: {
     *rgd(rgd) {
-      const graph = graphOf(rgd);
+      const graph = topologyOf(rgd);
       for (const { id, references } of graph.resources) {
         for (const { place } of references.filter(({ target }) => target === id)) {
           yield {

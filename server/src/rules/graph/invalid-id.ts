@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { badName } from "./naming";
+import { badName } from "./shared/naming";
 
 export const invalidId: Rule = {
   id: "graph/invalid-id",

@@ -2,7 +2,7 @@ import { code } from "../../text/words";
 import { entryAt, headOf, itemsOf } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { sourceFault } from "../source-fault";
-import { badName } from "./naming";
+import { badName } from "./shared/naming";
 
 const inComposition = sourceFault({
   id: "graph/invalid-iterator",

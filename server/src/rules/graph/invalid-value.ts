@@ -7,7 +7,7 @@ import { code, nearest } from "../../text/words";
 import { quote, setValue, sourceOf } from "../../yaml/edits";
 import { entriesOf, headOf, isText, nodeAt, pathText, textAt } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { respell } from "../spelling";
+import { respell } from "../shared/spelling";
 
 export const invalidValue: Rule = {
   id: "graph/invalid-value",

@@ -2,7 +2,7 @@ import { shapeFaults } from "../../kro/model/shape-faults";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { keyAdvice } from "../spelling";
+import { keyAdvice } from "../shared/spelling";
 
 const HINTS = new Map([
   ["dependsOn", " kro works out the order from expressions: read a field of the other resource."],

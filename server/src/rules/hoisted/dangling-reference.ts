@@ -1,4 +1,5 @@
 import { type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
+import { typeErrors } from "../../kro/model/expression-faults";
 import { bindingOf } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
 import type { Expression } from "../../kro/read/expression";
@@ -6,9 +7,8 @@ import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code, nearest } from "../../text/words";
 import { textAt } from "../../yaml/tree";
-import { verified } from "../cel-fixes";
-import { typeErrors } from "../expressions";
 import type { Rule } from "../rule";
+import { verified } from "../shared/cel-fixes";
 
 export const danglingReference: Rule = {
   id: "hoisted/dangling-reference",

@@ -4,7 +4,7 @@ import { UNKNOWN_VALUE, violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { entriesOf, headOf, type Node, nodeAt, type Path } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { definedAt, isPlaceholder, subjectOf } from "./values";
+import { definedAt, isPlaceholder, subjectOf } from "./shared/values";
 
 export const brokenRule: Rule = {
   id: "instance/broken-rule",

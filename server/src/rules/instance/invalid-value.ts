@@ -9,8 +9,8 @@ import { quote, setValue } from "../../yaml/edits";
 import { resolvePlain } from "../../yaml/plain";
 import { headOf, isText, type Node } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
-import { definedAt, knownValues, subjectOf } from "./values";
+import { respell } from "../shared/spelling";
+import { definedAt, knownValues, subjectOf } from "./shared/values";
 
 export const invalidValue: Rule = {
   id: "instance/invalid-value",
@@ -20,7 +20,7 @@ export const invalidValue: Rule = {
     *instance(instance) {
       for (const value of knownValues(instance)) {
         const { node, schema, path } = value;
-        const violation = violations(outline(node), schema).find(({ keyword }) => keyword !== "required");
+        const violation = violations(shallowValue(node), schema).find(({ keyword }) => keyword !== "required");
         const badName = path.join() === "metadata,name" && isText(node) && !isDnsSubdomain(node.value);
         const problem = violation?.message ?? (badName ? NAME_FORM : undefined);
         if (problem) {
@@ -43,7 +43,7 @@ export const invalidValue: Rule = {
 const NAME_FORM = "must be lower-case letters, digits, `-` and `.`, and start and end with a letter or a digit";
 
 /** A value without what it holds, which is judged in its own turn. */
-function outline(node: Node): unknown {
+function shallowValue(node: Node): unknown {
   return node.kind === "scalar" ? node.value : node.kind === "list" ? node.items.map(() => UNKNOWN_VALUE) : {};
 }
 

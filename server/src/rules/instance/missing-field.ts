@@ -3,7 +3,7 @@ import { propertyOf, type Schema } from "../../kube/schema/schema";
 import { code, series } from "../../text/words";
 import { headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { definedAt, knownValues, subjectOf } from "./values";
+import { definedAt, knownValues, subjectOf } from "./shared/values";
 
 const undefaulted = (schema: Schema, keys: readonly string[] = []) =>
   keys.filter((key) => defaultOf(schema, key) === undefined).map(code);

@@ -1,8 +1,8 @@
 import { memberOf, preservesUnknown } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { keyAdvice } from "../spelling";
-import { definedAt, isPlaceholder, knownValues, subjectOf } from "./values";
+import { keyAdvice } from "../shared/spelling";
+import { definedAt, isPlaceholder, knownValues, subjectOf } from "./shared/values";
 
 export const unknownField: Rule = {
   id: "instance/unknown-field",

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { contrast, driftsOf, fieldText, managersText } from "./inspection";
+import { contrast, driftsOf, fieldText, managersText } from "./shared/inspection";
 
 export const changedField: Rule = {
   id: "live/changed-field",

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { driftsOf, fieldText, groupBy, managersText, someOf } from "./inspection";
+import { driftsOf, fieldText, groupBy, managersText, someOf } from "./shared/inspection";
 
 export const contestedField: Rule = {
   id: "live/contested-field",

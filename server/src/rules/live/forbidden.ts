@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { gapReports } from "./gaps";
+import { gapReports } from "./shared/gaps";
 
 export const forbidden: Rule = {
   id: "live/forbidden",

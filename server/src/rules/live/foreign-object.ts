@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { managersText, placeOf } from "./inspection";
+import { managersText, placeOf } from "./shared/inspection";
 
 export const foreignObject: Rule = {
   id: "live/foreign-object",

@@ -1,6 +1,6 @@
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { groupBy, managersText, placeOf, someOf, whenPruned } from "./inspection";
+import { groupBy, managersText, placeOf, someOf, whenPruned } from "./shared/inspection";
 
 export const inheritedLabel: Rule = {
   id: "live/inherited-label",
@@ -14,16 +14,20 @@ export const inheritedLabel: Rule = {
         const [carries, it] = second ? ["carry", "them"] : ["carries", "it"];
         const managers = managersText(strays.flatMap((stray) => stray.managers));
         const names = someOf(strays.map(({ name }) => name));
-        const fact = `${names} ${carries} this instance's ApplySet label, but kro did not apply ${it}${managers && `: ${managers} did`}.`;
+        const finding = `${names} ${carries} this instance's ApplySet label, but kro did not apply ${it}${managers && `: ${managers} did`}.`;
         const range = placeOf(inspection, resource);
         if (!prunable) {
-          yield { range, severity: "info", message: `${fact} kro does not prune ${it}, as the graph has no ${kind}.` };
+          yield {
+            range,
+            severity: "info",
+            message: `${finding} kro does not prune ${it}, as the graph has no ${kind}.`,
+          };
           continue;
         }
         const guarded = guard ? ` The label guard ${code(guard.name)} strips only labels that are new.` : "";
         yield {
           range,
-          message: `${fact} kro prunes ${it} ${whenPruned(inspection)}.${guarded}`,
+          message: `${finding} kro prunes ${it} ${whenPruned(inspection)}.${guarded}`,
           related: strays.slice(1).map(({ name }) => ({ range, message: `${name} is pruned too.` })),
           offers: guard ? [] : [{ kind: "label-guard" }],
         };

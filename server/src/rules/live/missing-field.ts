@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { driftsOf, fieldText } from "./inspection";
+import { driftsOf, fieldText } from "./shared/inspection";
 
 export const missingField: Rule = {
   id: "live/missing-field",

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { placeOf } from "./inspection";
+import { placeOf } from "./shared/inspection";
 
 export const missingObject: Rule = {
   id: "live/missing-object",

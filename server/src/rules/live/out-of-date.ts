@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { contrast, driftsOf, fieldText, placeOf, whenPruned } from "./inspection";
+import { contrast, driftsOf, fieldText, placeOf, whenPruned } from "./shared/inspection";
 
 const CAUSE = "The cluster may have another version of this RGD.";
 

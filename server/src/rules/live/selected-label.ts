@@ -2,7 +2,7 @@ import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code, series } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { placeOf } from "./inspection";
+import { placeOf } from "./shared/inspection";
 
 const VERSION_LABEL = "kro.run/kro-version";
 

@@ -1,6 +1,6 @@
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { driftsOf, fieldText, managersText } from "./inspection";
+import { driftsOf, fieldText, managersText } from "./shared/inspection";
 
 export const undeclaredField: Rule = {
   id: "live/undeclared-field",

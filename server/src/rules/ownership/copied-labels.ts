@@ -14,8 +14,8 @@ export const copiedLabels: Rule = {
   severity: "warning",
   summary: "A live object's labels are copied whole, and kro's ownership labels with them.",
   check: {
-    *graph(graph) {
-      for (const { use, copies } of graph.resources.flatMap(({ labels }) => labels)) {
+    *topology(topology) {
+      for (const { use, copies } of topology.resources.flatMap(({ labels }) => labels)) {
         if (use === "annotations") continue;
         for (const { from, place, inline } of copies) {
           const what =

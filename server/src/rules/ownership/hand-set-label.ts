@@ -1,15 +1,15 @@
 import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { labelKeys, refusedPrefix, removal } from "./keys";
+import { labelKeys, refusedPrefix, removal } from "./shared/keys";
 
 export const handSetLabel: Rule = {
   id: "ownership/hand-set-label",
   severity: "warning",
   summary: "One of kro's ownership labels is set by hand.",
   check: {
-    *graph(graph, { kro }) {
-      for (const placed of labelKeys(graph)) {
+    *topology(topology, { kro }) {
+      for (const placed of labelKeys(topology)) {
         const { key, use } = placed;
         const consequence = (use === "object" || use === "template") && OWNERSHIP_LABELS.get(key.name)?.[use];
         if (!consequence || refusedPrefix(placed, kro.release)) continue;

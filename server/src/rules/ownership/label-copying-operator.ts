@@ -1,7 +1,7 @@
-import type { Resource } from "../../kro/graph/model";
-import { guardOver } from "../../kube/ownership/label-guard-coverage";
+import type { Resource } from "../../kro/topology/model";
+import type { ClusterView, LabelGuard } from "../../kube/discovery/served";
+import { labelGuardOver } from "../../kube/ownership/label-guard-coverage";
 import { LABEL_COPIERS, type LabelCopier, PART_OF } from "../../kube/ownership/labels";
-import type { ClusterView, LabelGuard } from "../../kube/served";
 import { code, series } from "../../text/words";
 import type { Report, Rule } from "../rule";
 
@@ -15,9 +15,9 @@ interface Sibling {
 export const labelCopyingOperator: Rule = {
   id: "ownership/label-copying-operator",
   severity: "warning",
-  summary: "An operator copies kro's labels onto objects of a kind in the graph, which kro then prunes.",
+  summary: "An operator copies kro's labels onto objects of a kind in the topology, which kro then prunes.",
   check: {
-    *graph({ resources }, { labelCopiers, catalog }) {
+    *topology({ resources }, { labelCopiers, catalog }) {
       const owned = resources.filter(({ role }) => role === "owned");
       for (const { id, kind } of owned) {
         const copier = [...labelCopiers, ...LABEL_COPIERS].find(
@@ -42,7 +42,9 @@ export const labelCopyingOperator: Rule = {
 const siblingsOf = (copier: LabelCopier, owned: readonly Resource[], cluster: ClusterView | undefined): Sibling[] =>
   owned.flatMap((resource) => {
     const gvk = resource.kind?.gvk;
-    return gvk && copier.creates.includes(gvk.kind) ? { resource, kind: gvk.kind, guard: guardOver(cluster, gvk) } : [];
+    return gvk && copier.creates.includes(gvk.kind)
+      ? { resource, kind: gvk.kind, guard: labelGuardOver(cluster, gvk) }
+      : [];
   });
 
 const kindsOf = (siblings: readonly Sibling[]): string => series([...new Set(siblings.map(({ kind }) => kind))]);

@@ -3,15 +3,15 @@ import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { labelKeys, refusedPrefix, removal } from "./keys";
+import { labelKeys, refusedPrefix, removal } from "./shared/keys";
 
 export const reservedPrefix: Rule = {
   id: "ownership/reserved-prefix",
   severity: "error",
   summary: "A template's label or annotation starts with a prefix that kro keeps for itself.",
   check: {
-    *graph(graph, { kro }) {
-      for (const placed of labelKeys(graph)) {
+    *topology(topology, { kro }) {
+      for (const placed of labelKeys(topology)) {
         const { key, use } = placed;
         const now = refusedPrefix(placed, kro.release);
         const prefix = now ?? refusedPrefix(placed, NEWEST);

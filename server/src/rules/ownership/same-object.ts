@@ -1,14 +1,14 @@
 import { canonical, contradiction } from "../../kro/model/guards";
 import { inclusionOf } from "../../kro/model/inclusion";
 import type { TypedRgd } from "../../kro/model/typed";
-import type { RgdResource } from "../../kro/read/model";
+import { cureNote } from "../../kro/model/typekro-leftovers";
+import type { GraphNode } from "../../kro/read/model";
 import { applyEdits, insert, replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import { headOf, type Text, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const sameObject: Rule = {
   id: "ownership/same-object",
@@ -16,7 +16,7 @@ export const sameObject: Rule = {
   summary: "Two resources that are included together render one object.",
   check: {
     *rgd(rgd) {
-      const earlier = new Map<string, RgdResource[]>();
+      const earlier = new Map<string, GraphNode[]>();
       for (const resource of rgd.source.resources) {
         const name = nameOf(resource);
         const identity = name && identityOf(rgd, resource, name);
@@ -42,9 +42,9 @@ export const sameObject: Rule = {
   },
 };
 
-const nameOf = ({ body }: RgdResource): Text | undefined => textAt(body, "metadata", "name");
+const nameOf = ({ body }: GraphNode): Text | undefined => textAt(body, "metadata", "name");
 
-function identityOf(rgd: TypedRgd, resource: RgdResource, name: Text): string | undefined {
+function identityOf(rgd: TypedRgd, resource: GraphNode, name: Text): string | undefined {
   const { gvk, external, body, iterators, fields } = resource;
   if (!gvk || external || rgd.source.repeatedIds.has(resource.id)) return undefined;
   const spelt = (text: Text | undefined) => {
@@ -60,7 +60,7 @@ function identityOf(rgd: TypedRgd, resource: RgdResource, name: Text): string | 
   return JSON.stringify([gvk.group, gvk.kind, inherits ? "" : spelt(namespace), spelt(name), dimensions]);
 }
 
-function includedTogether(rgd: TypedRgd, a: RgdResource, b: RgdResource): boolean {
+function includedTogether(rgd: TypedRgd, a: GraphNode, b: GraphNode): boolean {
   const inclusion = inclusionOf(rgd);
   const requirements = [...inclusion.requirements(a), ...inclusion.requirements(b)];
   // A constant `false` turns a resource off.

@@ -1,18 +1,18 @@
-import type { LabelKey } from "../../kro/graph/model";
-import { guardOver } from "../../kube/ownership/label-guard-coverage";
+import type { LabelKey } from "../../kro/topology/model";
+import { labelGuardOver } from "../../kube/ownership/label-guard-coverage";
 import { OWNERSHIP_LABELS } from "../../kube/ownership/labels";
 import { code } from "../../text/words";
 import type { Report, Rule } from "../rule";
-import { removal } from "./keys";
+import { removal } from "./shared/keys";
 
 export const selectedLabel: Rule = {
   id: "ownership/selected-label",
   severity: "warning",
   summary: "A selector matches on one of kro's ownership labels.",
   check: {
-    *graph(graph, { catalog }) {
-      for (const { kind, labels } of graph.resources) {
-        const guard = kind && guardOver(catalog.cluster, kind.gvk);
+    *topology(topology, { catalog }) {
+      for (const { kind, labels } of topology.resources) {
+        const guard = kind && labelGuardOver(catalog.cluster, kind.gvk);
         // Every guard exempts kro, which is who applies this selector.
         const unguarded = guard?.stripsSelectors
           ? ` The label guard ${code(guard.name)} does not strip a selector that kro itself applies.`

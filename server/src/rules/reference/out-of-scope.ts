@@ -1,12 +1,12 @@
+import { typeErrors } from "../../kro/model/expression-faults";
 import { type Binding, bindingOf, inScope, namesInScope } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
 import type { Field } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
-import { verified } from "../cel-fixes";
-import { typeErrors } from "../expressions";
 import type { Rule } from "../rule";
+import { verified } from "../shared/cel-fixes";
 
 export const outOfScope: Rule = {
   id: "reference/out-of-scope",
@@ -18,12 +18,12 @@ export const outOfScope: Rule = {
         const { field } = expression;
         const binding = bindingOf(error.node.name, field, rgd.source);
         if (!binding) continue;
-        const intended = intendedName(rgd, binding, field);
+        const meant = likelyName(rgd, binding, field);
         yield {
           range: expression.rangeOf(error.node),
           message: explain(rgd, binding, field, code(error.node.name)),
-          fixes: intended
-            ? unsafeFix(`Change to ${code(intended)}`, verified(rgd, expression, [replace(error.node, intended)]))
+          fixes: meant
+            ? unsafeFix(`Change to ${code(meant)}`, verified(rgd, expression, [replace(error.node, meant)]))
             : [],
           acceptedBy: (release) => inScope(binding, field, release),
         };
@@ -33,7 +33,7 @@ export const outOfScope: Rule = {
 };
 
 /** `each`, a collection's id and its iterator are easily taken for one another. */
-function intendedName(rgd: TypedRgd, binding: Binding, field: Field): string | undefined {
+function likelyName(rgd: TypedRgd, binding: Binding, field: Field): string | undefined {
   if (!("resource" in binding) || binding.resource !== field.resource) return undefined;
   if (field.position === "readyWhen")
     return binding.kind === "iterator" ? undefined : namesInScope(field, rgd.source, rgd.release)[0];

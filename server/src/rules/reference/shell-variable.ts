@@ -1,3 +1,5 @@
+import { isShellVariable } from "../../kro/model/shell-variables";
+import { cureNote, isResidue } from "../../kro/model/typekro-leftovers";
 import type { Expression } from "../../kro/read/expression";
 import { escapeInterpolation } from "../../kro/read/interpolation";
 import { replace } from "../../text/edit";
@@ -5,8 +7,6 @@ import { safeFix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import type { Rule } from "../rule";
-import { cureNote, isResidue } from "../structure/residue";
-import { isShellVariable } from "./shell";
 
 export const shellVariable: Rule = {
   id: "reference/shell-variable",

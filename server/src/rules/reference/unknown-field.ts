@@ -1,15 +1,15 @@
 import type { Select } from "../../cel/ast";
 import type { Type } from "../../cel/types";
+import { typeErrors } from "../../kro/model/expression-faults";
 import { describeType } from "../../kro/model/type-words";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Expression } from "../../kro/read/expression";
 import { SchemaStruct } from "../../kube/schema/cel-types";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
-import { verified } from "../cel-fixes";
-import { typeErrors } from "../expressions";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
-import { cureNote } from "../structure/residue";
+import { verified } from "../shared/cel-fixes";
+import { respell } from "../shared/spelling";
 
 export const unknownField: Rule = {
   id: "reference/unknown-field",

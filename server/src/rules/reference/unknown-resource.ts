@@ -1,16 +1,16 @@
 import type { Ident } from "../../cel/ast";
+import { typeErrors } from "../../kro/model/expression-faults";
 import { bindingOf, namesInScope } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Expression } from "../../kro/read/expression";
 import { replace } from "../../text/edit";
 import { contains } from "../../text/range";
 import { advice, code, nearest } from "../../text/words";
-import { verified } from "../cel-fixes";
-import { typeErrors } from "../expressions";
 import { isHoistedNamespace } from "../hoisted/dangling-reference";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
-import { cureNote } from "../structure/residue";
+import { verified } from "../shared/cel-fixes";
+import { respell } from "../shared/spelling";
 
 const TYPE_NAMES = new Set(["string", "int", "uint", "double", "bool", "bytes", "list", "map", "type", "null_type"]);
 

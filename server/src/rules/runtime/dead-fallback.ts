@@ -1,18 +1,18 @@
 import { type Conditional, children, type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
 import { canGive, contradiction, isFallbackCall } from "../../kro/model/guards";
 import { inclusionOf } from "../../kro/model/inclusion";
 import { isPresenceTest, macrosIn } from "../../kro/model/optional-reads";
 import { namesSeenByKro } from "../../kro/model/references";
 import { bindingOf } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Expression, Field } from "../../kro/read/expression";
-import type { RgdResource } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/model";
 import { memo } from "../../text/memo";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
-import { soundExpressions } from "../expressions";
 import type { Report, Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const deadFallback: Rule = {
   id: "runtime/dead-fallback",
@@ -43,14 +43,14 @@ export const deadFallback: Rule = {
   },
 };
 
-const skippedBy = (target: RgdResource, { scalar }: Field) => ({
+const skippedBy = (target: GraphNode, { scalar }: Field) => ({
   range: scalar,
   message: `${code(target.id)} is skipped when this is false.`,
 });
 
 interface Use {
   readonly ident: Ident;
-  readonly target: RgdResource;
+  readonly target: GraphNode;
 }
 
 function skippableUses(rgd: TypedRgd, expression: Expression): Use[] {
@@ -77,7 +77,7 @@ const pathsOf = ({ whole }: Field): string[] => (whole ? [...pathsIn(whole.parse
 const ALWAYS_SET = /^(apiVersion|kind|metadata(\.(name|uid))?)$/;
 
 /** The uses that the author shields from a condition which the reader itself does not have. */
-function guardedUses(rgd: TypedRgd, expression: Expression, reader: RgdResource, uses: readonly Use[]) {
+function guardedUses(rgd: TypedRgd, expression: Expression, reader: GraphNode, uses: readonly Use[]) {
   const ternaries: Conditional[] = [];
   const probes: Expr[] = [];
   walk(expression.parsed.root, (node, parent) => {
@@ -119,7 +119,7 @@ function inStatus(rgd: TypedRgd, expression: Expression, uses: readonly Use[]): 
       (absent) => !canGive(test, outcome, (plain) => !alwaysRead(plain).some(({ target }) => target === absent)),
     );
   const reports: Report[] = [];
-  const judge = (needed: Iterable<RgdResource>, fallback: Expr) => {
+  const judge = (needed: Iterable<GraphNode>, fallback: Expr) => {
     for (const first of reports.length === 0 ? needed : []) {
       const excludes = ({ target }: Use) =>
         contradiction([...inclusion.requirements(first), ...inclusion.requirements(target)]);

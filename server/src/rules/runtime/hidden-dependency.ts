@@ -1,4 +1,5 @@
 import { type Ident, walk } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
 import { namesSeenByKro } from "../../kro/model/references";
 import { bindingOf } from "../../kro/model/scope";
 import type { TypedRgd } from "../../kro/model/typed";
@@ -6,7 +7,6 @@ import type { Expression } from "../../kro/read/expression";
 import { replace, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
 
 export const hiddenDependency: Rule = {

@@ -1,7 +1,7 @@
 import { children, type Expr, ungroup } from "../../cel/ast";
 import { canonical } from "../../kro/model/guards";
 import type { Rule } from "../rule";
-import { acceptedResults } from "./templates";
+import { acceptedResults } from "./shared/templates";
 
 /** The default of kro's `--rgd-max-collection-size`. */
 const MOST_MEMBERS = 1000;

@@ -1,6 +1,6 @@
 import { stringConstant } from "../../cel/ast";
 import { patternFault } from "../../cel/libraries/validators";
-import { soundExpressions } from "../expressions";
+import { soundExpressions } from "../../kro/model/expression-faults";
 import type { Rule } from "../rule";
 
 export const invalidPattern: Rule = {

@@ -1,5 +1,6 @@
 import type { Literal } from "../../cel/ast";
-import type { RgdResource } from "../../kro/read/model";
+import { MARKER } from "../../kro/model/typekro-leftovers";
+import type { GraphNode } from "../../kro/read/model";
 import type { Schema } from "../../kube/schema/schema";
 import { isDnsName, isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
 import { violations } from "../../kube/validation/validate";
@@ -8,9 +9,8 @@ import { code, nearest } from "../../text/words";
 import { setValue } from "../../yaml/edits";
 import { entriesOf, headOf, isText, nodeAt, type Path, pathText, type Text, textAt } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { respell } from "../spelling";
-import { MARKER } from "../structure/residue";
-import { resultLiterals, type Template, templatesOf } from "./templates";
+import { respell } from "../shared/spelling";
+import { resultLiterals, type Template, templatesOf } from "./shared/templates";
 
 export const invalidValue: Rule = {
   id: "runtime/invalid-value",
@@ -18,9 +18,7 @@ export const invalidValue: Rule = {
   summary: "A value in a template is outside what its field allows.",
   check: {
     *rgd(rgd) {
-      const templates = new Map<RgdResource | undefined, Template>(
-        templatesOf(rgd).map((each) => [each.resource, each]),
-      );
+      const templates = new Map<GraphNode | undefined, Template>(templatesOf(rgd).map((each) => [each.resource, each]));
       for (const template of templates.values()) {
         yield* invalidName(template);
         yield* invalidLabels(template);

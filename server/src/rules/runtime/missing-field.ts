@@ -1,4 +1,5 @@
 import { isSet } from "../../kro/model/shape-faults";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { defaultOf, requiredButAbsent } from "../../kro/model/written-values";
 import type { Schema } from "../../kube/schema/schema";
 import { unsafeFix } from "../../text/finding";
@@ -6,8 +7,7 @@ import { code, nearest, series } from "../../text/words";
 import { addEntry, scalarText } from "../../yaml/edits";
 import { asMapping, entriesOf, headOf, nodeAt, type Path, pathText } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { cureNote } from "../structure/residue";
-import { type Template, templatesOf } from "./templates";
+import { type Template, templatesOf } from "./shared/templates";
 
 export const missingField: Rule = {
   id: "runtime/missing-field",

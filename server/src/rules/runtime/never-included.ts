@@ -1,10 +1,10 @@
-import { referencesOf } from "../../kro/model/graph";
 import { contradiction } from "../../kro/model/guards";
 import { inclusionOf } from "../../kro/model/inclusion";
-import type { RgdResource } from "../../kro/read/model";
+import { referencesOf } from "../../kro/model/topology";
+import { cureNote } from "../../kro/model/typekro-leftovers";
+import type { GraphNode } from "../../kro/read/model";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const neverIncluded: Rule = {
   id: "runtime/never-included",
@@ -12,7 +12,7 @@ export const neverIncluded: Rule = {
   summary: "A resource needs two conditions that cannot both hold, so kro always skips it.",
   check: {
     *rgd(rgd) {
-      const clashOf = (resource: RgdResource | undefined) =>
+      const clashOf = (resource: GraphNode | undefined) =>
         resource && contradiction(inclusionOf(rgd).requirements(resource));
       for (const resource of rgd.source.resources) {
         const clash = clashOf(resource);

@@ -1,4 +1,5 @@
 import { ungroup } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
 import { type OptionalRead, OptionalReads } from "../../kro/model/optional-reads";
 import type { TypedRgd } from "../../kro/model/typed";
 import type { Declaration } from "../../kro/read/simpleschema/build";
@@ -8,9 +9,8 @@ import { type Fix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import { isText } from "../../yaml/tree";
-import { conversions, verified } from "../cel-fixes";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
+import { conversions, verified } from "../shared/cel-fixes";
 
 export const optionalField: Rule = {
   id: "runtime/optional-field",

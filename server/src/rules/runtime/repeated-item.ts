@@ -2,7 +2,7 @@ import { repeatsIn } from "../../kro/model/written-values";
 import { code, series } from "../../text/words";
 import { headOf, pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { templatesOf } from "./templates";
+import { templatesOf } from "./shared/templates";
 
 export const repeatedItem: Rule = {
   id: "runtime/repeated-item",

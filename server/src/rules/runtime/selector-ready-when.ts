@@ -1,8 +1,8 @@
+import { soundExpressions } from "../../kro/model/expression-faults";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { removeEntry } from "../../yaml/edits";
 import { entryAt } from "../../yaml/tree";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
 
 export const selectorReadyWhen: Rule = {

@@ -1,12 +1,12 @@
 import { inclusionOf } from "../../kro/model/inclusion";
+import { cureNote, MARKER } from "../../kro/model/typekro-leftovers";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import { headOf, type Text, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { cureNote, MARKER } from "../structure/residue";
-import { isApplied } from "./templates";
+import { isApplied } from "./shared/templates";
 
 const isFixed = (text: Text | undefined): text is Text =>
   !!text?.value && !/\$\{|\{\{/.test(text.value) && !MARKER.test(text.value);

@@ -1,8 +1,8 @@
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { unsafeFix } from "../../text/finding";
 import { setValue } from "../../yaml/edits";
 import { entryAt, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const statusState: Rule = {
   id: "runtime/status-state",

@@ -4,8 +4,8 @@ import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { respell } from "../spelling";
-import { resultLiterals } from "./templates";
+import { respell } from "../shared/spelling";
+import { resultLiterals } from "./shared/templates";
 
 export const unknownKey: Rule = {
   id: "runtime/unknown-key",

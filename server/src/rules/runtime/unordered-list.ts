@@ -1,12 +1,12 @@
 import { type Call, children, type Expr, stringConstant, ungroup } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
 import type { TypedRgd } from "../../kro/model/typed";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Expression } from "../../kro/read/expression";
 import { insert } from "../../text/edit";
 import type { Fix } from "../../text/finding";
-import { firstWorking, type Rewrite } from "../cel-fixes";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
+import { firstWorking, type Rewrite } from "../shared/cel-fixes";
 
 export const unorderedList: Rule = {
   id: "runtime/unordered-list",

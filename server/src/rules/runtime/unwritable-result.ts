@@ -4,9 +4,9 @@ import type { TypedRgd } from "../../kro/model/typed";
 import type { Expression } from "../../kro/read/expression";
 import { surround } from "../../text/edit";
 import { code } from "../../text/words";
-import { firstWorking } from "../cel-fixes";
 import type { Rule } from "../rule";
-import { acceptedResults } from "./templates";
+import { firstWorking } from "../shared/cel-fixes";
+import { acceptedResults } from "./shared/templates";
 
 export const unwritableResult: Rule = {
   id: "runtime/unwritable-result",

@@ -3,7 +3,7 @@ import { describeType } from "../../kro/model/type-words";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { acceptedResults } from "./templates";
+import { acceptedResults } from "./shared/templates";
 
 export const wrongShape: Rule = {
   id: "runtime/wrong-shape",

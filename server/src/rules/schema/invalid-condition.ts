@@ -10,7 +10,7 @@ import type { Range } from "../../text/range";
 import { code, nearest, series } from "../../text/words";
 import { headOf, isText, type Node, nodeAt } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { respell } from "../spelling";
+import { respell } from "../shared/spelling";
 
 const STATUSES = ["True", "False", "Unknown"];
 const BUILT_IN = ["InstanceManaged", "GraphResolved", "ResourcesReady", "Ready"];

@@ -6,7 +6,7 @@ import { violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { partOf } from "./strings";
+import { partOf } from "./shared/strings";
 
 export const invalidDefault: Rule = {
   id: "schema/invalid-default",

@@ -2,7 +2,7 @@ import { usedDeclarations, type WrittenMarker } from "../../kro/read/simpleschem
 import { propertyOf, type Schema } from "../../kube/schema/schema";
 import { advice, code, nearest } from "../../text/words";
 import type { Report, Rule } from "../rule";
-import { partOf } from "./strings";
+import { partOf } from "./shared/strings";
 
 export const invalidListType: Rule = {
   id: "schema/invalid-list-type",

@@ -7,8 +7,8 @@ import { advice, code, nearest, series } from "../../text/words";
 import { trimValue } from "../../yaml/edits";
 import type { Text } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { respell } from "../spelling";
-import { partOf, rewrite, syntaxFaults } from "./strings";
+import { respell } from "../shared/spelling";
+import { partOf, rewrite, syntaxFaults } from "./shared/strings";
 
 export const invalidMarker: Rule = {
   id: "schema/invalid-marker",

@@ -5,8 +5,8 @@ import { safeFix } from "../../text/finding";
 import { advice, code, nearest } from "../../text/words";
 import { type Entry, headOf, isText } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
-import { respell } from "../spelling";
-import { partOf, rewrite, syntaxFaults } from "./strings";
+import { respell } from "../shared/spelling";
+import { partOf, rewrite, syntaxFaults } from "./shared/strings";
 
 const SYNONYMS = new Map(
   Object.entries({

@@ -4,6 +4,7 @@ import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
 import { validationEnvironment } from "../../kro/library";
 import { describeType } from "../../kro/model/type-words";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { usedDeclarations } from "../../kro/read/simpleschema/build";
 import { IMMUTABLE_RULE, MARKERS } from "../../kro/read/simpleschema/markers";
 import { celType } from "../../kube/schema/cel-types";
@@ -12,8 +13,7 @@ import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import { describeOverload, describeWrongType, tokenOf } from "../cel/operand-type";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
-import { partOf } from "./strings";
+import { partOf } from "./shared/strings";
 
 export const invalidValidation: Rule = {
   id: "schema/invalid-validation",

@@ -1,5 +1,5 @@
+import { IN_COMPOSITION, LOOP_ITEM, residues } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION, LOOP_ITEM, residues } from "./residue";
 
 export const collapsedLoop: Rule = {
   id: "structure/collapsed-loop",

@@ -1,5 +1,5 @@
+import { IN_COMPOSITION, residues } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION, residues } from "./residue";
 
 export const enumeratedMap: Rule = {
   id: "structure/enumerated-map",

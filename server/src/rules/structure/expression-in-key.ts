@@ -1,3 +1,4 @@
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { findInterpolations } from "../../kro/read/interpolation";
 import { replace, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -6,7 +7,6 @@ import { singleQuoted } from "../../yaml/edits";
 import { sourceRange } from "../../yaml/offsets";
 import { entriesOf, isText, type Mapping, type Path, visit } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { cureNote } from "./residue";
 
 export const expressionInKey: Rule = {
   id: "structure/expression-in-key",

@@ -1,7 +1,7 @@
+import { IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
 import type { Field } from "../../kro/read/expression";
 import type { Rgd } from "../../kro/read/model";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION } from "./residue";
 
 export const frozenCondition: Rule = {
   id: "structure/frozen-condition",

@@ -1,5 +1,5 @@
+import { IN_COMPOSITION, MARKER, residues } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION, MARKER, residues } from "./residue";
 
 export const leakedMarker: Rule = {
   id: "structure/leaked-marker",

@@ -1,10 +1,10 @@
 import { ungroup } from "../../cel/ast";
 import { type LiteralFault, literalFaults } from "../../kro/model/literals";
+import { IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
 import type { Rgd } from "../../kro/read/model";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION } from "./residue";
 
 export const misplacedTernary: Rule = {
   id: "structure/misplaced-ternary",

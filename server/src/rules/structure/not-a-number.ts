@@ -1,5 +1,5 @@
+import { IN_COMPOSITION, residues } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION, residues } from "./residue";
 
 // `NaN` may run straight into a unit or a suffix, as in `NaNMi`, but no word runs into it.
 const NAN = /(?<![A-Za-z"'])NaN/;

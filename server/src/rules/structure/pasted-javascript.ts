@@ -1,6 +1,6 @@
+import { IN_COMPOSITION, LOOP_ITEM, MARKER, pastedJavaScript } from "../../kro/model/typekro-leftovers";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION, LOOP_ITEM, MARKER, pastedJavaScript } from "./residue";
 
 export const pastedJavascript: Rule = {
   id: "structure/pasted-javascript",

@@ -1,10 +1,10 @@
 import { ungroup } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
+import { IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
-import { soundExpressions } from "../expressions";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION } from "./residue";
 
 export const presenceTest: Rule = {
   id: "structure/presence-test",

@@ -1,8 +1,8 @@
-import type { RgdResource } from "../../kro/read/model";
+import { IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
+import type { GraphNode } from "../../kro/read/model";
 import { code } from "../../text/words";
 import { asMapping, nodeAt, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { IN_COMPOSITION } from "./residue";
 
 export const stubResource: Rule = {
   id: "structure/stub-resource",
@@ -24,7 +24,7 @@ export const stubResource: Rule = {
 };
 
 /** Nothing but `apiVersion`, `kind`, empty labels, and the id for a name. */
-export function isStub({ body, id }: RgdResource): boolean {
+export function isStub({ body, id }: GraphNode): boolean {
   const metadata = asMapping(nodeAt(body, "metadata"));
   const labels = asMapping(nodeAt(metadata, "labels"));
   return (

@@ -1,12 +1,12 @@
 import { literalFaults, wouldFit } from "../../kro/model/literals";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { definitionPlace } from "../../kube/schema/catalog";
 import { propertyOf } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { keyAdvice } from "../spelling";
+import { keyAdvice } from "../shared/spelling";
 import { isMisplacedTernary } from "../structure/misplaced-ternary";
-import { cureNote } from "../structure/residue";
 
 const RESOURCE_KEYS = ["readyWhen", "includeWhen", "forEach"];
 

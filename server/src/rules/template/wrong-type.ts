@@ -1,4 +1,5 @@
 import { type LiteralFault, literalFaults } from "../../kro/model/literals";
+import { cureNote } from "../../kro/model/typekro-leftovers";
 import { admits, jsonType, typeWords } from "../../kube/validation/validate";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
@@ -7,7 +8,6 @@ import { quote, sourceOf, trimValue } from "../../yaml/edits";
 import { resolvePlain } from "../../yaml/plain";
 import { headOf, isText, pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { cureNote } from "../structure/residue";
 
 export const wrongType: Rule = {
   id: "template/wrong-type",

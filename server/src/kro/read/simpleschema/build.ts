@@ -1,5 +1,5 @@
 import { type Schema, UNKNOWN_SCHEMA } from "../../../kube/schema/schema";
-import { fact } from "../../../text/memo";
+import { memoized } from "../../../text/memo";
 import {
   asMapping,
   type Entry,
@@ -11,7 +11,7 @@ import {
   type Text,
 } from "../../../yaml/tree";
 import type { Release } from "../../releases";
-import { intended } from "../model";
+import { nodeAtOrMisspelt } from "../model";
 import { MARKERS } from "./markers";
 import { type FieldSyntax, type Marker, parseField, type Word } from "./syntax";
 
@@ -54,7 +54,7 @@ export class SimpleSchema {
   readonly types = new Map<string, Declaration>();
   readonly declarations = new Map<Schema, Declaration>();
   readonly problems: Problem[] = [];
-  readonly facts = new Map<unknown, unknown>();
+  readonly memos = new Map<unknown, unknown>();
   private readonly written: Mapping | undefined;
   private readonly resolving: string[] = [];
 
@@ -62,9 +62,9 @@ export class SimpleSchema {
     schemaNode: Mapping | undefined,
     private readonly release: Release,
   ) {
-    this.written = asMapping(intended(schemaNode, "types"));
+    this.written = asMapping(nodeAtOrMisspelt(schemaNode, "types"));
     for (const entry of entriesOf(this.written)) this.customType(entry);
-    const spec = intended(schemaNode, "spec");
+    const spec = nodeAtOrMisspelt(schemaNode, "spec");
     const unreadable = spec ? spec.kind !== "map" && !isNull(spec) : !schemaNode || schemaNode.damaged;
     this.spec = unreadable ? UNKNOWN_SCHEMA : this.struct(spec);
   }
@@ -157,17 +157,19 @@ const wrap = (inner: Schema, wrapper: "list" | "map"): Schema =>
   wrapper === "list" ? { type: "array", items: inner } : { type: "object", additionalProperties: inner };
 
 /** Each declaration that reaches the generated CRD, and whether a list without keys stands above it. */
-export const usedDeclarations = fact((schema: SimpleSchema): ReadonlyMap<Declaration, { inUnkeyedList: boolean }> => {
-  const used = new Map<Declaration, { inUnkeyedList: boolean }>();
-  const visit = (current: Schema, inUnkeyedList: boolean): void => {
-    const declaration = schema.declarations.get(current);
-    const seen = declaration && used.get(declaration);
-    if (seen && (seen.inUnkeyedList || !inUnkeyedList)) return;
-    if (declaration) used.set(declaration, { inUnkeyedList });
-    for (const property of Object.values(current.properties ?? {})) visit(property, inUnkeyedList);
-    if (typeof current.additionalProperties === "object") visit(current.additionalProperties, inUnkeyedList);
-    if (current.items) visit(current.items, inUnkeyedList || current["x-kubernetes-list-type"] !== "map");
-  };
-  visit(schema.spec, false);
-  return used;
-});
+export const usedDeclarations = memoized(
+  (schema: SimpleSchema): ReadonlyMap<Declaration, { inUnkeyedList: boolean }> => {
+    const used = new Map<Declaration, { inUnkeyedList: boolean }>();
+    const visit = (current: Schema, inUnkeyedList: boolean): void => {
+      const declaration = schema.declarations.get(current);
+      const seen = declaration && used.get(declaration);
+      if (seen && (seen.inUnkeyedList || !inUnkeyedList)) return;
+      if (declaration) used.set(declaration, { inUnkeyedList });
+      for (const property of Object.values(current.properties ?? {})) visit(property, inUnkeyedList);
+      if (typeof current.additionalProperties === "object") visit(current.additionalProperties, inUnkeyedList);
+      if (current.items) visit(current.items, inUnkeyedList || current["x-kubernetes-list-type"] !== "map");
+    };
+    visit(schema.spec, false);
+    return used;
+  },
+);

@@ -1,3 +1,0 @@
-import { danglingReference } from "./dangling-reference";
-
-export const hoistedRules = [danglingReference];

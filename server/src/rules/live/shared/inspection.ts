@@ -1,0 +1,128 @@
+import type { TypedRgd } from "../../../kro/model/typed";
+import type { GraphNode } from "../../../kro/read/model";
+import type { LabelGuard, UnknownReason } from "../../../kube/discovery/served";
+import type { Difference, Step } from "../../../kube/ownership/drift";
+import type { Manager } from "../../../kube/ownership/managed-fields";
+import type { Range } from "../../../text/range";
+import { code, series } from "../../../text/words";
+import { entryAt, headOf, type Path, pathText } from "../../../yaml/tree";
+
+/** An instance's live objects, beside what its RGD renders. Nothing in it holds a Secret's value. */
+export interface Inspection {
+  readonly rgd: TypedRgd;
+  /** The text of its file, with the same offsets, as it may be quoted. */
+  readonly quotable: string;
+  /** Why kro is not pruning now, if it is not. */
+  readonly held: "suspended" | "unresolved" | undefined;
+  readonly compared: readonly Compared[];
+  readonly absent: readonly Absent[];
+  readonly strays: readonly Stray[];
+  readonly selectors: readonly Selector[];
+  readonly gaps: readonly Gap[];
+}
+
+export interface Named {
+  /** Absent for an object that names no resource of this RGD. */
+  readonly resource: GraphNode | undefined;
+  /** `Deployment shop/web`. */
+  readonly name: string;
+}
+
+export interface Compared extends Named {
+  readonly drift: readonly Drift[];
+}
+
+export interface Drift extends Omit<Difference, "path"> {
+  readonly range: Range;
+  /** Its values are a Secret's, and have been replaced. */
+  readonly secret: boolean;
+}
+
+/** Where a resource's object should be there is none, or one that is not this instance's. */
+export interface Absent extends Named {
+  readonly state: "missing" | "unserved" | "unapplied" | "taken";
+  readonly managers: readonly Manager[];
+}
+
+/** It carries the instance's ApplySet label, and the RGD does not render it. */
+export interface Stray extends Named {
+  readonly kind: string;
+  readonly appliedByKro: boolean;
+  readonly managers: readonly Manager[];
+  readonly prunable: boolean;
+  readonly guard: LabelGuard | undefined;
+}
+
+export interface Selector extends Named {
+  readonly path: Path;
+  readonly labels: readonly string[];
+  /** The guard that would strip this selector if the object were made again. */
+  readonly guard: LabelGuard | undefined;
+}
+
+/** Something that the result lacks. */
+export interface Gap {
+  readonly resource: GraphNode | undefined;
+  readonly reason: UnknownReason | "unrendered";
+  readonly message: string;
+}
+
+/** A resource's id, or else `resources`. */
+export function placeOf({ rgd }: Inspection, resource: GraphNode | undefined): Range {
+  const { node } = rgd.source;
+  return resource
+    ? headOf(resource.idNode ?? resource.node)
+    : (entryAt(node, "spec", "resources")?.key ?? headOf(node));
+}
+
+export const valueText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** `spec.ports[port=80,protocol=TCP].name`. */
+export function stepsText(steps: readonly Step[]): string {
+  const texts = steps.map((step, index) => {
+    if (typeof step === "string") return pathText([step]).replace(/^(?!\[)/, index > 0 ? "." : "");
+    if ("member" in step) return `[${valueText(step.member)}]`;
+    return `[${Object.entries(step.keys).map(([name, value]) => `${name}=${valueText(value)}`)}]`;
+  });
+  return texts.join("");
+}
+
+/** Whole, however long, because it is what the configuration names. */
+export const fieldText = ({ steps }: Drift): string => `\`${stepsText(steps)}\``;
+
+export const managerText = ({ name, subresource }: Manager, quote = code): string =>
+  subresource ? `${quote(name)} (through ${subresource})` : quote(name);
+
+export const managersText = (managers: readonly Manager[]): string =>
+  series([...new Set(managers.map((manager) => managerText(manager)))]);
+
+const MOST_NAMED = 4;
+
+/** `a, b, c, d and 3 more`. */
+export const someOf = (names: readonly string[]): string =>
+  series(names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names);
+
+/** `is 5, but the RGD renders 2`. */
+export function contrast({ declared, live, secret }: Drift): string {
+  if (secret) return "is not what the RGD renders (the values are secret)";
+  const [now, wanted] = [live, declared].map((value) => code(JSON.stringify(value)));
+  return now === wanted ? "is not what the RGD renders" : `is ${now}, but the RGD renders ${wanted}`;
+}
+
+/** Each drift of one kind, with its object. */
+export const driftsOf = ({ compared }: Inspection, kind: Drift["kind"]) =>
+  compared.flatMap(({ name, drift }) => drift.filter((each) => each.kind === kind).map((each) => ({ name, ...each })));
+
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown[]): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function whenPruned({ held }: Inspection): string {
+  if (held === "suspended") return "once the instance is no longer suspended";
+  return held ? "once every resource resolves" : "when it next reconciles";
+}
