@@ -3,7 +3,7 @@ import { environmentOf } from "../kro/library";
 import { analyzeCompositions, type Source } from "../rules/engine/analyze-composition";
 import type { Inputs } from "../rules/rule";
 import type { Interpreter } from "../typekro/interpret";
-import type { Interpretation } from "../typekro/model";
+import type { Interpretation } from "../typekro/lowering/output/model";
 import type { FileAnalysis } from "./analysis";
 import type { Documents } from "./documents";
 import { entryType, isScript } from "./files";

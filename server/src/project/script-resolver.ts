@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Resolved } from "../typekro/model";
+import type { Resolved } from "../typekro/interpreter/host";
 import { ancestors, entryType, isScript, shownPath } from "./files";
 
 interface Aliases {

@@ -7,7 +7,7 @@ import type { Topology } from "../kro/topology/model";
 import type { LabelCopier } from "../kube/ownership/labels";
 import type { Catalog, KindDefinition } from "../kube/schema/catalog";
 import type { Finding, Severity } from "../text/finding";
-import type { Composition } from "../typekro/model";
+import type { Composition } from "../typekro/lowering/output/model";
 import type { Mapping } from "../yaml/tree";
 import type { Inspection } from "./live/shared/inspection";
 

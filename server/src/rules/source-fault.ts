@@ -1,6 +1,7 @@
 import type { Severity } from "../text/finding";
-import type { FaultKind } from "../typekro/model";
-import { isNewerThanVerified, VERIFIED_VERSION } from "../typekro/table";
+import { isNewerThanVerified, VERIFIED_VERSION } from "../typekro/lowering/versions";
+import { placeOf } from "../typekro/values/places";
+import type { FaultKind } from "../typekro/values/types";
 import type { Rule, Subjects } from "./rule";
 
 interface Definition extends Pick<Rule, "id" | "summary"> {
@@ -24,14 +25,14 @@ export function sourceFault({ id, summary, fault, advice, severity = "error", un
         const { faults, installed, allowStructuralSpecDependence } = composition;
         const usual = under ? under(composition) : structural && allowStructuralSpecDependence ? "warning" : severity;
         const unverified = installed && isNewerThanVerified(installed) && (structural || id.startsWith("hoisted/"));
-        for (const { kind, place, effect, related, fixes, rejected } of usual ? faults : []) {
+        for (const { kind, node, range, effect, related, fixes, rejected } of usual ? faults : []) {
           if (kind !== fault) continue;
           const doubt =
             unverified &&
             !rejected &&
             `This was seen on TypeKro ${VERIFIED_VERSION}; the installed ${installed} may do better.`;
           const message = [effect, advice, doubt].filter(Boolean).join(" ");
-          yield { ...place, severity: doubt ? "warning" : usual, message, related, fixes };
+          yield { ...placeOf(node, range), severity: doubt ? "warning" : usual, message, related, fixes: fixes?.() };
         }
       },
     },

@@ -19,7 +19,7 @@ function attributeLines(attributes: Readonly<Record<string, string | undefined>>
 }
 
 /** A `resource` block that is to be deleted. */
-export interface Original {
+export interface ResourceBlock {
   readonly block: Block;
   /** From every instance of every module that holds it. */
   readonly instances: readonly Instance[];
@@ -30,12 +30,12 @@ export interface Original {
 }
 
 /** A data source with the same keys as the resource, which reads the same objects. */
-export function dataBlock(name: string, original: Original): string {
+export function dataBlock(name: string, resource: ResourceBlock): string {
   const kept = (attribute: string) => {
-    const expression = original.block.attributes.get(attribute);
-    return expression && original.copy(expression);
+    const expression = resource.block.attributes.get(attribute);
+    return expression && resource.copy(expression);
   };
-  const field = (each: keyof typeof IDENTITY) => identityExpression(each, original);
+  const field = (each: keyof typeof IDENTITY) => identityExpression(each, resource);
   const sections = [
     attributeLines({ provider: kept("provider"), count: kept("count"), for_each: kept("for_each") }, "  "),
     attributeLines({ api_version: field("apiVersion"), kind: field("kind") }, "  "),
@@ -44,22 +44,22 @@ export function dataBlock(name: string, original: Original): string {
   return `data "${DATA_SOURCE}" "${name}" {\n${sections.filter(Boolean).join("\n")}}`;
 }
 
-function identityExpression(field: keyof typeof IDENTITY, original: Original): string | undefined {
-  const values = new Set(original.instances.map((instance) => identityOf(instance, field)));
+function identityExpression(field: keyof typeof IDENTITY, resource: ResourceBlock): string | undefined {
+  const values = new Set(resource.instances.map((instance) => identityOf(instance, field)));
   const [first = ""] = values;
-  const manifest = original.block.attributes.get("manifest");
+  const manifest = resource.block.attributes.get("manifest");
   if (values.size === 1 && !first) return undefined;
-  if (!manifest || (values.size === 1 && !original.inModule)) return hclString(first);
-  const text = selection(manifest, IDENTITY[field], original);
+  if (!manifest || (values.size === 1 && !resource.inModule)) return hclString(first);
+  const text = selection(manifest, IDENTITY[field], resource);
   return values.has("") ? `try(${enclosed(text)}, null)` : text;
 }
 
 /** The field's own expression, as far down as the manifest is written out. */
-function selection(expression: Expression, path: readonly string[], original: Original): string {
+function selection(expression: Expression, path: readonly string[], resource: ResourceBlock): string {
   const [key, ...rest] = path;
-  if (key === undefined) return original.copy(expression);
+  if (key === undefined) return resource.copy(expression);
   const member = expression.members?.get(key);
-  return member ? selection(member, rest, original) : [enclosed(original.copy(expression)), ...path].join(".");
+  return member ? selection(member, rest, resource) : [enclosed(resource.copy(expression)), ...path].join(".");
 }
 
 function enclosed(text: string): string {
@@ -70,8 +70,8 @@ function enclosed(text: string): string {
 
 /** A value with the shape of the resource, `manifest` included, for expressions that pass the resource on whole. */
 export function localsBlock(name: string, data: string, { attributes }: Block): string {
-  const shaped = (each: string) => `merge(${each}, { manifest = ${each}.object })`;
-  const list = attributes.has("count") ? `[for one in ${data} : ${shaped("one")}]` : shaped(data);
-  const value = attributes.has("for_each") ? `{ for key, one in ${data} : key => ${shaped("one")} }` : list;
+  const withManifest = (each: string) => `merge(${each}, { manifest = ${each}.object })`;
+  const list = attributes.has("count") ? `[for one in ${data} : ${withManifest("one")}]` : withManifest(data);
+  const value = attributes.has("for_each") ? `{ for key, one in ${data} : key => ${withManifest("one")} }` : list;
   return `locals {\n  ${name} = ${value}\n}`;
 }

@@ -41,13 +41,13 @@ export function choose(state: readonly Instance[], { only = [], except = [] }: S
     .map((instance) => ({ ...instance, sensitive: sensitivePaths(instance, state) }));
   requireWholeBlocks(wanted, state);
 
-  const obstacles = new Map(wanted.map((instance) => [instance, obstacle(instance)]));
-  const held = new Map(wanted.filter((each) => obstacles.get(each)).map(({ block, address }) => [block, address]));
+  const reasons = new Map(wanted.map((instance) => [instance, whySkipped(instance)]));
+  const held = new Map(wanted.filter((each) => reasons.get(each)).map(({ block, address }) => [block, address]));
   const skipped = wanted
     .filter(({ block }) => held.has(block))
     .map((instance) => ({
       address: instance.address,
-      reason: obstacles.get(instance) ?? `it can only leave together with ${held.get(instance.block)}`,
+      reason: reasons.get(instance) ?? `it can only leave together with ${held.get(instance.block)}`,
     }));
   return { chosen: wanted.filter(({ block }) => !held.has(block)), skipped };
 }
@@ -68,7 +68,7 @@ function requireWholeBlocks(wanted: readonly Instance[], state: readonly Instanc
   );
 }
 
-function obstacle(instance: Instance): string | undefined {
+function whySkipped(instance: Instance): string | undefined {
   if (instance.type !== MANIFEST) return `it is no ${MANIFEST}`;
   if (instance.sensitive.some(holdsIdentity))
     return "Terraform marks even its name or kind as sensitive, so none of it can be copied";

@@ -2,7 +2,7 @@ import { applyEdits } from "../text/edit";
 import { MANIFEST, withoutKeys } from "./address";
 import { removedBlock } from "./blocks";
 import type { Block, ParseHcl } from "./hcl";
-import { type Leaving, ModulePatch } from "./module-patch";
+import { ModulePatch, type RemovedResource } from "./module-patch";
 import { blocksOf, loadModules, type Module, type Sources } from "./modules";
 import { Refusal } from "./refusal";
 import type { Instance } from "./state";
@@ -34,16 +34,16 @@ export function handOver(
   parse: ParseHcl,
 ): Handover {
   const modules = loadModules(sources, parse);
-  const leaving = leavingBlocks(chosen, modules);
+  const removed = removedResources(chosen, modules);
   // By address, for every caller of a module, chosen or not.
-  const deleted = new Map<string, Leaving>();
+  const deleted = new Map<string, RemovedResource>();
   for (const [prefix, module] of modules) {
-    for (const [name, each] of leaving.get(module) ?? []) deleted.set(`${prefix}${MANIFEST}.${name}`, each);
+    for (const [name, each] of removed.get(module) ?? []) deleted.set(`${prefix}${MANIFEST}.${name}`, each);
   }
   requireAllCallers(deleted, chosen, state);
   const imports = new Set([...modules].flatMap(([prefix, module]) => importsInto(deleted, prefix, module)));
   const patches = [...new Set(modules.values())].map(
-    (module) => new ModulePatch(module, leaving.get(module) ?? new Map(), imports),
+    (module) => new ModulePatch(module, removed.get(module) ?? new Map(), imports),
   );
   const changes = patches
     .flatMap((patch) => [...patch.edits()])
@@ -54,8 +54,8 @@ export function handOver(
 }
 
 /** For each module, its blocks that leave, by name. */
-function leavingBlocks(chosen: readonly Instance[], modules: ReadonlyMap<string, Module>) {
-  const leaving = new Map<Module, Map<string, Leaving>>();
+function removedResources(chosen: readonly Instance[], modules: ReadonlyMap<string, Module>) {
+  const removed = new Map<Module, Map<string, RemovedResource>>();
   for (const instance of chosen) {
     const { address, name } = instance;
     const module = modules.get(instance.module && `${withoutKeys(instance.module)}.`);
@@ -70,15 +70,15 @@ function leavingBlocks(chosen: readonly Instance[], modules: ReadonlyMap<string,
       throw new Refusal(
         `${instance.block} is declared in ${declared.file.path} and ${again.file.path}. Merge them first.`,
       );
-    const named = leaving.get(module) ?? new Map<string, Leaving>();
+    const named = removed.get(module) ?? new Map<string, RemovedResource>();
     named.set(name, { ...declared, instances: [...(named.get(name)?.instances ?? []), instance] });
-    leaving.set(module, named);
+    removed.set(module, named);
   }
-  return leaving;
+  return removed;
 }
 
 function requireAllCallers(
-  deleted: ReadonlyMap<string, Leaving>,
+  deleted: ReadonlyMap<string, RemovedResource>,
   chosen: readonly Instance[],
   state: readonly Instance[],
 ): void {
@@ -100,7 +100,7 @@ function requireUnshared(changes: readonly Change[], modules: ReadonlyMap<string
 }
 
 /** Terraform refuses an `import` block whose resource is no longer declared. */
-function importsInto(deleted: ReadonlyMap<string, Leaving>, prefix: string, module: Module): Block[] {
+function importsInto(deleted: ReadonlyMap<string, RemovedResource>, prefix: string, module: Module): Block[] {
   return blocksOf(module, "import").flatMap(({ file, block }) => {
     const to = file.traversals.find(({ steps }) => steps[0]?.start === block.attributes.get("to")?.start);
     return deleted.has(prefix + to?.steps.flatMap(({ name }) => name ?? []).join(".")) ? block : [];

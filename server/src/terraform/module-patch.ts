@@ -11,14 +11,14 @@ import { Refusal } from "./refusal";
 import type { Instance } from "./state";
 
 /** A `resource` block that leaves Terraform. */
-export interface Leaving {
+export interface RemovedResource {
   readonly file: ModuleFile;
   readonly block: Block;
   readonly instances: readonly Instance[];
 }
 
 /** A new block, and the name by which expressions reach it. */
-interface StandIn {
+interface Replacement {
   readonly reference: string;
   text: string;
 }
@@ -29,15 +29,15 @@ const ADDRESS_BLOCKS = new Set(["moved", "removed"]);
 /** The edits to one module. A block gets a data source only if something that stays refers to it. */
 export class ModulePatch {
   readonly notes = new Set<string>();
-  private readonly dataSources = new Map<Leaving, StandIn>();
-  private readonly locals = new Map<Leaving, StandIn>();
+  private readonly dataSources = new Map<RemovedResource, Replacement>();
+  private readonly locals = new Map<RemovedResource, Replacement>();
   private readonly dataNames: Set<string>;
   private readonly localNames: Set<string>;
 
-  /** `leaving` is by name. `dropped` are the other blocks to delete. */
+  /** `removed` is by name. `dropped` are the other blocks to delete. */
   constructor(
     private readonly module: Module,
-    private readonly leaving: ReadonlyMap<string, Leaving>,
+    private readonly removed: ReadonlyMap<string, RemovedResource>,
     private readonly dropped: ReadonlySet<Block>,
   ) {
     this.dataNames = new Set(blocksOf(module, "data", DATA_SOURCE).map(({ block }) => block.labels[1] ?? ""));
@@ -45,7 +45,7 @@ export class ModulePatch {
   }
 
   edits(): Map<ModuleFile, TextEdit[]> {
-    const deleted = new Set([...this.dropped, ...[...this.leaving.values()].map(({ block }) => block)]);
+    const deleted = new Set([...this.dropped, ...[...this.removed.values()].map(({ block }) => block)]);
     const stays = (block: Block) => !deleted.has(block) && !ADDRESS_BLOCKS.has(block.type);
     const edits = new Map(
       this.module.files.map((file) => [
@@ -56,10 +56,10 @@ export class ModulePatch {
         }),
       ]),
     );
-    for (const [name, leaving] of this.leaving) {
-      const { file, block } = leaving;
-      const standIns = [this.dataSources, this.locals].flatMap((each) => each.get(leaving)?.text ?? []);
-      const text = [removedBlock(`${MANIFEST}.${name}`), ...standIns].join("\n\n");
+    for (const [name, removed] of this.removed) {
+      const { file, block } = removed;
+      const replacements = [this.dataSources, this.locals].flatMap((each) => each.get(removed)?.text ?? []);
+      const text = [removedBlock(`${MANIFEST}.${name}`), ...replacements].join("\n\n");
       edits.get(file)?.push(replace(block, text.replace(/\r?\n/g, lineBreakOf(file.text))));
     }
     return edits;
@@ -74,48 +74,51 @@ export class ModulePatch {
   private redirect(file: ModuleFile, { steps, block, attribute }: Traversal): TextEdit[] {
     const [first] = steps;
     const [type, name, ...rest] = steps.slice(first?.name === "resource" ? 1 : 0);
-    const leaving = type?.name === MANIFEST ? this.leaving.get(name?.name ?? "") : undefined;
-    if (!first || !name || !leaving) return [];
+    const removed = type?.name === MANIFEST ? this.removed.get(name?.name ?? "") : undefined;
+    if (!first || !name || !removed) return [];
     const head = span(first, name);
     const place = () => placeOf(file, head.start);
     const argument = block.type === "locals" ? undefined : attribute;
     if (argument === "replace_triggered_by")
       throw new Refusal(`${place()}: \`replace_triggered_by\` cannot name a data source. Remove this entry first.`);
-    if (argument === "depends_on") return [replace(head, this.dataSource(leaving))];
+    if (argument === "depends_on") return [replace(head, this.dataSource(removed))];
 
-    const [field, ...inside] = afterKey(rest, leaving.block);
-    if (field?.kind !== "name") return [replace(head, this.local(leaving))];
+    const [field, ...inside] = afterKey(rest, removed.block);
+    if (field?.kind !== "name") return [replace(head, this.local(removed))];
     if (field.name !== "manifest" && field.name !== "object")
       throw new Refusal(`${place()}: a data source has no ${code(field.name ?? "")}. Remove this reference first.`);
-    const surprise = surpriseIn(inside, field.name, leaving);
-    if (surprise) this.notes.add(`${place()} ${surprise}`);
-    return [replace(head, this.dataSource(leaving)), replace(field, ".object")];
+    const difference = differenceIn(inside, field.name, removed);
+    if (difference) this.notes.add(`${place()} ${difference}`);
+    return [replace(head, this.dataSource(removed)), replace(field, ".object")];
   }
 
-  private dataSource(leaving: Leaving): string {
-    const known = this.dataSources.get(leaving);
+  private dataSource(removed: RemovedResource): string {
+    const known = this.dataSources.get(removed);
     if (known) return known.reference;
-    const { file, block, instances } = leaving;
-    const name = claim(block.labels[1] ?? "", this.dataNames);
-    const standIn = { reference: `data.${DATA_SOURCE}.${name}`, text: "" };
-    this.dataSources.set(leaving, standIn);
+    const { file, block, instances } = removed;
+    const name = reserveName(block.labels[1] ?? "", this.dataNames);
+    const replacement = { reference: `data.${DATA_SOURCE}.${name}`, text: "" };
+    this.dataSources.set(removed, replacement);
     const copy = (range: Range) =>
       applyEdits(file.text.slice(0, range.end), this.redirectAll(file, range)).slice(range.start);
-    standIn.text = dataBlock(name, { block, instances, inModule: this.module.directory !== ROOT, copy });
-    return standIn.reference;
+    replacement.text = dataBlock(name, { block, instances, inModule: this.module.directory !== ROOT, copy });
+    return replacement.reference;
   }
 
-  private local(leaving: Leaving): string {
-    const known = this.locals.get(leaving);
+  private local(removed: RemovedResource): string {
+    const known = this.locals.get(removed);
     if (known) return known.reference;
-    const name = claim(`${MANIFEST}_${leaving.block.labels[1]}`, this.localNames);
-    const standIn = { reference: `local.${name}`, text: localsBlock(name, this.dataSource(leaving), leaving.block) };
-    this.locals.set(leaving, standIn);
-    return standIn.reference;
+    const name = reserveName(`${MANIFEST}_${removed.block.labels[1]}`, this.localNames);
+    const replacement = {
+      reference: `local.${name}`,
+      text: localsBlock(name, this.dataSource(removed), removed.block),
+    };
+    this.locals.set(removed, replacement);
+    return replacement.reference;
   }
 }
 
-function claim(wanted: string, taken: Set<string>): string {
+function reserveName(wanted: string, taken: Set<string>): string {
   const name = unused(wanted, taken, "_");
   taken.add(name);
   return name;
@@ -129,7 +132,7 @@ function afterKey(steps: readonly Step[], { attributes }: Block): readonly Step[
 }
 
 /** How the live object will differ from what the expression read until now. */
-function surpriseIn(steps: readonly Step[], field: string, { instances }: Leaving): string | undefined {
+function differenceIn(steps: readonly Step[], field: string, { instances }: RemovedResource): string | undefined {
   const path = steps.map(({ name }) => name).join(".");
   if (/^(metadata(\.labels)?)?$/.test(path))
     return "reads all labels, which will include kro's. kro may prune an object that copies them.";

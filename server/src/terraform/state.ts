@@ -98,24 +98,24 @@ function parseJson(text: string): unknown {
   }
 }
 
-function shaped<Schema extends v.GenericSchema>(schema: Schema, value: unknown): v.InferOutput<Schema> {
+function validated<Schema extends v.GenericSchema>(schema: Schema, value: unknown): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
   throw new Refusal(`The state is not as Terraform writes it, at \`${v.getDotPath(result.issues[0]) ?? "."}\`.`);
 }
 
-function located(module: string, type: string, name: string, key: string | number | undefined) {
+function addressesOf(module: string, type: string, name: string, key: string | number | undefined) {
   const address = `${module && `${module}.`}${type}.${name}${keyText(key)}`;
   return { address, block: withoutKeys(address), module, type, name, key };
 }
 
 function fromStateFile(state: unknown): Instance[] {
-  const managed = shaped(StateFile, state).resources.filter(({ mode }) => mode === "managed");
+  const managed = validated(StateFile, state).resources.filter(({ mode }) => mode === "managed");
   return managed.flatMap(({ module = "", type, name, provider, instances }) =>
     instances
       .filter(({ deposed }) => !deposed)
       .map(({ index_key, attributes, sensitive_attributes, dependencies }) => ({
-        ...located(module, type, name, index_key),
+        ...addressesOf(module, type, name, index_key),
         manifest: valueAt(attributes, "manifest", "value"),
         object: valueAt(attributes, "object", "value"),
         sensitive: type === MANIFEST ? inManifest(sensitive_attributes.map(markedPath)) : [],
@@ -126,17 +126,17 @@ function fromStateFile(state: unknown): Instance[] {
 }
 
 const markedPath = (steps: unknown): Path =>
-  shaped(v.array(Step), steps).map(({ value }) => (typeof value === "object" ? value.value : value));
+  validated(v.array(Step), steps).map(({ value }) => (typeof value === "object" ? value.value : value));
 
 const inManifest = (paths: readonly Path[]): Path[] =>
   paths.filter(([first = "manifest"]) => first === "manifest").map((path) => path.slice(1));
 
 function fromShownModule(module: unknown): Instance[] {
-  const { address = "", resources, child_modules } = shaped(ShownModule, module);
+  const { address = "", resources, child_modules } = validated(ShownModule, module);
   const own = resources
     .filter(({ mode, deposed_key }) => mode === "managed" && !deposed_key)
     .map(({ type, name, index, values, sensitive_values, depends_on }) => ({
-      ...located(address, type, name, index),
+      ...addressesOf(address, type, name, index),
       manifest: valueAt(values, "manifest"),
       object: valueAt(values, "object"),
       sensitive: inManifest([...leavesOf(sensitive_values)].flatMap(([path, mark]) => (mark === true ? [path] : []))),

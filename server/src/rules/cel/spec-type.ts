@@ -9,8 +9,8 @@ export const specType: Rule = {
   severity: "error",
   summary: "A composition puts a spec value in a field that kro will not take its type for.",
   check: {
-    *composition({ placements }, { catalog }) {
-      for (const { place, name, type, gvk, path, related, asInteger, asString } of placements) {
+    *composition({ specUses }, { catalog }) {
+      for (const { place, name, type, gvk, path, related, asInteger, asString } of specUses) {
         const { type: expected, comparesStructs } = expectationAt(catalog.lookup(gvk).definition?.schema, path, false);
         if (!misfit(type, expected, comparesStructs)) continue;
         const wantsInteger = type.kind === "double" && expected.kind === "int";

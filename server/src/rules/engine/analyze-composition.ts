@@ -2,7 +2,8 @@ import type { Topology } from "../../kro/topology/model";
 import type { Finding, Place } from "../../text/finding";
 import { emptyAt } from "../../text/range";
 import { type CommentSyntax, withoutSuppressed } from "../../text/suppression";
-import type { Composition, Fault, Interpretation } from "../../typekro/model";
+import type { Composition, Interpretation } from "../../typekro/lowering/output/model";
+import type { Fault } from "../../typekro/values/types";
 import { RULES } from "../all";
 import type { Inputs } from "../rule";
 import { faultInHelper, helperReports } from "../structure/fault-in-helper";
@@ -35,7 +36,7 @@ export function analyzeCompositions(
     if (own && source.cutShort)
       reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: source.refusal ?? CUT_SHORT } });
     for (const composition of source.compositions) {
-      const faults = composition.faults.filter((fault) => !isSpared(fault, composition, calls));
+      const faults = composition.faults.filter((fault) => !readsOnlyConstants(fault, composition, calls));
       const all = check({ ...composition, faults }, source, inputs);
       reported.push(...all.filter(({ report }) => (report.path ?? source.path) === path));
       const elsewhere = own ? toFindings(all, inputs).filter((finding) => (finding.path ?? path) !== path) : [];
@@ -62,7 +63,8 @@ function check(composition: Composition, { installed }: Source, inputs: Inputs):
 const samePlace = (a: Place, b: Place): boolean => a.path === b.path && a.range.start === b.range.start;
 
 /** A composition that is always nested with a constant for a field never sees a placeholder there. */
-function isSpared({ fields, kind }: Fault, { graph }: Composition, calls: Composition["nested"]): boolean {
+function readsOnlyConstants({ refs, kind }: Fault, { graph }: Composition, calls: Composition["nested"]): boolean {
+  const fields = refs.flatMap(({ resource, path }) => (resource ? [] : path.slice(0, 1)));
   const own = calls.filter(({ place }) => samePlace(place, graph.place));
   const constant = (field: string) => own.every(({ constants }) => constants.includes(field));
   return kind !== "dropped-field" && own.length > 0 && fields.length > 0 && fields.every(constant);

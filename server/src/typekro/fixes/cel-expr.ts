@@ -1,0 +1,82 @@
+import ts from "typescript";
+import { replace, surround, type TextEdit } from "../../text/edit";
+import { type Fix, unsafeFix } from "../../text/finding";
+import type { Machine } from "../values/frame";
+import { rangeOf } from "../values/places";
+import { bare, descendants, holdsComments, operatorOf, wrapped } from "../values/syntax";
+import type { Ref } from "../values/types";
+import { importing } from "./imports";
+import { stringLiteral } from "./rewrites";
+import { type CelParts, toCel } from "./to-cel";
+
+export function celCall(parts: CelParts, file: ts.SourceFile): { text: string; edits: TextEdit[] } {
+  const joined: CelParts[number][] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (typeof part === "string" && typeof last === "string") joined.splice(-1, 1, last + part);
+    else joined.push(part);
+  }
+  const { local, edits } = importing("Cel", file);
+  return {
+    text: `${local}.expr(${joined.map((part) => (typeof part === "string" ? stringLiteral(part) : part.code)).join(", ")})`,
+    edits,
+  };
+}
+
+export function replaceWithCel(title: string, node: ts.Node, parts: CelParts | undefined): Fix[] {
+  if (!parts || holdsComments(node)) return [];
+  const { text, edits } = celCall(parts, node.getSourceFile());
+  return unsafeFix(title, [...edits, replace(rangeOf(node), text)]);
+}
+
+/** The whole computation that `node` is a step of. */
+function outermost(node: ts.Node): ts.Node {
+  const { parent } = wrapped(node);
+  const isOperand = operatorOf(parent) !== undefined && !/^(.?.?[^=!<>]=|=|\?\?|,)$/.test(operatorOf(parent) ?? "");
+  const isStep =
+    (ts.isPropertyAccessExpression(parent) || ts.isCallExpression(parent)) && bare(parent.expression) === node;
+  const isTest = ts.isConditionalExpression(parent) && bare(parent.condition) === node;
+  return isOperand || isStep || isTest || ts.isTemplateSpan(parent)
+    ? outermost(ts.isTemplateSpan(parent) ? parent.parent : parent)
+    : node;
+}
+
+/** Where the result is a field's value, at once or through a `return`. Anywhere else, JavaScript may go on to use it. */
+function isFinal(node: ts.Node): boolean {
+  const { parent } = wrapped(node);
+  const holders = [ts.isPropertyAssignment, ts.isArrayLiteralExpression, ts.isReturnStatement, ts.isArrowFunction];
+  if (holders.some((is) => is(parent))) return true;
+  if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name)) return false;
+  const { name } = parent;
+  const uses = descendants(parent.parent.parent.parent).filter(
+    (each) => each !== name && ts.isIdentifier(each) && each.text === name.text,
+  );
+  return uses.every((use) => ts.isShorthandPropertyAssignment(use.parent) || ts.isPropertyAssignment(use.parent));
+}
+
+export function celFix(step: ts.Node, { values }: Machine): Fix[] {
+  const node = outermost(step);
+  return isFinal(node) ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values })) : [];
+}
+
+export function stringFix(node: ts.Node, ref: Ref): Fix[] {
+  if (ref.optional || !ts.isPropertyAssignment(node.parent)) return [];
+  const inner = ts.isTemplateExpression(node)
+    ? node.templateSpans[0]?.expression
+    : ts.isCallExpression(node)
+      ? undefined
+      : node;
+  if (inner !== node) {
+    const argument = ts.isCallExpression(node) && node.expression.getText() === "String" ? node.arguments[0] : inner;
+    return replaceWithCel(
+      "Convert it with CEL's `string`",
+      node,
+      argument && ["string(", { code: argument.getText() }, ")"],
+    );
+  }
+  const { local, edits } = importing("Cel", node.getSourceFile());
+  return unsafeFix("Convert it with CEL's `string`", [
+    ...edits,
+    ...surround(rangeOf(node), `${local}.expr('string(', `, ", ')')"),
+  ]);
+}

@@ -1,0 +1,65 @@
+import ts from "typescript";
+import { escapeInterpolation } from "../../kro/read/interpolation";
+import { insert, replace } from "../../text/edit";
+import { type Fix, safeFix, unsafeFix } from "../../text/finding";
+import type { Range } from "../../text/range";
+import { code } from "../../text/words";
+import type { Machine } from "../values/frame";
+import { quote, rangeOf } from "../values/places";
+import { holdsComments, operatorOf, wrapped } from "../values/syntax";
+import type { Ref } from "../values/types";
+
+// Fixes that rewrite an expression or a string where it stands, and need no `Cel.expr`.
+
+export const stringLiteral = (text: string): string =>
+  `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+
+/** For `a + b` on strings. */
+export function templateFix(step: ts.Node, { values }: Machine): Fix[] {
+  let node = step;
+  while (operatorOf(node.parent) === "+") node = node.parent;
+  if (operatorOf(node) !== "+" || holdsComments(node)) return [];
+  const operands = (each: ts.Node): ts.Node[] =>
+    ts.isBinaryExpression(each) && operatorOf(each) === "+" ? [...operands(each.left), each.right] : [each];
+  const piece = (each: ts.Node) => {
+    if (ts.isStringLiteral(each))
+      return JSON.stringify(each.text)
+        .slice(1, -1)
+        .replaceAll('\\"', '"')
+        .replace(/`|\$(?=\{|$)/g, "\\$&");
+    return ts.isTemplateLiteral(each) ? each.getText().slice(1, -1) : `\${${each.getText()}}`;
+  };
+  const isText = (each: ts.Node) => {
+    const value = values.get(each);
+    return value?.kind === "ref"
+      ? value.shape.kind === "string"
+      : ts.isStringLiteral(each) || ts.isTemplateLiteral(each);
+  };
+  // Until a string is met, `+` adds numbers.
+  if (!operands(node).slice(0, 2).some(isText)) return [];
+  return safeFix("Use a template literal", [replace(rangeOf(node), `\`${operands(node).map(piece).join("")}\``)]);
+}
+
+export function explicitTrueFix(node: ts.Node, { path }: Ref): Fix[] {
+  const isPlain = path.length === 1 && ts.isPropertyAccessExpression(node) && operatorOf(wrapped(node).parent) !== "!";
+  return isPlain ? unsafeFix("Compare with `true`", [insert(node.end, " === true")]) : [];
+}
+
+/** For a `${…}` inside the string `node` that is not meant for kro. */
+export function escapeFix(text: string, node: ts.Node, range: Range | undefined): Fix[] {
+  const escaped = escapeInterpolation(text);
+  const quoted = node.getText().startsWith('"') ? escaped.replaceAll('"', '\\"') : escaped;
+  const source = ts.isStringLiteral(node) ? quoted : quoted.replaceAll("${", "\\${").slice(1);
+  return safeFix("Escape it", range && !/["\\]/.test(text) ? [replace(range, source)] : undefined);
+}
+
+export const changeToFix = (range: Range | undefined, name: string | undefined): Fix[] =>
+  name && range ? unsafeFix(`Change to ${code(name)}`, [replace(range, name)]) : [];
+
+export const useInsteadFix = (node: ts.Node, other: ts.Node): Fix[] =>
+  unsafeFix(`Use ${quote(other)}`, [replace(rangeOf(node), other.getText())]);
+
+export function integerFix(definition: ts.Node): Fix[] {
+  const text = definition.getText().replace("number", "number.integer");
+  return unsafeFix("Declare it as `number.integer`", [replace(rangeOf(definition), text)]);
+}

@@ -1,0 +1,84 @@
+import ts from "typescript";
+import { code } from "../../../text/words";
+import { explicitTrueFix } from "../../fixes/rewrites";
+import { faultsOf, refsBehind, unknownFrom } from "../../values/derived";
+import { type Frame, mayAddResources, report } from "../../values/frame";
+import { quote } from "../../values/places";
+import { isInside, mentions, syntaxOf, wrapped } from "../../values/syntax";
+import type { Condition, Fault, Ref, Value } from "../../values/types";
+import { isRef, refName, truthOf, UNKNOWN } from "../../values/values";
+
+/** The reference whose truth or presence is all that a test asks. */
+export const testedBy = (value: Value): Value["tests"] =>
+  isRef(value) ? (value.faults?.length ? undefined : { ref: value, strict: false }) : value.tests;
+
+function categoryOf(value: Value): Condition["category"] {
+  const tests = testedBy(value);
+  if (tests) {
+    const { ref, strict } = tests;
+    if (ref.resource || (ref.shape.kind === "boolean" && !strict)) return "flag";
+    if (ref.optional && !ref.defaulted) return "presence";
+    return ref.shape.kind === "unknown" && !strict ? "opaque" : "constant";
+  }
+  if (faultsOf(value).length > 0) return "computed";
+  if (truthOf(value) !== undefined) return "constant";
+  return value.kind === "api" || unknownFrom([value]) !== UNKNOWN ? "opaque" : "unknown";
+}
+
+export function conditionOf(
+  form: Condition["form"],
+  test: ts.Node,
+  value: Value,
+  frame: Frame,
+  holds = true,
+): Condition {
+  const category = categoryOf(value);
+  const truth = category === "opaque" ? undefined : truthOf(value);
+  if (form === "count" && category !== "constant") mayAddResources(frame);
+  const taken = truth === undefined ? undefined : truth === holds;
+  return { form, test, value, holds, taken, category, writtenIn: frame.inComposition ? frame.run : undefined };
+}
+
+/** The branches that some instance could take: the one for a test that holds comes first. */
+export function branchesOf(form: Condition["form"], test: ts.Node, value: Value, frame: Frame): Condition[] {
+  const both = [true, false].map((holds) => conditionOf(form, test, value, frame, holds));
+  return both.filter(({ category, taken }) => category !== "constant" || taken);
+}
+
+export const varies = ({ category }: Condition): boolean => !["unknown", "opaque", "constant"].includes(category);
+
+/** Whether the test is one that TypeKro finds in the text of the composition's function. */
+export const namesSpec = ({ writtenIn, test }: Condition): boolean => !!writtenIn && mentions(test, writtenIn.specName);
+
+/** What went wrong before the test, as in a comparison that was stored in a variable. */
+export const earlierFaults = ({ value, test }: Condition): Fault[] =>
+  faultsOf(value).filter(({ node }) => !isInside(node, test));
+
+export function optionalFlagFault(ref: Ref, node: ts.Node): Fault {
+  const effect = `For the optional ${code(refName(ref))}, TypeKro writes only \`has(…)\`, so \`false\` counts as true.`;
+  return { kind: "optional-flag", node, effect, refs: [ref], fixes: () => explicitTrueFix(node, ref) };
+}
+
+/** Whether the composition's own text tests the field, for which TypeKro renders once more without it. */
+export function isTestedInText({ path }: Ref, { run }: Frame): boolean {
+  const tests = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
+  return syntaxOf(run?.composition.build).some(
+    (node) =>
+      ts.isPropertyAccessExpression(node) &&
+      node.name.text === path.at(-1) &&
+      tests.some((is) => is(wrapped(node).parent)),
+  );
+}
+
+export const conditionsSince = (
+  createdUnder: readonly Condition[],
+  { conditions }: Pick<Frame, "conditions">,
+): Condition[] =>
+  conditions.filter((condition) => condition.category !== "constant" && !createdUnder.includes(condition));
+
+/** For a branch that throws. */
+export function reportLostCheck({ category, taken, test, value }: Condition, frame: Frame): void {
+  if (category !== "computed" || taken !== false || !frame.inComposition) return;
+  const effect = `${quote(test)} is tested once, on a placeholder, so this check never fires and is not in the RGD.`;
+  report(frame, { kind: "lost-check", node: test, effect, refs: refsBehind(value) });
+}

@@ -1,0 +1,167 @@
+import ts from "typescript";
+import { nameProblem } from "../../../kro/read/names";
+import { code } from "../../../text/words";
+import { includeWhenFix } from "../../fixes/include-when";
+import { refsBehind } from "../../values/derived";
+import { type Frame, isUnderOpaqueTest, type Machine } from "../../values/frame";
+import { placeOf, quote } from "../../values/places";
+import {
+  bare,
+  calleeName,
+  chainRoot,
+  descendants,
+  hasLiteralId,
+  isFunction,
+  isInside,
+  isNamed,
+  logicalOperands,
+  operatorOf,
+  wrapped,
+} from "../../values/syntax";
+import type { Condition, Fault, Run } from "../../values/types";
+import { fieldOf, isRef, stringOf, truthOf } from "../../values/values";
+import { camelCase, LOWERED_CALLEES } from "../versions";
+import { earlierFaults, namesSpec, varies } from "./conditions";
+import { copiedTextFault, notCel } from "./copied-text";
+
+/** A call of a factory. */
+interface FactoryCall {
+  readonly call: ts.CallExpression;
+  readonly name: string;
+  readonly frame: Frame;
+}
+
+/** What goes wrong with the conditions and loops under which a resource is made. The outermost fault is the one. */
+export function controlFlowFaults(call: ts.CallExpression, id: string | undefined, frame: Frame): Fault[] {
+  if (isUnderOpaqueTest(frame)) return [];
+  const factoryCall = { call, name: id ? code(id) : "the resource", frame };
+  for (const condition of frame.conditions) {
+    const copiedAnyway = !frame.run?.outer && namesSpec(condition) && !whyNotLowered(condition, factoryCall);
+    const fault = varies(condition) || copiedAnyway ? conditionFault(condition, factoryCall) : undefined;
+    if (fault)
+      return [
+        { related: [{ ...placeOf(calleeName(call) ?? call), message: `This makes ${factoryCall.name}.` }], ...fault },
+      ];
+  }
+  return [];
+}
+
+function conditionFault(condition: Condition, factoryCall: FactoryCall): Fault | undefined {
+  const { machine } = factoryCall.frame;
+  const reason = whyNotLowered(condition, factoryCall);
+  const refs = refsBehind(condition.value);
+  if (condition.form === "each" || condition.form === "count") {
+    const cause = reason ?? whyLoopIsGarbled(condition);
+    const result =
+      condition.form === "count"
+        ? "The RGD has it a fixed number of times, or not at all"
+        : "The RGD has no working `forEach` for it";
+    const effect = `This loop does not repeat ${factoryCall.name} for each instance, because ${cause}. ${result}.`;
+    return cause ? { kind: "unlowered-loop", node: condition.test, effect, refs } : iteratorFault(condition);
+  }
+  const fixes = () => includeWhenFix(condition.test, machine);
+  if (!reason) {
+    const fault = copiedTextFault(condition.test, condition, machine) ?? emptyBranchFault(condition, factoryCall);
+    return fault && { fixes, ...fault };
+  }
+  const result = condition.taken ? "every instance gets it" : "it is missing from the RGD, or is there empty";
+  const effect = `This does not decide whether ${factoryCall.name} exists, because ${reason}. It gets no \`includeWhen\`, and ${result}.`;
+  const capitalised = /^[A-Z]/.test(calleeName(factoryCall.call)?.text ?? "");
+  const rejected =
+    !!condition.writtenIn && capitalised && (condition.form === "switch" || ts.isIdentifier(bare(condition.test)));
+  const stored = earlierFaults(condition).find(({ node }) => node.getSourceFile() === condition.test.getSourceFile());
+  return { kind: "unlowered-condition", node: stored?.node ?? condition.test, effect, refs, rejected, fixes };
+}
+
+/** TypeKro names the iterator after the loop's variable, or `item` if that is destructured. */
+function iteratorFault({ iterator, test, value }: Condition): Fault | undefined {
+  if (!iterator || !nameProblem(iterator)) return undefined;
+  const effect = `TypeKro names this loop's iterator ${code(iterator)}, which kro refuses.`;
+  return { kind: "invalid-iterator", node: test, effect, refs: refsBehind(value) };
+}
+
+const FORMS: Partial<Record<Condition["form"], string>> = {
+  switch: "TypeKro does not lower `switch`",
+  exit: "TypeKro does not lower an early `return`, `continue` or `break`",
+  or: "TypeKro does not lower `||`",
+  count: "TypeKro lowers only `for…of`, `.map` and `.forEach` over a list",
+};
+
+function whyNotLowered(condition: Condition, { call, frame }: FactoryCall): string | undefined {
+  const { writtenIn, form } = condition;
+  if (frame.run?.composition.buildStatus) return "`toResourceGraph` lowers no control flow";
+  if (!writtenIn) return "it is in a helper, and TypeKro reads only the text of the composition's function";
+  if (FORMS[form]) return FORMS[form];
+  if (!namesSpec(condition))
+    return "TypeKro follows only what names the spec parameter itself, and no variable, item or resource";
+  if (frame.run !== writtenIn) return whyNestedIsNotLowered(condition, frame.run);
+  if (!frame.inComposition && !isInside(call, governedBy(condition)))
+    return "the factory is called in a helper, where TypeKro does not look";
+  const callee = calleeName(call)?.text ?? "";
+  const known = LOWERED_CALLEES.has(callee) || writtenIn.rendering.resources.some(({ gvk }) => gvk?.kind === callee);
+  if (!known) return `TypeKro does not know ${code(callee)} as the name of a factory`;
+  return hasLiteralId(call) ? undefined : "the factory's `id` is not a string literal";
+}
+
+/** The statement or the expression that holds a condition's branches, or its loop's body. */
+function governedBy({ test }: Condition): ts.Node {
+  const { parent } = wrapped(test);
+  return ts.isPropertyAccessExpression(parent) ? parent.parent : parent;
+}
+
+function whyNestedIsNotLowered(condition: Condition, run: Run | undefined): string | undefined {
+  if (run?.outer && run.outer.run !== condition.writtenIn) return whyNestedIsNotLowered(condition, run.outer.run);
+  if (condition.form === "each") return "TypeKro does not repeat a nested composition";
+  if (!run?.outer?.inComposition) return "the nested composition is called in a helper";
+  const name = stringOf(fieldOf(run.composition.definition, "name"));
+  if (name && camelCase(calleeName(run.outer.call)?.text ?? "") !== camelCase(name)) {
+    return `TypeKro knows this nested composition only by the name ${code(camelCase(name))}`;
+  }
+  return condition.taken === false ? "the nested composition is not called while TypeKro renders" : undefined;
+}
+
+/** The text of the list becomes the CEL of `forEach`. */
+function whyLoopIsGarbled({ test, writtenIn }: Condition): string | undefined {
+  const node = bare(test);
+  const isSpec = (name: ts.Identifier) => isNamed(name, writtenIn?.specName);
+  const [callback] = ts.isCallExpression(node) && calleeName(node)?.text === "filter" ? node.arguments : [];
+  let foreign = callback && isFunction(callback) ? undefined : (callback ?? notCel(node, isSpec));
+  if (callback && isFunction(callback) && callback.body && !ts.isBlock(callback.body)) {
+    const item = callback.parameters[0]?.name.getText();
+    foreign = notCel(callback.body, (name) => isSpec(name) || name.text === item);
+  }
+  return foreign && `TypeKro copies the text ${quote(foreign)} into \`forEach\`, where it means nothing`;
+}
+
+/** TypeKro knows a resource's body only if the factory runs. It renders again to reach some branches, but not all. */
+function emptyBranchFault(condition: Condition, { name, frame }: FactoryCall): Fault | undefined {
+  if (condition.taken !== false) return undefined;
+  const outer = frame.conditions.slice(0, frame.conditions.indexOf(condition));
+  const afterElse = outer.some((each) => varies(each) && !each.holds);
+  const reached = condition.holds
+    ? logicalOperands(condition.test).every((operand) => canHold(operand, condition, frame.machine))
+    : condition.category === "presence";
+  if (reached && !afterElse) return undefined;
+  const { parent } = condition.test;
+  const keyword = condition.holds
+    ? undefined
+    : parent.getChildren().find(({ kind }) => kind === ts.SyntaxKind.ElseKeyword);
+  const effect = `This branch never runs while TypeKro renders, so ${name} gets the right \`includeWhen\` on an empty template.`;
+  return { kind: "empty-branch", node: keyword ?? condition.test, effect, refs: refsBehind(condition.value) };
+}
+
+/** Whether TypeKro can make up a spec under which this part of a test holds. */
+function canHold(operand: ts.Node, { writtenIn }: Condition, { values }: Machine): boolean {
+  const value = values.get(operand);
+  if (!value || truthOf(value) !== false) return true;
+  if (!ts.isBinaryExpression(operand)) return false;
+  const isField = (side: ts.Node) => isNamed(chainRoot(side), writtenIn?.specName);
+  // It understands only a field on the left of a constant.
+  if (!isField(operand.left) || isField(operand.right)) return false;
+  const isTrue =
+    descendants(operand).some(({ kind }) => kind === ts.SyntaxKind.TrueKeyword) && operatorOf(operand) === "===";
+  const left = bare(operand.left);
+  const holder = ts.isPropertyAccessExpression(left) ? values.get(left.expression) : undefined;
+  const field = holder && isRef(holder) && holder.shape.kind === "map" ? holder : values.get(left);
+  return !!field && isRef(field) && (!field.optional || (isTrue && field.path.length === 1));
+}

@@ -1,0 +1,93 @@
+import type ts from "typescript";
+import { type Call, valuesOf } from "../../values/frame";
+import { ANY, type Field, type Shape } from "../../values/shape";
+import type { Value } from "../../values/types";
+import { listOf, stringOf, UNKNOWN } from "../../values/values";
+
+const DEEPEST = 32;
+
+export function shapeOf(definition: Value | undefined, depth = 0): Shape {
+  if (!definition || depth > DEEPEST) return ANY;
+  if (definition.kind === "shape") return definition.shape;
+  if (definition.kind === "api" && definition.owner === "arktype") return parse(definition.name.replace(/^type\./, ""));
+  if (definition.kind === "plain") return parse(stringOf(definition) ?? "", definition.literal);
+  if (definition.kind === "list") {
+    const [first, operator] = definition.items.map(({ value }) => value);
+    const element = shapeOf(first, depth + 1);
+    if (stringOf(operator) === "[]") return { kind: "list", element };
+    return ["=", "?", "@", ":"].includes(stringOf(operator) ?? "") ? element : ANY;
+  }
+  if (definition.kind !== "object") return ANY;
+  const fields = new Map<string, Field>();
+  let open = definition.identity.open;
+  for (const [key, { value }] of definition.entries) {
+    const shape = shapeOf(value, depth + 1);
+    if (key.startsWith("[")) return definition.entries.size === 1 ? { kind: "map", element: shape } : ANY;
+    if (key === "..." && shape.kind === "object") for (const [name, field] of shape.fields) fields.set(name, field);
+    else if (key === "...") open = true;
+    else if (key !== "+") {
+      fields.set(key.replace(/\?$/, ""), { shape, optional: key.endsWith("?") || !!stringOf(value)?.endsWith("?") });
+    }
+  }
+  return { kind: "object", fields, open };
+}
+
+/** Reads arktype's string syntax as far as the kind of value. */
+function parse(definition: string, literal?: ts.Node): Shape {
+  const text = definition
+    .replace(/"[^"]*"|'[^']*'/g, "string")
+    .replace(/\s=\s.*|\?$/s, "")
+    .trim();
+  const record = /^Record<\s*string\s*,(.*)>$/s.exec(text)?.[1];
+  if (record) return { kind: "map", element: parse(record) };
+  const element = /^(?:\((.*)\)|([\w.]+(?:<.*>)?))\[\](?:\s*[<>=]+\s*\d+)?$/s.exec(text);
+  if (element) return { kind: "list", element: parse(element[1] ?? element[2] ?? "") };
+  const [first = ANY, ...others] = text.split("|").map((each) => parseKeyword(each.trim(), literal));
+  return others.every(({ kind }) => kind === first.kind) ? first : ANY;
+}
+
+function parseKeyword(bounded: string, literal: ts.Node | undefined): Shape {
+  const text = bounded.replace(/^-?[\d.]+\s*<=?\s*|\s*[<>]=?\s*-?[\d.]+$/g, "");
+  if (/^string(\.\w+)*$/.test(text)) return { kind: "string" };
+  if (text === "boolean") return { kind: "boolean" };
+  if (text === "number.integer") return { kind: "integer" };
+  if (text === "number") return { kind: "number", literal };
+  return text === "object" ? { kind: "map", element: ANY } : ANY;
+}
+
+const KEEPS_SHAPE =
+  /^(describe|configure|narrow|filter|default|brand|readonly|onUndeclaredKey|onDeepUndeclaredKey|matching|at(Least|Most)(Length)?|(more|less)Than(Length)?)$/;
+
+/** The result of one of a type's methods. */
+export function shapeAfter(shape: Shape, method: string, args: readonly Value[]): Shape {
+  if (method === "array") return { kind: "list", element: shape };
+  if (KEEPS_SHAPE.test(method)) return shape;
+  if (shape.kind !== "object") return ANY;
+  const fields = [...shape.fields];
+  const names = args.map(stringOf);
+  const having = (kept: Iterable<[string, Field]>, open = shape.open): Shape => ({
+    kind: "object",
+    fields: new Map(kept),
+    open,
+  });
+  if (method === "and" || method === "merge") {
+    const other = shapeOf(args[0]);
+    return other.kind === "object"
+      ? having([...fields, ...other.fields], shape.open || other.open)
+      : having(fields, true);
+  }
+  if (method === "partial" || method === "required") {
+    return having(fields.map(([name, field]) => [name, { ...field, optional: method === "partial" }]));
+  }
+  if ((method !== "pick" && method !== "omit") || names.includes(undefined)) return ANY;
+  return having(fields.filter(([name]) => names.includes(name) === (method === "pick")));
+}
+
+export function callArktype(name: string, call: Call): Value {
+  const [first = UNKNOWN, second] = valuesOf(call);
+  if (name === "type.Record") return { kind: "shape", shape: { kind: "map", element: shapeOf(second) } };
+  if (name === "type") return { kind: "shape", shape: shapeOf(second ? listOf([...call.args], []) : first) };
+  const dot = name.lastIndexOf(".");
+  const keyword = shapeOf({ kind: "api", owner: "arktype", name: name.slice(0, dot) });
+  return { kind: "shape", shape: shapeAfter(keyword, name.slice(dot + 1), valuesOf(call)) };
+}

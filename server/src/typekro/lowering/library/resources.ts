@@ -1,0 +1,135 @@
+import { gvkOf } from "../../../kube/gvk";
+import { refsBehind, withFaults } from "../../values/derived";
+import { type Call, type Frame, faultIn, mayAddResources } from "../../values/frame";
+import { quote } from "../../values/places";
+import type { Entry, ObjectValue, Resource, Value } from "../../values/types";
+import {
+  contents,
+  fieldOf,
+  isNullish,
+  isRef,
+  listOf,
+  OPAQUE,
+  objectOf,
+  plain,
+  stringOf,
+  UNKNOWN,
+} from "../../values/values";
+import { controlFlowFaults } from "../control-flow/resource-conditions";
+import { type Factory, manifestPath } from "../factories";
+import { entriesOf } from "../placeholders/members";
+import { derivedId } from "../versions";
+
+export function makeResource(factory: Factory, call: Call): Value {
+  const { node, frame } = call;
+  const config = configOf(factory, call);
+  const manifest = objectOf([], frame.conditions);
+  const unplaced: Entry[] = [];
+  for (const [key, entry] of config.entries) {
+    const path = key === "id" ? undefined : manifestPath(factory, key);
+    if (!path) unplaced.push(key === "id" ? checkedId(entry, frame) : entry);
+    else place(manifest, path.split("."), converted(factory, key, entry, frame));
+  }
+  const name = config.entries.get("name");
+  if (factory.labelled && name) place(manifest, ["metadata", "labels", "app"], name);
+  const [apiVersion, kind] =
+    factory.kind?.split(" ") ?? ["apiVersion", "kind"].map((key) => stringOf(fieldOf(manifest, key)));
+  const id = idOf(config, kind, fieldOf(fieldOf(manifest, "metadata"), "name"));
+  const role = factory.external ? "external" : kind === "Namespace" ? "hoisted" : "owned";
+  const resource: Resource = {
+    id,
+    node,
+    gvk: apiVersion && kind ? gvkOf(apiVersion, kind) : undefined,
+    role,
+    manifest,
+    complete: !factory.fields && !config.identity.open,
+    unplaced,
+    conditions: frame.conditions,
+    run: frame.run,
+    faults: controlFlowFaults(node, id, frame),
+    includeWhen: [],
+    dependsOn: [],
+  };
+  if (!id) mayAddResources(frame);
+  frame.run?.rendering.resources.push(resource);
+  return { kind: "resource", resource };
+}
+
+function configOf({ positional }: Factory, { args, node, frame }: Call): ObjectValue {
+  const [first] = args;
+  if (positional && first && first.value.kind !== "object") {
+    const named = positional.flatMap((key, index): [string, Entry][] => (args[index] ? [[key, args[index]]] : []));
+    return objectOf(named, frame.conditions);
+  }
+  const { entries, open } = entriesOf(first?.value ?? UNKNOWN, first?.node ?? node, frame);
+  return objectOf(entries, frame.conditions, open);
+}
+
+function idOf(config: ObjectValue, kind: string | undefined, name: Value | undefined): string | undefined {
+  const id = fieldOf(config, "id");
+  if (id && !isNullish(id)) return stringOf(id);
+  const text = stringOf(name);
+  return kind && text && !config.identity.open ? derivedId(kind, text) : undefined;
+}
+
+/** Marks a value that makes the factory throw, if it holds a reference. */
+function refused(entry: Entry, effect: string, frame: Frame): Entry {
+  const { value, node } = entry;
+  if (!(isRef(value) || (value.kind === "text" && contents(value).some(isRef)))) return entry;
+  const faults = faultIn(frame, { kind: "frozen-value", node, effect, refs: refsBehind(value), rejected: true });
+  return { ...entry, value: withFaults(value, faults) };
+}
+
+function checkedId(entry: Entry, frame: Frame): Entry {
+  const inLoop = frame.conditions.some(({ category }) => category === "loop");
+  const effect = `An id is fixed in the RGD, and ${quote(entry.node)} holds a placeholder, so rendering throws.`;
+  // In a loop, the loop's own fault says that the id is no literal.
+  return inLoop ? { ...entry, value: UNKNOWN } : refused(entry, effect, frame);
+}
+
+/** What the factory makes of an argument that it does not pass on as it is. */
+function converted({ enumerates }: Factory, key: string, entry: Entry, frame: Frame): Entry {
+  if (key !== enumerates) return entry;
+  const { entries, open } = entriesOf(entry.value, entry.node, frame);
+  if (key === "env") {
+    const variable = ([name, each]: [string, Entry]): Entry => ({
+      node: each.node,
+      value: objectOf(
+        [
+          ["name", { ...each, value: plain(name) }],
+          ["value", each],
+        ],
+        frame.conditions,
+      ),
+    });
+    return { ...entry, value: listOf(entries.map(variable), frame.conditions, open) };
+  }
+  const effect =
+    "`simple.Secret` encodes `stringData` while TypeKro renders, and throws on a placeholder. The lower-case `secret` passes it on.";
+  const checked = entries.map(([name, each]): [string, Entry] => [name, refused(each, effect, frame)]);
+  // What is encoded is no longer text that kro could read as CEL.
+  const encoded = checked.filter(([, { value }]) => value.faults?.length);
+  return { ...entry, value: objectOf(encoded, frame.conditions, true) };
+}
+
+/** Copies the objects on the way, which may be the author's own. A step of `0` is a list's first item. */
+function place(object: ObjectValue, [key = "", ...rest]: readonly string[], entry: Entry): void {
+  if (rest.length === 0) {
+    object.entries.set(key, entry);
+    return;
+  }
+  const inList = rest[0] === "0";
+  const held = object.entries.get(key)?.value;
+  const before = held?.kind === "list" ? held.items[0]?.value : held;
+  const inner = objectOf(before?.kind === "object" ? before.entries : [], []);
+  const { node } = entry;
+  place(inner, inList ? rest.slice(1) : rest, entry);
+  object.entries.set(key, { node, value: inList ? listOf([{ node, value: inner }], []) : inner });
+}
+
+export function resourceMethod(handle: Value & { kind: "resource" }, name: string, { args }: Call): Value {
+  if (name === "withIncludeWhen") handle.resource.includeWhen.push(...args);
+  else if (name === "dependsOn") handle.resource.dependsOn.push(...args);
+  else if (!name.startsWith("with")) return OPAQUE;
+  return handle;
+}

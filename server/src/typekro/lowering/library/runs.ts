@@ -1,0 +1,84 @@
+import ts from "typescript";
+import { faultsOf } from "../../values/derived";
+import type { Call, Frame } from "../../values/frame";
+import type { CompositionValue, Entry, Rendering, Run, Value } from "../../values/types";
+import { fieldOf, OPAQUE, objectOf, UNDEFINED, UNKNOWN } from "../../values/values";
+import { callUnknown } from "../placeholders/unknown-call";
+import { shapeOf } from "./arktype";
+
+function runOf(composition: CompositionValue, rendering: Rendering, outer?: Run["outer"]): Run {
+  const name = composition.build.kind === "function" ? composition.build.node.parameters[0]?.name : undefined;
+  return { composition, rendering, outer, specName: name && ts.isIdentifier(name) ? name.text : undefined };
+}
+
+/** Calls a composition's functions with `spec`, and gives the status. */
+function build(run: Run, spec: Value, caller: Frame): Value {
+  const { build, buildStatus, node } = run.composition;
+  const frame = { ...caller, run };
+  const { callClosure } = frame.machine.evaluator;
+  if (build.kind !== "function") {
+    run.rendering.open = true;
+    return OPAQUE;
+  }
+  if (!buildStatus) return callClosure(build, [{ value: spec, node }], frame, true);
+  const schema = { value: objectOf([["spec", { value: spec, node }]], [], true), node };
+  const resources = callClosure(build, [schema], frame);
+  for (const [key, { value }] of resources.kind === "object" ? resources.entries : []) {
+    run.rendering.aliases.set(key, value.kind === "resource" ? value.resource : undefined);
+  }
+  return buildStatus.kind === "function"
+    ? callClosure(buildStatus, [schema, { value: resources, node }], frame, true)
+    : OPAQUE;
+}
+
+/** Runs a composition as `toYaml()` does: with a placeholder for the spec. */
+export function render(composition: CompositionValue, frame: Frame): { run: Run; status: Value } {
+  const spec = shapeOf(fieldOf(composition.definition, "spec"));
+  const run = runOf(composition, { spec, resources: [], faults: [], aliases: new Map(), nested: [], open: false });
+  return { run, status: build(run, { kind: "ref", path: [], shape: spec, optional: false, trail: [] }, frame) };
+}
+
+/** A composition called inside another. Its resources join the caller's, and its status is inlined where it is read. */
+export function callNested(composition: CompositionValue, call: Call): Value {
+  const { node, frame } = call;
+  if (!frame.run) return callUnknown(call);
+  const { rendering } = frame.run;
+  const argument = call.args[0]?.value ?? UNDEFINED;
+  rendering.nested.push({ composition, argument });
+  const status = build(
+    runOf(composition, rendering, { run: frame.run, call: node, inComposition: frame.inComposition }),
+    argument,
+    frame,
+  );
+  const entries: [string, Entry][] = [
+    ["status", { node, value: inlined(status) }],
+    ["spec", { node, value: argument }],
+  ];
+  return objectOf(entries, frame.conditions, true);
+}
+
+const DEEPEST = 16;
+
+/** What the inner composition computed for its status has become CEL, so nothing is wrong with it any more. */
+function inlined(value: Value, depth = 0): Value {
+  if (value.kind !== "object") {
+    return faultsOf(value).length > 0 || value.kind === "ref"
+      ? { ...OPAQUE, from: value.kind === "ref" ? [value] : value.from }
+      : value;
+  }
+  if (depth > DEEPEST) return UNKNOWN;
+  const entries = [...value.entries].map(([key, entry]): [string, Entry] => [
+    key,
+    { ...entry, value: inlined(entry.value, depth + 1) },
+  ]);
+  return objectOf(entries, [], true);
+}
+
+/** CEL in the status may name a resource by a variable that holds it. */
+export function noteAlias(name: string, value: Value, { run }: Frame): void {
+  const held = value.kind === "either" ? value.options : [value];
+  for (const each of held) {
+    if (each.kind === "resource") run?.rendering.aliases.set(name, each.resource);
+    else if (each.kind === "object" && each.entries.has("status")) run?.rendering.aliases.set(name, undefined);
+  }
+}

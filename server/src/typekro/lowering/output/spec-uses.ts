@@ -1,0 +1,43 @@
+import { BOOL, DOUBLE, INT, STRING, type Type } from "../../../cel/types";
+import { stringFix } from "../../fixes/cel-expr";
+import { integerFix } from "../../fixes/rewrites";
+import { faultsOf } from "../../values/derived";
+import { manifestValues } from "../../values/paths";
+import { placeOf } from "../../values/places";
+import type { Shape } from "../../values/shape";
+import { trailOf } from "../../values/trail";
+import type { Resource, Value } from "../../values/types";
+import { isRef, refName, stringOf } from "../../values/values";
+import type { SpecUse } from "./model";
+
+const TYPES: Partial<Record<Shape["kind"], Type>> = { string: STRING, boolean: BOOL, integer: INT, number: DOUBLE };
+
+/** A template literal that holds one reference and nothing else is rendered as that reference. */
+function unwrapped(value: Value): Value {
+  const [only, ...others] = value.kind === "text" ? value.parts.filter((part) => stringOf(part) !== "") : [];
+  return only && others.length === 0 ? only : value;
+}
+
+export function specUsesOf(resource: Resource): SpecUse[] {
+  const { gvk, role } = resource;
+  if (!gvk || role !== "owned") return [];
+  return manifestValues(resource).flatMap(({ value, node, path }) => {
+    const ref = unwrapped(value);
+    const type = isRef(ref) && !ref.resource && faultsOf(ref).length === 0 ? TYPES[ref.shape.kind] : undefined;
+    if (!type || !isRef(ref)) return [];
+    const literal = ref.shape.kind === "number" ? ref.shape.literal : undefined;
+    const declared = literal ? [{ ...placeOf(literal), message: "Its type is declared here." }] : [];
+    const asInteger = literal?.getSourceFile() === node.getSourceFile() ? integerFix(literal) : [];
+    const related = [...declared, ...trailOf(ref, node)];
+    return {
+      place: placeOf(node),
+      name: refName(ref),
+      type,
+      gvk,
+      path,
+      related,
+      asInteger,
+      asString: stringFix(node, ref),
+    };
+  });
+}

@@ -1,0 +1,154 @@
+import ts from "typescript";
+import type { Environment } from "../../../cel/environment";
+import { code } from "../../../text/words";
+import { configMapFix } from "../../fixes/config-map";
+import { faultsOf, refsBehind, sourcesIn } from "../../values/derived";
+import { celSources, type Located, locate, piecesOf } from "../../values/paths";
+import {
+  bare,
+  calleeName,
+  chainRoot,
+  descendants,
+  isNamed,
+  isReturned,
+  operatorOf,
+  syntaxOf,
+} from "../../values/syntax";
+import type { Fault, Ref, Resource, Run, Value } from "../../values/types";
+import { contents, isNullish, isRef } from "../../values/values";
+import { celTextsIn } from "./cel-text";
+import { isHoisted, isNamedBySpecField, namespaceFault } from "./hoisting";
+import { nameFaults, resourceNamed } from "./names";
+
+/** What is wrong with the status that a composition returns. */
+export function statusFaults(status: Value, run: Run, environment: Environment): Fault[] {
+  const located = locate({ value: status, node: run.composition.node });
+  const isLeaf = ({ value, path }: Located) =>
+    path.length > 0 && value.kind !== "object" && !path.some((key) => typeof key === "number" || key.startsWith("\0"));
+  // The first value at a path holds its alternatives.
+  const leaves = new Map(
+    located
+      .filter(isLeaf)
+      .toReversed()
+      .map((leaf) => [leaf.path.join("."), leaf]),
+  );
+  const frozenShape = located.filter(({ value }) => value.kind === "object").flatMap(({ value }) => faultsOf(value));
+  return [
+    ...frozenShape.filter(({ loweredInStatus }) => !loweredInStatus),
+    ...[...leaves.values()].flatMap((leaf) => leafFaults(leaf, run, environment)),
+  ];
+}
+
+function leafFaults(leaf: Located, run: Run, environment: Environment): Fault[] {
+  const { value, node } = leaf;
+  const position = { rendering: run.rendering };
+  const sources = [...new Set(contents(value).flatMap(sourcesIn).flatMap(contents).flatMap(sourcesIn))];
+  const texts = [...new Set([...celSources(value), ...sources.filter(({ kind }) => kind === "cel")])].map((each) =>
+    celTextsIn(each, node, environment),
+  );
+  const celTexts = texts.flatMap((each) => each ?? []);
+  const heads = celTexts.flatMap(({ chains }) => chains ?? []).filter(([{ text }]) => text !== "schema");
+  const refs = sources.filter(isRef).filter(({ resource }) => resource);
+
+  const named = heads.flatMap(([head]) => ({ head, target: resourceNamed(head.text, position) }));
+  const others = refs.some((ref) => !isHoisted(ref)) || named.some(({ target }) => target?.role !== "hoisted");
+  const hoisted = [
+    ...refs
+      .filter((ref) => isHoisted(ref) && !survives(ref, value, others))
+      .map((ref) => inStatus(ref.resource, ref.trail[0] ?? node)),
+    ...named
+      .filter(({ target }) => target?.role === "hoisted")
+      .map(({ head, target }) => inStatus(target, head.node, head.range)),
+  ].flat();
+  if (hoisted.length > 0) return hoisted;
+
+  const misnamed = celTexts.flatMap((each) => nameFaults(each, position));
+  const unsure =
+    texts.includes(undefined) ||
+    celTexts.some(({ chains }) => !chains) ||
+    sources.some(isUnexplained) ||
+    value.kind === "api";
+  const unchecked = unsure && !isBuildTimeFact(node);
+  const reason = unchecked || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
+  if (!reason)
+    return [
+      ...misnamed,
+      ...piecesOf(value)
+        .flatMap(faultsOf)
+        .filter(({ loweredInStatus }) => !loweredInStatus && holdsResource(value)),
+    ];
+  const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
+  return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => configMapFix(leaf, refs, run) }];
+}
+
+const isUnexplained = (value: Value): boolean => value.kind === "unknown" && !value.via && !value.from?.length;
+
+const holdsResource = (value: Value): boolean =>
+  contents(value).some((each) => each.kind === "cel" || !!each.via || (isRef(each) && !!each.resource));
+
+/** An authored name goes into an expression over other resources as it is, unless it is a spec field. */
+const survives = ({ resource, path }: Ref, leaf: Value, mixed: boolean): boolean =>
+  mixed && !!resource && path.join(".") === "metadata.name" && !isNamedBySpecField(resource) && leaf.kind !== "ref";
+
+function inStatus(namespace: Resource | undefined, node: ts.Node, range?: Fault["range"]): Fault[] {
+  const consequence =
+    "so the status cannot read it: rendering throws, drops this field, or points it at the one resource that remains";
+  return namespace ? [namespaceFault(namespace, node, consequence, { kind: "namespace-in-status", range })] : [];
+}
+
+function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): string | undefined {
+  const faults = faultsOf(value);
+  const fromSpec = refsBehind(value).some(({ resource }) => !resource);
+  if (isNullish(value) && !fromSpec) return undefined;
+  if (refs.length === 0) return fromSpec ? "comes from the spec alone" : "is a constant";
+  if (value.via) {
+    const readsBack = value.via.path[0] !== "spec" && contents(value).some((each) => isRef(each) && !each.resource);
+    return readsBack && !holdsResource({ ...value, via: undefined })
+      ? "reads back a value that was written from the spec, and gets that value"
+      : undefined;
+  }
+  if (holdsResource(value)) return undefined;
+  const method = run.composition.buildStatus ? undefined : lastMethod(node);
+  if (method && contents(value).some(({ kind, from }) => kind === "unknown" && from?.length))
+    return `calls ${code(method)} on a placeholder, which has no such method`;
+  if (faults.length === 0) return undefined;
+  if (faults.some((fault) => readsDestructured(fault.node, run))) return "is computed from a destructured field";
+  if (faults.some(({ loweredInStatus }) => !loweredInStatus))
+    return "is computed where TypeKro does not translate it, in a helper or by statements";
+  return isReturned(node, run) ? undefined : "is computed in an object that is not written in the `return`";
+}
+
+/** The clock and the environment, which are unknown to us but hold no reference. */
+function isBuildTimeFact(source: ts.Node): boolean {
+  const node = bare(source);
+  if (ts.isBinaryExpression(node)) return isBuildTimeFact(node.left) && ts.isStringLiteral(node.right);
+  if (ts.isCallExpression(node) || ts.isNewExpression(node))
+    return !node.arguments?.length && isBuildTimeFact(node.expression);
+  return ts.isPropertyAccessExpression(node)
+    ? isBuildTimeFact(node.expression)
+    : isNamed(node, "Date") || isNamed(node, "process");
+}
+
+const LOST_METHODS = /^(some|every|find|map|filter|includes|(starts|ends)With|to(Upper|Lower)Case|join)$/;
+
+/** The `some` of `a.b.some(…)`, of `a.b.some(…).c` and of `a.b.some(…) ?? c`. */
+function lastMethod(source: ts.Node): string | undefined {
+  const node = bare(source);
+  if (ts.isBinaryExpression(node)) return operatorOf(node) === "??" ? lastMethod(node.left) : undefined;
+  const call = chainRoot(node);
+  const name = ts.isCallExpression(call) ? calleeName(call)?.text : undefined;
+  return name?.match(LOST_METHODS)?.[0];
+}
+
+/** TypeKro puts a `const`'s initializer in place of its name, but cannot do so for a name in a pattern. */
+function readsDestructured(node: ts.Node, { composition: { build }, rendering }: Run): boolean {
+  const isOfResource = ({ initializer }: ts.VariableDeclaration) =>
+    !!initializer && rendering.aliases.has(chainRoot(initializer).getText());
+  return syntaxOf(build)
+    .filter(ts.isVariableDeclaration)
+    .filter(isOfResource)
+    .flatMap(({ name }) => (ts.isObjectBindingPattern(name) ? [...name.elements] : []))
+    .some(({ name }) => descendants(node).some((each) => isNamed(each, name.getText()) && !isFieldName(each)));
+}
+
+const isFieldName = (node: ts.Node): boolean => ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;

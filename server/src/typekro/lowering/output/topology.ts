@@ -1,0 +1,143 @@
+import ts from "typescript";
+import type { Environment } from "../../../cel/environment";
+import type {
+  LabelCopy,
+  LabelKey,
+  LabelMap,
+  Reference,
+  Topology,
+  Resource as TopologyResource,
+  Written,
+} from "../../../kro/topology/model";
+import { isSelectorKeyAt, labelUseAt } from "../../../kube/ownership/labels";
+import { replace } from "../../../text/edit";
+import { propertyRemoval } from "../../fixes/removal";
+import { stringLiteral } from "../../fixes/rewrites";
+import { celSources, locate, manifestValues, piecesOf, templateValues } from "../../values/paths";
+import { placeOf, rangeOf } from "../../values/places";
+import { calleeName } from "../../values/syntax";
+import type { CompositionValue, Entry, Rendering, Resource, Run } from "../../values/types";
+import { fieldOf, isRef, stringOf } from "../../values/values";
+import { varies } from "../control-flow/conditions";
+import { camelCase } from "../versions";
+import { celTextsIn } from "./cel-text";
+
+export const calleePlace = ({ node }: { node: ts.CallExpression }) => placeOf(calleeName(node) ?? node.expression);
+
+export function topologyOf(composition: CompositionValue, rendering: Rendering, environment: Environment): Topology {
+  const ids = new Map(rendering.resources.map((resource) => [resource, idOf(resource, rendering)]));
+  // A repeated id keeps one resource, as when each branch of an `if` makes it.
+  const distinct = new Map(rendering.resources.map((resource) => [ids.get(resource) ?? "", resource]));
+  return {
+    name: stringOf(fieldOf(composition.definition, "kind")) ?? "",
+    place: calleePlace(composition),
+    resources: [...distinct].map(([id, resource]) => describe(id, resource, ids, environment)),
+  };
+}
+
+/** A nested composition's ids start with its name and a counter. */
+function idOf(resource: Resource, { resources }: Rendering): string {
+  const { run, gvk } = resource;
+  const own = resource.id ?? `${camelCase(gvk?.kind ?? "resource")}${resources.indexOf(resource) + 1}`;
+  if (!run?.outer) return own;
+  const nameOf = (each: Run | undefined) =>
+    camelCase(stringOf(fieldOf(each?.composition.definition, "name")) ?? "nested");
+  const runs = [...new Set(resources.map((each) => each.run))].filter(
+    (each) => each?.outer && nameOf(each) === nameOf(run),
+  );
+  const alone = resources.filter((each) => each.run === run).length === 1;
+  return `${nameOf(run)}${runs.indexOf(run) + 1}${alone ? "" : own.slice(0, 1).toUpperCase() + own.slice(1)}`;
+}
+
+function describe(
+  id: string,
+  resource: Resource,
+  ids: ReadonlyMap<Resource, string>,
+  environment: Environment,
+): TopologyResource {
+  const { gvk, role, conditions, manifest, includeWhen } = resource;
+  const place = calleePlace(resource);
+  const token = (key: string): Written => {
+    const node = manifest.entries.get(key)?.node;
+    return node ? written(node) : { place };
+  };
+  const tests = conditions.filter(
+    (condition) => varies(condition) && condition.category !== "loop" && resource.faults.length === 0,
+  );
+  // No rule reads them, so they wait for a feature that does.
+  let found: Reference[] | undefined;
+  return {
+    id,
+    place,
+    role,
+    collection: conditions.some(({ category }) => category === "loop"),
+    kind: gvk && { gvk, apiVersion: token("apiVersion"), kind: token("kind") },
+    labels: role === "external" ? [] : labelMaps(resource, environment),
+    get references() {
+      found ??= references(resource, ids, environment);
+      return found;
+    },
+    conditions: [
+      ...tests.map(({ test, holds }) => ({
+        text: holds ? test.getText() : `!(${test.getText()})`,
+        place: placeOf(test),
+      })),
+      ...includeWhen.map(({ node }) => ({ text: node.getText(), place: placeOf(node) })),
+    ],
+  };
+}
+
+const written = (node: ts.Node): Written => ({
+  place: placeOf(node),
+  rewrite: ts.isStringLiteral(node) ? (text) => [replace(rangeOf(node), stringLiteral(text))] : undefined,
+});
+
+function references(resource: Resource, ids: ReadonlyMap<Resource, string>, environment: Environment): Reference[] {
+  const entries = [
+    ...templateValues(resource),
+    ...resource.includeWhen,
+    ...resource.dependsOn.flatMap((entry) => locate(entry)),
+  ];
+  return entries.flatMap(({ value, node }) => {
+    const held = piecesOf(value).map((piece) =>
+      isRef(piece) || piece.kind === "resource" ? piece.resource : undefined,
+    );
+    const names = celSources(value)
+      .flatMap((each) => celTextsIn(each, node, environment) ?? [])
+      .flatMap(({ chains }) => chains ?? [])
+      .map(([{ text }]) => text);
+    const targets = [...ids].filter(([other]) => held.includes(other) || names.includes(other.id ?? ""));
+    return targets.map(([, target]) => ({ target, place: placeOf(node) }));
+  });
+}
+
+function labelMaps(resource: Resource, environment: Environment): LabelMap[] {
+  return manifestValues(resource).flatMap(({ value, node, path }): LabelMap[] => {
+    const name = stringOf(value);
+    if (name && isSelectorKeyAt(path))
+      return [{ use: "selector", keys: [{ name, computed: false, ...written(node) }], copies: [] }];
+    const use = labelUseAt(resource.gvk, path);
+    if (!use) return [];
+    if (value.kind !== "object") return [{ use, keys: [], copies: copiesIn({ value, node }, resource, environment) }];
+    return [{ use, keys: [...value.entries].flatMap(([key, entry]) => labelKey(key, entry)), copies: [] }];
+  });
+}
+
+function labelKey(name: string, { key }: Entry): LabelKey[] {
+  return key ? [{ name, computed: false, ...written(key), remove: () => propertyRemoval(key.parent) }] : [];
+}
+
+/** Labels that the source sets are read back as written. Any other read gives the live map. */
+function copiesIn({ value, node }: Entry, { run }: Resource, environment: Environment): LabelCopy[] {
+  const isLabels = (path: readonly string[]) => path.join(".") === "metadata.labels";
+  const held = piecesOf(value).flatMap((piece) =>
+    isRef(piece) && isLabels(piece.path) && piece.resource?.role === "owned" ? (piece.resource.id ?? []) : [],
+  );
+  const named = (celTextsIn(value, node, environment) ?? [])
+    .flatMap(({ chains, root }) => (root.kind === "index" ? [] : (chains ?? [])))
+    .flatMap(([head, ...fields]) => (isLabels(fields.map(({ text }) => text)) ? head.text : []))
+    .filter(
+      (name) => name === "schema" || run?.rendering.resources.some(({ id, role }) => id === name && role === "owned"),
+    );
+  return [...held, ...named].map((from) => ({ from, place: placeOf(node) }));
+}

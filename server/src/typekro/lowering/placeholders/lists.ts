@@ -1,0 +1,243 @@
+import ts from "typescript";
+import { code } from "../../../text/words";
+import { computed, faultsOf, inheriting, interpolate, refsBehind, unknownFrom } from "../../values/derived";
+import { type Call, type Frame, report, under, valuesOf } from "../../values/frame";
+import { quote } from "../../values/places";
+import { bare, calleeName } from "../../values/syntax";
+import type { Entry, ListValue, Ref, Value } from "../../values/types";
+import { contents, isRef, listOf, OPAQUE, plain, refName, truthOf, UNDEFINED, UNKNOWN } from "../../values/values";
+import { afterWrite } from "../control-flow/choices";
+import { conditionOf, isTestedInText } from "../control-flow/conditions";
+import { frozen } from "./frozen";
+import { type Iteration, iterate, spreadItems } from "./iteration";
+import { indexed } from "./members";
+import { callUnknown } from "./unknown-call";
+
+const receiverNode = ({ node }: Call): ts.Node =>
+  (bare(node.expression) as Partial<ts.PropertyAccessExpression>).expression ?? node;
+
+/** Calls `callback` for each iteration of a loop over `list`. `form` is `count` for a loop that TypeKro does not lower. */
+export function eachResult(
+  list: Value,
+  callback: Entry | undefined,
+  call: Call,
+  form?: "count",
+  source = receiverNode(call),
+) {
+  const { evaluator } = call.frame.machine;
+  const closure = callback?.value.kind === "function" ? callback.value : undefined;
+  const inComposition = call.frame.inComposition && !!callback && closure?.node === bare(callback.node);
+  return iterate(list, source, call.frame, closure?.node.parameters[0]?.name).map(
+    (iteration): Iteration & { result: Value } => {
+      const conditions = iteration.conditions.map((condition) =>
+        form && condition.category === "loop" ? { ...condition, form } : condition,
+      );
+      const frame = under(call.frame, ...conditions);
+      const args = [iteration.item, iteration.index].map((value) => ({ value, node: source }));
+      const result = closure
+        ? evaluator.callClosure(closure, args, frame, inComposition)
+        : evaluator.call(callback?.value ?? UNKNOWN, { ...call, args, frame });
+      return { ...iteration, result };
+    },
+  );
+}
+
+const resourceCount = ({ run }: Frame): number => run?.rendering.resources.length ?? 0;
+
+/** A method of TypeKro's proxy. It has a few list methods, which see one item, and answers `undefined` to the rest. */
+export function referenceMethod(ref: Ref, name: string, call: Call): Value {
+  const { node, frame, args } = call;
+  if (name === "toString" || name === "valueOf") return interpolate([ref]);
+  if (ref.resource) return computed(OPAQUE, [ref]);
+  if (name === "orValue") return { ...ref, defaulted: true };
+  if (!["map", "flatMap", "forEach", "filter", "some", "every"].includes(name)) {
+    const effect = `A placeholder has no \`${name}\`, so ${quote(node)} gives \`undefined\`: the field is missing, or rendering throws.`;
+    return frozen(UNDEFINED, [ref], node, frame, effect);
+  }
+  const before = resourceCount(frame);
+  const [iteration] = eachResult(ref, args[0], call, name === "flatMap" ? "count" : undefined);
+  if (name === "forEach" || !iteration) return UNDEFINED;
+  // The resources of a collection: TypeKro translates what the status asks of them.
+  if (resourceCount(frame) > before) return OPAQUE;
+  if (
+    name === "map" &&
+    isRef(iteration.result) &&
+    iteration.result.path.join() === refsBehind(iteration.item)[0]?.path.join()
+  )
+    return ref;
+  if (name === "some" || name === "every") {
+    return frozen(
+      UNKNOWN,
+      [ref],
+      node,
+      frame,
+      `${quote(node)} looks at one placeholder item, so its answer is the same for every instance.`,
+    );
+  }
+  const effect = `TypeKro drops the callback of \`.${name}\`, so the RGD holds the bare list ${quote(receiverNode(call))}.`;
+  return frozen(ref, [ref], calleeName(node) ?? node, frame, effect);
+}
+
+const KEEPS_ITEMS = ["slice", "sort", "toSorted", "reverse", "toReversed"];
+const ASKS_ITEMS = ["some", "every", "find", "findIndex", "findLast"];
+
+/** A method of a list, or of something unknown that may be one. */
+export function listMethod(list: Value, name: string, call: Call): Value {
+  const { args, frame, node } = call;
+  const open = list.kind !== "list" || list.identity.open;
+  if (name === "map" || name === "flatMap" || name === "forEach") {
+    const result = listOf([], frame.conditions, open);
+    for (const iteration of eachResult(list, args[0], call)) {
+      const value = afterWrite(
+        UNDEFINED,
+        iteration.result,
+        frame.conditions,
+        under(frame, ...iteration.conditions.filter(({ taken }) => taken)),
+        "value",
+      );
+      if (name === "flatMap" && value.kind === "list") spreadItems(result, value, node);
+      else result.items.push({ value, node });
+    }
+    return result;
+  }
+  if (list.kind !== "list")
+    return inheriting(name.startsWith("with") ? unknownFrom([list]) : unknownOf(list, call), list);
+  if (name === "push" || name === "unshift") return add(list, name, call);
+  if (name === "concat" || name === "flat")
+    return concatenated(list, name === "flat" ? list.items : [{ value: list, node }, ...args], call);
+  if (name === "filter") return filtered(list, call);
+  if (name === "reduce") return reduced(list, call);
+  const spread = list.items.find(
+    ({ value }) => isRef(value) && value.path.at(-1) === "$item" && value.trail.length === 1,
+  );
+  if (spread && [...KEEPS_ITEMS, "join"].includes(name)) {
+    const effect = `The spread list is one placeholder item while TypeKro renders, so \`.${name}\` is lost.`;
+    return frozen(OPAQUE, [list], calleeName(node) ?? node, frame, effect);
+  }
+  const dropped = name === "join" && optionalItemFiltered(list, call);
+  if (dropped) {
+    const effect = `\`.filter\` keeps the placeholder, so an instance without ${code(refName(dropped))} gets an empty string for the whole text.`;
+    return frozen(OPAQUE, [dropped], calleeName(node) ?? node, frame, effect, { fixes: undefined });
+  }
+  if (name === "join" && !open) {
+    const separator = args[0]?.value ?? plain(",");
+    return inheriting(
+      interpolate(list.items.flatMap(({ value }, index) => (index > 0 ? [separator, value] : [value]))),
+      list,
+    );
+  }
+  if ((name === "includes" || name === "has") && args[0]) return includes(list, args[0].value, call);
+  if (name === "get" && args[0] && isRef(args[0].value)) return indexed(list, args[0].value, node, frame);
+  if (ASKS_ITEMS.includes(name)) return asked(list, name, call);
+  if (name === "entries") {
+    const pair = (item: Entry, index: number) => ({
+      node,
+      value: listOf([{ node, value: plain(index) }, item], frame.conditions),
+    });
+    return listOf(list.items.map(pair), frame.conditions, open);
+  }
+  if (KEEPS_ITEMS.includes(name)) return inheriting(listOf([...list.items], frame.conditions, true), list);
+  list.identity.open = true;
+  return unknownFrom([list]);
+}
+
+/** The optional field in `[a, spec.b].filter(Boolean)`. */
+function optionalItemFiltered({ items }: ListValue, call: Call): Ref | undefined {
+  const receiver = bare(receiverNode(call));
+  if (!ts.isCallExpression(receiver) || calleeName(receiver)?.text !== "filter") return undefined;
+  return items
+    .map(({ value }) => value)
+    .filter(isRef)
+    .find((ref) => ref.optional && !ref.defaulted && !isTestedInText(ref, call.frame));
+}
+
+const unknownOf = (receiver: Value, call: Call): Value =>
+  valuesOf(call).some(({ kind }) => kind === "function" || kind === "object" || kind === "ref" || kind === "text")
+    ? unknownFrom([receiver, callUnknown(call)])
+    : unknownFrom([receiver]);
+
+function add(list: ListValue, name: string, { args, frame }: Call): Value {
+  const items = [...args];
+  const { faults } = afterWrite(UNDEFINED, listOf(items, frame.conditions), list.identity.createdUnder, frame, "value");
+  const conditions = frame.conditions.filter((condition) => !list.identity.createdUnder.includes(condition));
+  const asIs =
+    items.every(({ value }) => isRef(value) && value.path.at(-1) === "$item") &&
+    conditions.every(({ category }) => category === "loop");
+  const marked = items.map((item) => ({
+    ...item,
+    value: asIs ? item.value : inheriting(item.value, { ...UNKNOWN, faults }),
+  }));
+  list.items.splice(name === "push" ? list.items.length : 0, 0, ...marked);
+  list.identity.open ||= conditions.some(({ taken }) => taken === undefined);
+  return UNKNOWN;
+}
+
+function concatenated(list: ListValue, parts: readonly Entry[], { node, frame }: Call): Value {
+  const result = listOf([], frame.conditions, list.identity.open);
+  for (const part of parts) {
+    const { value } = part;
+    if (isRef(value) && value.shape.kind === "list") {
+      const effect = `${quote(node)} is given a placeholder, which is no array, so rendering throws.`;
+      report(frame, { kind: "frozen-value", node, effect, refs: [value], rejected: true });
+    }
+    if (["list", "unknown", "either"].includes(value.kind)) spreadItems(result, value, part.node);
+    else result.items.push(part);
+  }
+  return result;
+}
+
+function filtered(list: ListValue, call: Call): Value {
+  const result = listOf([], call.frame.conditions, list.identity.open);
+  for (const [index, { result: answer, item }] of eachResult(list, call.args[0], call).entries()) {
+    const truth = truthOf(answer);
+    const node = list.items[index]?.node ?? call.node;
+    // An item that is left out for a wrong reason still has to carry that reason to the RGD.
+    const computedAnswer = conditionOf("if", node, answer, call.frame).category === "computed";
+    if (truth !== false || computedAnswer || faultsOf(item).length > 0) {
+      result.items.push({ node, value: computedAnswer ? inheriting(item, answer) : item });
+    }
+    result.identity.open ||= truth === undefined;
+  }
+  return result;
+}
+
+function reduced(list: ListValue, call: Call): Value {
+  const [callback, initial] = valuesOf(call);
+  if (callback?.kind !== "function" || !initial || list.identity.open) return unknownFrom([list, callUnknown(call)]);
+  const { node, frame } = call;
+  const { callClosure } = frame.machine.evaluator;
+  return list.items.reduce((value, item) => callClosure(callback, [{ value, node }, item], frame), initial);
+}
+
+function includes(list: ListValue, wanted: Value, { node, frame }: Call): Value {
+  if (isRef(wanted)) {
+    return frozen(
+      plain(false),
+      [wanted],
+      node,
+      frame,
+      `A placeholder is in no list, so ${quote(node)} is \`false\` for every instance.`,
+    );
+  }
+  const known =
+    !list.identity.open &&
+    wanted.kind === "plain" &&
+    contents(list).every((each) => each === list || each.kind === "plain");
+  if (!known) return unknownFrom([list, wanted]);
+  return computed(plain(list.items.some(({ value }) => value.kind === "plain" && value.value === wanted.value)), [
+    list,
+    wanted,
+  ]);
+}
+
+function asked(list: ListValue, name: string, call: Call): Value {
+  const iterations = eachResult(list, call.args[0], call);
+  const answers = iterations.map(({ result }) => result);
+  const truths = answers.map(truthOf);
+  let result = unknownFrom([list, ...answers]);
+  if (!truths.includes(undefined)) {
+    if (name === "find") result = iterations[truths.indexOf(true)]?.item ?? UNDEFINED;
+    else if (name === "some" || name === "every") result = plain(truths[name](Boolean));
+  }
+  return answers.reduce(inheriting, result);
+}

@@ -1,0 +1,23 @@
+import type ts from "typescript";
+
+/** What an arktype definition says of a value. */
+export type Shape =
+  | { readonly kind: "unknown" | "string" | "boolean" | "integer" }
+  /** `literal` is the definition, where it is written as a string. */
+  | { readonly kind: "number"; readonly literal?: ts.Node | undefined }
+  | { readonly kind: "list" | "map"; readonly element: Shape }
+  | { readonly kind: "object"; readonly fields: ReadonlyMap<string, Field>; readonly open: boolean };
+
+export interface Field {
+  readonly shape: Shape;
+  readonly optional: boolean;
+}
+
+export const ANY: Shape = { kind: "unknown" };
+
+/** Nothing for a key that the shape is known to lack. */
+export function fieldShape(shape: Shape, key: string): Field | undefined {
+  if (shape.kind === "list" || shape.kind === "map") return { shape: shape.element, optional: shape.kind === "map" };
+  const unknown = { shape: ANY, optional: false };
+  return shape.kind === "object" ? (shape.fields.get(key) ?? (shape.open ? unknown : undefined)) : unknown;
+}

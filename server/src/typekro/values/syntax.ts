@@ -1,0 +1,114 @@
+import ts from "typescript";
+import { memo } from "../../text/memo";
+import type { Run, Value } from "./types";
+
+type Wrapper =
+  | ts.ParenthesizedExpression
+  | ts.AssertionExpression
+  | ts.SatisfiesExpression
+  | ts.NonNullExpression
+  | ts.AwaitExpression;
+
+const isWrapper = (node: ts.Node): node is Wrapper =>
+  ts.isParenthesizedExpression(node) ||
+  ts.isAssertionExpression(node) ||
+  ts.isSatisfiesExpression(node) ||
+  ts.isNonNullExpression(node) ||
+  ts.isAwaitExpression(node);
+
+/** Without the parentheses and type assertions around it. */
+export function bare(node: ts.Node): ts.Node {
+  return isWrapper(node) ? bare(node.expression) : node;
+}
+
+/** With them. */
+export function wrapped(node: ts.Node): ts.Node {
+  return isWrapper(node.parent) ? wrapped(node.parent) : node;
+}
+
+export const isInside = (node: ts.Node, outer: ts.Node): boolean =>
+  ts.findAncestor(node, (each) => each === outer) !== undefined;
+
+export function descendants(root: ts.Node): ts.Node[] {
+  const found = [root];
+  for (const node of found) ts.forEachChild(node, (child) => void found.push(child));
+  return found;
+}
+
+const descendantsOnce = memo(descendants);
+
+/** All the syntax of a function. A composition's is searched again for each value that depends on its text. */
+export const syntaxOf = (value: Value | undefined): readonly ts.Node[] =>
+  value?.kind === "function" ? descendantsOnce(value.node) : [];
+
+/** The `a` of `a.b[0].c`. */
+export function chainRoot(node: ts.Node): ts.Node {
+  const inner = bare(node);
+  return ts.isPropertyAccessExpression(inner) || ts.isElementAccessExpression(inner)
+    ? chainRoot(inner.expression)
+    : inner;
+}
+
+export const isNamed = (node: ts.Node, name: string | undefined): boolean =>
+  ts.isIdentifier(node) && node.text === name;
+
+export const mentions = (node: ts.Node, name: string | undefined): boolean =>
+  descendants(node).some((each) => isNamed(each, name));
+
+/** The last name of a call's callee, as written. */
+export function calleeName(call: ts.CallExpression): ts.MemberName | undefined {
+  const callee = bare(call.expression);
+  if (ts.isPropertyAccessExpression(callee)) return callee.name;
+  return ts.isIdentifier(callee) ? callee : undefined;
+}
+
+export const keyText = (name: ts.Node): string | undefined =>
+  ts.isIdentifier(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name) ? name.text : undefined;
+
+/** Whether the call's first argument has `id: "…"` written in it, which is how TypeKro finds the resource. */
+export function hasLiteralId(call: ts.CallExpression): boolean {
+  const argument = call.arguments[0] && bare(call.arguments[0]);
+  if (!argument || !ts.isObjectLiteralExpression(argument)) return false;
+  return argument.properties.some(
+    (each) =>
+      ts.isPropertyAssignment(each) && keyText(each.name) === "id" && ts.isStringLiteral(bare(each.initializer)),
+  );
+}
+
+export const operatorOf = (node: ts.Node): string | undefined => {
+  if (ts.isBinaryExpression(node)) return ts.tokenToString(node.operatorToken.kind);
+  return ts.isPrefixUnaryExpression(node) ? ts.tokenToString(node.operator) : undefined;
+};
+
+export const isFunction = (node: ts.Node): node is ts.FunctionLikeDeclaration =>
+  ts.isFunctionLike(node) && "body" in node;
+
+/** The operands of a test's `&&`, `||` and `!`. */
+export function logicalOperands(test: ts.Node): ts.Node[] {
+  const node = bare(test);
+  const operator = operatorOf(node);
+  if (ts.isPrefixUnaryExpression(node) && operator === "!") return logicalOperands(node.operand);
+  const logical = ts.isBinaryExpression(node) && (operator === "&&" || operator === "||");
+  return logical ? [node.left, node.right].flatMap(logicalOperands) : [node];
+}
+
+/** A rewrite of the whole node would lose its comments. */
+export function holdsComments(node: ts.Node): boolean {
+  const { text } = node.getSourceFile();
+  const inside = descendants(node)
+    .flatMap((each) => [each.pos, each.end])
+    .filter((at) => at > node.getStart() && at < node.end);
+  return inside.some((at) => ts.getLeadingCommentRanges(text, at) ?? ts.getTrailingCommentRanges(text, at));
+}
+
+/** The `return`, or the arrow function's body, that `node` is written in. */
+export function returnOf(node: ts.Node): ts.Node | undefined {
+  const isBody = (each: ts.Node) => isFunction(each.parent) && !ts.isBlock(each);
+  return ts.findAncestor(node, (each) => (ts.isSourceFile(each) ? "quit" : ts.isReturnStatement(each) || isBody(each)));
+}
+
+export function isReturned(node: ts.Node, { composition }: Run): boolean {
+  const build = composition.buildStatus ?? composition.build;
+  const holder = returnOf(node);
+  return !!holder && build.kind === "function" && isInside(holder, build.node);
+}
