@@ -11,6 +11,8 @@ const MENTIONS_KRO = /kro\.run\/|ResourceGraphDefinition|["']typekro["'/]/;
 /** The language server, which starts only when something in the workspace concerns kro. */
 export class Server {
   private client: Promise<LanguageClient> | undefined;
+  /** One for all clients, so that the log of a failed launch is followed by that of the next. */
+  private log: vscode.LogOutputChannel | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   /** Findings or the cluster's state may be different now. */
   readonly onDidChange = this.changed.event;
@@ -21,7 +23,9 @@ export class Server {
       this.changed,
       workspace.onDidOpenTextDocument((document) => this.consider(document)),
       workspace.onDidChangeTextDocument(({ document }) => this.consider(document)),
-      workspace.onDidGrantWorkspaceTrust(() => this.client?.then((client) => client.sendNotification(TRUST_GRANTED))),
+      workspace.onDidGrantWorkspaceTrust(() =>
+        this.running().then((client) => client?.sendNotification(TRUST_GRANTED)),
+      ),
     );
     for (const document of workspace.textDocuments) this.consider(document);
     void this.startInKroProject();
@@ -42,11 +46,21 @@ export class Server {
   }
 
   async restart(): Promise<void> {
-    await (this.client ? (await this.client).restart() : this.start());
+    const last = this.client;
+    const client = await this.running();
+    if (client) return client.restart();
+    // A client that failed to start refuses to start again, so it is replaced.
+    if (this.client === last) this.client = undefined;
+    await this.start();
   }
 
   async stop(): Promise<void> {
-    await (await this.client)?.stop();
+    await (await this.running())?.stop();
+  }
+
+  private async running(): Promise<LanguageClient | undefined> {
+    const client = await this.client?.catch(() => undefined);
+    return client?.needsStop() ? client : undefined;
   }
 
   private consider(document: vscode.TextDocument): void {
@@ -66,6 +80,7 @@ export class Server {
     }
   }
 
+  /** A failure is kept until Restart, or each keystroke would launch the server and report it again. */
   private start(): Promise<LanguageClient> {
     this.client ??= this.launch();
     return this.client;
@@ -75,12 +90,17 @@ export class Server {
     const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
     const run = { module: this.context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio };
     const debug = { ...run, options: { execArgv: ["--inspect=127.0.0.1:6009"] } };
+    if (!this.log) {
+      this.log = vscode.window.createOutputChannel("kro-analyzer", { log: true });
+      this.context.subscriptions.push(this.log);
+    }
     const client = new LanguageClient(
       "kroAnalyzer",
       "kro-analyzer",
       { run, debug },
       {
         documentSelector: SELECTOR,
+        outputChannel: this.log,
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,
           commands: [GUARD_COMMAND],
