@@ -5,7 +5,7 @@ import { walk } from "../../server/src/cel/ast";
 import { complete } from "../../server/src/ide/completion";
 import { occurrenceAt } from "../../server/src/ide/occurrences";
 import { rename } from "../../server/src/ide/rename";
-import { TypedRgd } from "../../server/src/kro/model/typed";
+import { TypedRgd } from "../../server/src/kro/model/typed-rgd";
 import { readManifests } from "../../server/src/kro/read/file";
 import { Workspace } from "../../server/src/project/project";
 import { applyEdits, replace } from "../../server/src/text/edit";

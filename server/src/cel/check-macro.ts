@@ -1,6 +1,7 @@
 import { type Call, type Expr, type Ident, type MapLiteral, ungroup } from "./ast";
 import type { CheckContext } from "./check-context";
-import type { MacroDeclaration, Overload } from "./environment";
+import type { MacroDeclaration } from "./environment";
+import type { Overload } from "./types";
 import { BOOL, DYN, INT, listOf, mapOf, ORDERED_TYPES, optionalOf, STRING, type Type, UNKNOWN } from "./types";
 
 /** Gives a macro the type that its expansion would have in cel-go. */

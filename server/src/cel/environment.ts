@@ -1,16 +1,7 @@
 import type { Range } from "../text/range";
 import type { Call, Expr } from "./ast";
 import { TypeSolver } from "./type-solver";
-import type { Type } from "./types";
-
-export interface Overload {
-  /** Present on a method. */
-  readonly receiver?: Type;
-  readonly parameters: readonly { readonly name: string; readonly type: Type }[];
-  readonly result: Type;
-  /** Orders numbers of two types, which needs the feature `mixedNumbers`. */
-  readonly mixedNumbers?: boolean;
-}
+import type { Overload, Type } from "./types";
 
 export interface FunctionDeclaration {
   readonly kind: "function";

@@ -1,5 +1,5 @@
-import type { Overload } from "./environment";
 import { typeArguments } from "./type-text";
+import type { Overload } from "./types";
 import { DYN, listOf, mapOf, optionalOf, type Type, UNKNOWN } from "./types";
 
 /** A short expression can double a type at each step. The part of a type beyond this many nodes counts as unknown. */

@@ -84,3 +84,12 @@ export const optionalOf = (value: Type): Type => ({ kind: "optional", value });
 
 /** The types whose values can be sorted. */
 export const ORDERED_TYPES: readonly Type[] = [INT, UINT, DOUBLE, BOOL, DURATION, TIMESTAMP, STRING, BYTES];
+
+export interface Overload {
+  /** Present on a method. */
+  readonly receiver?: Type;
+  readonly parameters: readonly { readonly name: string; readonly type: Type }[];
+  readonly result: Type;
+  /** Orders numbers of two types, which needs the feature `mixedNumbers`. */
+  readonly mixedNumbers?: boolean;
+}

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import { isScript, isSourceFile, shownPath, UserError } from "../project/files";
 import { History } from "../project/history";
 import { decode } from "../text/decode";

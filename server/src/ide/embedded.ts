@@ -6,9 +6,9 @@ import { parse } from "../cel/parser";
 import { listOf, type Type, UNKNOWN } from "../cel/types";
 import { validationEnvironment } from "../kro/library";
 import { bindingOf, namesInScope } from "../kro/model/scope";
-import type { TypedRgd } from "../kro/model/typed";
-import { Field, type Position } from "../kro/read/expression";
+import type { TypedRgd } from "../kro/model/typed-rgd";
 import { findInterpolations } from "../kro/read/interpolation";
+import { Field, type Position } from "../kro/read/node";
 import type { Marker } from "../kro/read/simpleschema/syntax";
 import { celType } from "../kube/schema/cel-types";
 import type { Schema } from "../kube/schema/schema";
@@ -48,10 +48,10 @@ function fieldScope(rgd: TypedRgd, field: Field): CelScope {
     rgd,
     field,
     environment: rgd.environment,
-    names: () => namesInScope(field, rgd.source, rgd.release),
+    names: () => namesInScope(field, rgd),
     variable(name) {
       const type = rgd.variable(name, field);
-      const binding = bindingOf(name, field, rgd.source);
+      const binding = bindingOf(name, field, rgd);
       if (type?.kind !== "unknown" || binding?.kind !== "resource") return type;
       // Rules distrust a resource with a syntax error in it, but that is just what one being typed looks like.
       const object = rgd.objectType(binding.resource, name);

@@ -1,7 +1,7 @@
 import type { Expr } from "../cel/ast";
 import { UNKNOWN } from "../cel/types";
 import { typeName } from "../kro/model/type-words";
-import type { TypedRgd } from "../kro/model/typed";
+import type { TypedRgd } from "../kro/model/typed-rgd";
 import { BUILT_IN_TYPES, type Declaration } from "../kro/read/simpleschema/build";
 import { MARKERS } from "../kro/read/simpleschema/markers";
 import { gvkName } from "../kube/gvk";

@@ -3,7 +3,7 @@ import { propertyName } from "../cel/property-names";
 import { type Type, UNKNOWN } from "../cel/types";
 import { type Binding, bindingOf } from "../kro/model/scope";
 import { typeName } from "../kro/model/type-words";
-import type { GraphNode } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/node";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { SchemaStruct } from "../kube/schema/cel-types";
 import type { Schema } from "../kube/schema/schema";
@@ -13,7 +13,7 @@ import type { Cel, CelScope } from "./embedded";
 import { inlineCode, paragraphs } from "./markdown";
 
 export const bindingIn = ({ rgd, field }: CelScope, name: string): Binding | undefined =>
-  field && bindingOf(name, field, rgd.source);
+  field && bindingOf(name, field, rgd);
 
 export function variableType(scope: CelScope, name: string): string {
   const binding = bindingIn(scope, name);

@@ -1,7 +1,7 @@
 import { type Ident, walk } from "../cel/ast";
 import { isUnspellable, usesOf } from "../kro/model/rename";
-import type { TypedRgd } from "../kro/model/typed";
-import type { GraphNode } from "../kro/read/model";
+import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { GraphNode } from "../kro/read/node";
 import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
 import type { Marker } from "../kro/read/simpleschema/syntax";
 import type { KindDefinition } from "../kube/schema/catalog";

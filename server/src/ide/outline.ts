@@ -1,4 +1,5 @@
-import type { GraphNode, Rgd } from "../kro/read/model";
+import type { GraphNode } from "../kro/read/node";
+import type { Rgd } from "../kro/read/rgd";
 import { type Range, span } from "../text/range";
 import { type Entry, entriesOf, entryAt, isText, type Node, nodeAt, textAt } from "../yaml/tree";
 import { resourceType } from "./describe";

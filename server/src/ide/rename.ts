@@ -54,7 +54,7 @@ function taken(file: IdeFile, { declared, scalar, range }: Occurrence, name: str
   }
   const source = subjectAt(file, range.start)?.rgd?.source;
   if (kind === "variable" || !source) return undefined;
-  if (kind === "resource" && source.repeatedIds.has(declared.name)) {
+  if (kind === "resource" && source.scope.isRepeated(declared.name)) {
     return `Two resources have the id ${code(declared.name)}, so it cannot be told which one an expression means.`;
   }
   if (source.resource(name)) return `There is already a resource ${code(name)}.`;

@@ -1,5 +1,5 @@
-import type { TypedRgd } from "../kro/model/typed";
-import type { GraphNode } from "../kro/read/model";
+import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { GraphNode } from "../kro/read/node";
 import { rgdShape } from "../kro/read/shape";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { memberOf, type Schema } from "../kube/schema/schema";

@@ -1,6 +1,6 @@
 import { walk } from "../cel/ast";
 import { type TokenKind, tokenize } from "../cel/lexer";
-import type { TypedRgd } from "../kro/model/typed";
+import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { Range } from "../text/range";
 import { sourceRange } from "../yaml/offsets";
 import { isText } from "../yaml/tree";

@@ -1,4 +1,4 @@
-import type { Rgd } from "../kro/read/model";
+import type { Rgd } from "../kro/read/rgd";
 import type { Kro } from "../kro/releases";
 import { kindsOf, type Topology } from "../kro/topology/model";
 import type { Gvk } from "../kube/gvk";

@@ -1,4 +1,4 @@
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { crdDefinitions } from "../kube/schema/crd";
 import { readValues } from "../yaml/values";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
 import { crdDefinitions } from "../kube/schema/crd";
 import { readValues } from "../yaml/values";

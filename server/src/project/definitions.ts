@@ -1,8 +1,8 @@
 import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { instanceKind } from "../kro/model/instance-kind";
-import type { TypedRgd } from "../kro/model/typed";
-import type { Rgd } from "../kro/read/model";
+import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { Rgd } from "../kro/read/rgd";
 import type { ClusterView } from "../kube/discovery/served";
 import { type Gvk, gvkName } from "../kube/gvk";
 import { bundledKubernetes, isBundled } from "../kube/schema/bundled";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
 import { definedKinds } from "./defined-kinds";
 import { ancestors, entryType, type FileError, isScript, isWithin } from "./files";

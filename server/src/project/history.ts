@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { readManifests } from "../kro/read/file";
-import type { Rgd } from "../kro/read/model";
+import type { Rgd } from "../kro/read/rgd";
 import { textAt } from "../yaml/tree";
 import { isSourceFile, readIfPresent } from "./files";
 

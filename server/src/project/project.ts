@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
-import { TypedRgd } from "../kro/model/typed";
+import { TypedRgd } from "../kro/model/typed-rgd";
 import type { ManifestFile } from "../kro/read/file";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
 import { isBundled } from "../kube/schema/bundled";

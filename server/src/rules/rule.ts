@@ -1,7 +1,8 @@
-import type { TypedRgd } from "../kro/model/typed";
+import type { TypedGraph } from "../kro/model/typed-graph";
+import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { ManifestFile } from "../kro/read/file";
-import type { Rgd } from "../kro/read/model";
 import type { NearMiss } from "../kro/read/near-miss";
+import type { Rgd } from "../kro/read/rgd";
 import type { Kro, Release } from "../kro/releases";
 import type { Topology } from "../kro/topology/model";
 import type { LabelCopier } from "../kube/ownership/labels";
@@ -25,6 +26,9 @@ export interface Inputs {
 /** What a rule can look at. */
 export interface Subjects {
   readonly file: ManifestFile;
+  /** Nodes and expressions, with their types. Choose it over `rgd` unless the rule needs the schema. */
+  readonly graph: TypedGraph;
+  /** A graph with the schema and the status of its instances. */
   readonly rgd: TypedRgd;
   /** The resources of an RGD or of a composition. */
   readonly topology: Topology;
@@ -39,6 +43,8 @@ export interface Subjects {
 
 export type Report = Pick<Finding, "range" | "message"> &
   Partial<Pick<Finding, "path" | "severity" | "related" | "fixes" | "offers">> & {
+    /** What to change in the composition, if TypeKro rendered the file. It follows a colon. */
+    readonly cure?: string;
     /** For a fault that depends on the version: whether another version of kro has no objection to this token. */
     readonly acceptedBy?: (release: Release) => boolean;
   };
@@ -55,5 +61,7 @@ export interface Rule {
   readonly summary: string;
   /** It runs only when the configuration names it. */
   readonly optIn?: boolean;
+  /** The cure may lie in the cluster or the settings, so a rendered file's findings do not point to its composition. */
+  readonly curedElsewhere?: boolean;
   readonly check: Checks;
 }

@@ -1,4 +1,4 @@
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { IGNORE } from "../text/suppression";

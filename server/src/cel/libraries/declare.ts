@@ -1,5 +1,5 @@
-import type { FunctionDeclaration, MacroDeclaration, Overload } from "../environment";
-import type { Type } from "../types";
+import type { FunctionDeclaration, MacroDeclaration } from "../environment";
+import type { Overload, Type } from "../types";
 
 export const T: Type = { kind: "parameter", name: "T" };
 export const K: Type = { kind: "parameter", name: "K" };

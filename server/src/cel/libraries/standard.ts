@@ -1,4 +1,5 @@
-import type { Library, Overload } from "../environment";
+import type { Library } from "../environment";
+import type { Overload } from "../types";
 import {
   BOOL,
   BYTES,

@@ -1,5 +1,5 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
-import type { Rgd } from "../../kro/read/model";
+import type { Rgd } from "../../kro/read/rgd";
 import { objectName } from "../../kro/render/data";
 import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";

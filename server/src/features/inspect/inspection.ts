@@ -1,7 +1,7 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import { type Members, membersOf } from "../../cluster/live-reads";
 import { topologyOf } from "../../kro/model/topology";
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { RenderedObject } from "../../kro/render";
 import { objectName } from "../../kro/render/data";
 import { HIDDEN } from "../../kro/render/secrets";

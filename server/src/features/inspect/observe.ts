@@ -1,7 +1,7 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import { LiveReads, type Wanted } from "../../cluster/live-reads";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { GraphNode } from "../../kro/read/model";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { GraphNode } from "../../kro/read/node";
 import { type Rendering, render } from "../../kro/render";
 import { asData, type Data, metadataOf, objectName } from "../../kro/render/data";
 import { Halt, orHalt } from "../../kro/render/halt";

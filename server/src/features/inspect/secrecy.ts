@@ -1,4 +1,4 @@
-import type { Rgd } from "../../kro/read/model";
+import type { Rgd } from "../../kro/read/rgd";
 import { HIDDEN, SecretValue } from "../../kro/render/secrets";
 import type { Difference, Step } from "../../kube/ownership/drift";
 import { type Fields, fieldOf, isFields } from "../../kube/ownership/managed-fields";

@@ -1,5 +1,5 @@
-import type { TypedRgd } from "../../kro/model/typed";
-import { wellFormedGvk } from "../../kro/read/model";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { wellFormedGvk } from "../../kro/read/node";
 import { type Rendering, render } from "../../kro/render";
 import { refusals } from "../../kro/render/instance";
 import { gvkName } from "../../kube/gvk";

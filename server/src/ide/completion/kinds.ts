@@ -1,5 +1,5 @@
-import type { TypedRgd } from "../../kro/model/typed";
-import type { GraphNode } from "../../kro/read/model";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { GraphNode } from "../../kro/read/node";
 import { apiVersionOf, type Gvk, gvkName } from "../../kube/gvk";
 import type { TextEdit } from "../../text/edit";
 import { addEntry, scalarText, setValue } from "../../yaml/edits";

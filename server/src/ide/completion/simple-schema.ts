@@ -1,4 +1,4 @@
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { BUILT_IN_TYPES } from "../../kro/read/simpleschema/build";
 import { MARKERS } from "../../kro/read/simpleschema/markers";
 import { type FieldSyntax, parseField } from "../../kro/read/simpleschema/syntax";

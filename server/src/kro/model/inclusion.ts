@@ -1,9 +1,8 @@
 import { cached, memoized } from "../../text/memo";
-import type { Field } from "../read/expression";
-import type { GraphNode } from "../read/model";
+import type { Field, GraphNode } from "../read/node";
 import { type Clause, clausesOf } from "./guards";
 import { withDependencies } from "./topology";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
 
 export interface Requirement extends Clause {
   /** The `includeWhen` entry that it is part of. */
@@ -21,14 +20,14 @@ class Inclusion {
   private readonly requirementsIn = cached(requirementsIn);
   private readonly unconditional: boolean;
 
-  constructor(private readonly rgd: TypedRgd) {
-    this.unconditional = rgd.source.resources.every(({ includeWhen }) => includeWhen.length === 0);
+  constructor(private readonly graph: TypedGraph) {
+    this.unconditional = graph.source.resources.every(({ includeWhen }) => includeWhen.length === 0);
   }
 
   /** The resource's own `includeWhen` entries, and then those that it inherits. */
   readonly conditions = cached((resource: GraphNode): Field[] => {
     if (this.unconditional) return [];
-    return [...withDependencies(this.rgd, [resource])].flatMap(({ includeWhen }) => includeWhen);
+    return [...withDependencies(this.graph, [resource])].flatMap(({ includeWhen }) => includeWhen);
   });
 
   readonly requirements = cached((resource: GraphNode): Requirement[] =>
@@ -43,4 +42,4 @@ class Inclusion {
   }
 }
 
-export const inclusionOf = memoized((rgd: TypedRgd) => new Inclusion(rgd));
+export const inclusionOf = memoized((graph: TypedGraph) => new Inclusion(graph));

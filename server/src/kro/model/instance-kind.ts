@@ -4,7 +4,7 @@ import type { KindDefinition } from "../../kube/schema/catalog";
 import { asResource } from "../../kube/schema/crd";
 import { type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
-import type { TypedRgd } from "./typed";
+import type { TypedRgd } from "./typed-rgd";
 
 const TEXT: Schema = { type: "string" };
 const ANY: Schema = { "x-kubernetes-preserve-unknown-fields": true };

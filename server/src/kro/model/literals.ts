@@ -4,9 +4,9 @@ import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schem
 import { admits, jsonType } from "../../kube/validation/validate";
 import { memoized } from "../../text/memo";
 import type { Entry, Mapping, Node, Path } from "../../yaml/tree";
-import type { GraphNode } from "../read/model";
+import type { GraphNode } from "../read/node";
 import { misfit } from "./fit";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
 
 export type LiteralFault = { readonly resource: GraphNode; readonly path: Path } & (
   | { readonly fault: "unknown-field"; readonly entry: Entry; readonly mapping: Mapping; readonly schema: Schema }
@@ -17,21 +17,27 @@ export const isCrd = ({ gvk }: GraphNode): boolean =>
   gvk?.group === "apiextensions.k8s.io" && gvk.kind === "CustomResourceDefinition";
 
 /** Where the templates, as written, depart from their kinds' schemas. kro reads no external reference or CRD so. */
-export const literalFaults = (rgd: TypedRgd): LiteralFault[] => faultsOf(rgd.original ?? rgd);
+export const literalFaults = (graph: TypedGraph): LiteralFault[] => faultsOf(graph.original ?? graph);
 
-const faultsOf = memoized((rgd: TypedRgd): LiteralFault[] =>
-  rgd.source.resources.flatMap((resource) => {
-    const schema = rgd.definitionOf(resource)?.schema;
+const faultsOf = memoized((graph: TypedGraph): LiteralFault[] =>
+  graph.source.resources.flatMap((resource) => {
+    const schema = graph.definitionOf(resource)?.schema;
     return schema && resource.body && !resource.external && !isCrd(resource)
       ? compare(resource, resource.body, schema)
       : [];
   }),
 );
 
+/** The literals of a wrong type, about which nothing more is to be said. */
+export const refusedLiterals = memoized(
+  (graph: TypedGraph): Set<Node> =>
+    new Set(literalFaults(graph).flatMap((fault) => (fault.fault === "wrong-type" ? fault.node : []))),
+);
+
 /** Whether a value of the template would be right under a key that has this schema. */
-export function wouldFit(rgd: TypedRgd, resource: GraphNode, value: Node, schema: Schema): boolean {
+export function wouldFit(graph: TypedGraph, resource: GraphNode, value: Node, schema: Schema): boolean {
   const field = resource.bodyFields.find(({ scalar }) => scalar === value);
-  const result = field && rgd.valueOf(field);
+  const result = field && graph.valueOf(field);
   const expected = celType(schema, "") ?? DYN;
   return compare(resource, value, schema).length === 0 && !(result && misfit(result, expected, !resource.collection));
 }

@@ -5,11 +5,12 @@ import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import { SchemaStruct } from "../../kube/schema/cel-types";
 import { cached } from "../../text/memo";
-import type { Expression, Field } from "../read/expression";
+import type { Expression, Field } from "../read/node";
 import type { Declaration } from "../read/simpleschema/build";
 import { canGive, clausesOf, contradiction, type Guard, guardsFrom, walkGuarded } from "./guards";
 import { inclusionOf } from "./inclusion";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
+import type { TypedRgd } from "./typed-rgd";
 
 export interface OptionalRead {
   readonly expression: Expression;
@@ -22,14 +23,19 @@ export interface OptionalRead {
 
 /** Tells the calls of an expression that are macros with variables. */
 export const macrosIn =
-  (rgd: TypedRgd, expression: Expression) =>
+  (graph: TypedGraph, expression: Expression) =>
   (call: Call): boolean =>
-    !!macroFor(call, rgd.checked(expression).calls.get(call) ?? "", rgd.environment)?.variables;
+    !!macroFor(call, graph.checked(expression).calls.get(call) ?? "", graph.environment)?.variables;
 
 /** Whether a read only asks for a field: `has(a.b)`, `a.?b`, or a later step of such a chain. */
-export function isPresenceTest(rgd: TypedRgd, expression: Expression, node: Select, parent: Expr | undefined): boolean {
+export function isPresenceTest(
+  graph: TypedGraph,
+  expression: Expression,
+  node: Select,
+  parent: Expr | undefined,
+): boolean {
   const inHas = parent?.kind === "call" && !parent.target && parent.name.text === "has";
-  return inHas || node.optional || rgd.checked(expression).types.get(node.operand)?.kind === "optional";
+  return inHas || node.optional || graph.checked(expression).types.get(node.operand)?.kind === "optional";
 }
 
 /**

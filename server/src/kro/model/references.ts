@@ -2,15 +2,15 @@ import { type Expr, type Ident, selectionPath, walk } from "../../cel/ast";
 import { propertyName } from "../../cel/property-names";
 import { memo } from "../../text/memo";
 import { contains } from "../../text/range";
-import type { Expression } from "../read/expression";
-import type { TypedRgd } from "./typed";
+import type { Expression } from "../read/node";
+import type { TypedGraph } from "./typed-graph";
 
 /**
  * The root names that kro sees in an expression. It binds a macro's variable before it reads the macro's own
  * receiver, so it misses the outer `web` in `web.map(web, …)`.
  */
-export function namesSeenByKro(rgd: TypedRgd, expression: Expression): readonly Ident[] {
-  const { free, locals } = rgd.checked(expression);
+export function namesSeenByKro(graph: TypedGraph, expression: Expression): readonly Ident[] {
+  const { free, locals } = graph.checked(expression);
   if (locals.length === 0) return free;
   const declared = new Set<unknown>(locals.map(({ declaration }) => declaration));
   const hidden = new Set<Ident>();

@@ -1,14 +1,14 @@
 import type { Type } from "../../cel/types";
 import { CONDITION } from "../library";
-import type { Field } from "../read/expression";
+import type { Field } from "../read/node";
 import { type Misfit, misfit } from "./fit";
 import { isCondition } from "./scope";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
 
 const isBoolean = (type: Type): boolean => type.kind === "bool" || type.kind === "unknown";
 
 /** Why kro refuses a value of this type in this field, if it does. */
-export function resultMisfit(rgd: TypedRgd, field: Field, type: Type): Misfit | undefined {
+export function resultMisfit(graph: TypedGraph, field: Field, type: Type): Misfit | undefined {
   if (type.kind === "unknown") return undefined;
   switch (field.position) {
     case "includeWhen":
@@ -17,13 +17,13 @@ export function resultMisfit(rgd: TypedRgd, field: Field, type: Type): Misfit | 
     case "forEach":
       return type.kind === "list" ? undefined : {};
     case "status": {
-      if (!isCondition(field, rgd.release) || field.path.length !== 2) return undefined;
+      if (!isCondition(field, graph.release) || field.path.length !== 2) return undefined;
       const item = type.kind === "list" ? type.element : type;
       return item === CONDITION || item.kind === "dyn" || item.kind === "unknown" ? undefined : {};
     }
     case "template": {
-      if (!field.whole && !rgd.release.joinsTemplates) return undefined;
-      const expectation = rgd.expectationOf(field);
+      if (!field.whole && !graph.release.joinsTemplates) return undefined;
+      const expectation = graph.expectationOf(field);
       return misfit(type, expectation.type, expectation.comparesStructs);
     }
   }

@@ -1,26 +1,43 @@
-import type { Field } from "../read/expression";
-import type { GraphNode, Rgd } from "../read/model";
+import type { Type } from "../../cel/types";
+import type { SourceGraph } from "../read/graph";
+import type { Field, GraphNode } from "../read/node";
 import type { Release } from "../releases";
+
+/** A name that the kind of document supplies. */
+export interface Root {
+  /** The name itself. */
+  readonly kind: "schema" | "runtime";
+  /** Whether it wins over a node that wrongly has this id. */
+  readonly hidesIds: boolean;
+  visibleIn(field: Field, release: Release): boolean;
+  type(): Type;
+}
+
+interface Names {
+  readonly source: SourceGraph;
+  readonly roots: readonly Root[];
+  readonly release: Release;
+}
 
 /** What a root name in an expression stands for. */
 export type Binding =
-  | { readonly kind: "schema" | "runtime" }
+  | Root
   | { readonly kind: "resource" | "each"; readonly resource: GraphNode }
   | { readonly kind: "iterator"; readonly resource: GraphNode; readonly name: string };
 
 export const isCondition = (field: Field, release: Release): boolean =>
   release.customConditions && field.position === "status" && field.path[0] === "conditions";
 
-/** What the name means anywhere in the field's resource or RGD, whether or not the field may use it. */
-export function bindingOf(name: string, field: Field, rgd: Rgd): Binding | undefined {
+/** What the name means anywhere in the field's resource or graph, whether or not the field may use it. */
+export function bindingOf(name: string, field: Field, { source, roots }: Names): Binding | undefined {
   const { resource } = field;
-  const named = rgd.resource(name);
+  const named = source.resource(name);
   if (resource?.iterators.some((iterator) => iterator.name === name) && !(named && field.position !== "template")) {
     return { kind: "iterator", resource, name };
   }
-  if (name === "schema") return { kind: name };
+  const root = roots.find(({ kind }) => kind === name);
+  if (root && (root.hidesIds || !named)) return root;
   if (named) return { kind: "resource", resource: resource?.id === name ? resource : named };
-  if (name === "runtime") return { kind: name };
   return name === "each" && resource ? { kind: name, resource } : undefined;
 }
 
@@ -32,25 +49,24 @@ export function inScope(binding: Binding, field: Field, release: Release): boole
     return binding.kind === own && binding.resource === resource;
   }
   switch (binding.kind) {
-    case "schema":
-      return position !== "status" || release.statusReadsSchema;
     case "resource":
       return position !== "includeWhen" || release.includeWhenReadsResources;
     case "iterator":
       return position === "template";
-    case "runtime":
-      return isCondition(field, release);
     case "each":
       return false;
+    default:
+      return binding.visibleIn(field, release);
   }
 }
 
-export function namesInScope(field: Field, rgd: Rgd, release: Release): string[] {
+export function namesInScope(field: Field, graph: Names): string[] {
+  const roots = (first: boolean) => graph.roots.filter(({ hidesIds }) => hidesIds === first).map(({ kind }) => kind);
   const iterators = field.resource?.iterators.map(({ name }) => name) ?? [];
-  const names = new Set(["schema", ...iterators, ...rgd.resources.map(({ id }) => id), "each", "runtime"]);
+  const names = new Set([...roots(true), ...iterators, ...graph.source.scope.ids, "each", ...roots(false)]);
   if (field.resource && field.position !== "readyWhen") names.delete(field.resource.id);
   return [...names].filter((name) => {
-    const binding = name && bindingOf(name, field, rgd);
-    return binding && inScope(binding, field, release);
+    const binding = name && bindingOf(name, field, graph);
+    return binding && inScope(binding, field, graph.release);
   });
 }

@@ -3,9 +3,8 @@ import { admits, typeWords, violations } from "../../kube/validation/validate";
 import { memoized } from "../../text/memo";
 import { nearest } from "../../text/words";
 import { type Entry, isNull, type Mapping, type Node, nodeAt, type Path } from "../../yaml/tree";
-import { rgdShape } from "../read/shape";
 import { nodeType } from "./literals";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
 
 export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
   | { readonly fault: "unknown-key"; readonly entry: Entry; readonly mapping: Mapping }
@@ -13,12 +12,11 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
   | { readonly fault: "invalid-value"; readonly node: Node; readonly message: string }
 );
 
-/** What the API server refuses in the RGD itself, under kubectl's strict validation. */
-export const shapeFaults: (rgd: TypedRgd) => ShapeFault[] = memoized(
-  ({ source, release, original }: TypedRgd): ShapeFault[] => {
-    if (original?.release.absentKeys === release.absentKeys) return shapeFaults(original);
-    return faultsIn(source.node, rgdShape(release));
-  },
+/** What the API server refuses in the document itself, under kubectl's strict validation. */
+export const shapeFaults: (graph: TypedGraph) => ShapeFault[] = memoized((graph: TypedGraph): ShapeFault[] =>
+  graph.original?.release.absentKeys === graph.release.absentKeys
+    ? shapeFaults(graph.original)
+    : faultsIn(graph.source.node, graph.shape),
 );
 
 function faultsIn(root: Node, shape: Schema): ShapeFault[] {

@@ -16,30 +16,24 @@ import {
   toPlain,
   visit,
 } from "../../yaml/tree";
-import type { Expression } from "../read/expression";
-import type { GraphNode } from "../read/model";
+import type { Expression, GraphNode } from "../read/node";
 import type { LabelCopy, LabelKey, LabelMap, Reference, Resource, Topology, Written } from "../topology/model";
 import { namesSeenByKro } from "./references";
 import { bindingOf, inScope } from "./scope";
-import type { TypedRgd } from "./typed";
+import type { TypedGraph } from "./typed-graph";
 
-/** Only what a rule or a feature asks for is worked out. */
-export const topologyOf = memoized((rgd: TypedRgd): Topology => {
-  const { node, schema, gvk, resources } = rgd.source;
-  let all: Resource[] | undefined;
+export const topologyOf = memoized((graph: TypedGraph): Topology => {
+  const { title, resources } = graph.source;
   return {
-    name: gvk?.kind ?? "",
-    place: { range: headOf(nodeAt(schema, "kind") ?? node) },
-    get resources() {
-      all ??= resources.map((resource) => describe(rgd, resource));
-      return all;
-    },
+    name: title.name,
+    place: { range: headOf(title.node) },
+    resources: resources.map((resource) => describe(graph, resource)),
   };
 });
 
 const written = (text: Text): Written => ({ place: { range: text }, rewrite: (value) => setValue(text, value) });
 
-const describe = memoizedPerPart((rgd: TypedRgd, resource: GraphNode): Resource => {
+const describe = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Resource => {
   const { id, gvk, body, external, collection } = resource;
   const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
   let labels: LabelMap[] | undefined;
@@ -50,11 +44,11 @@ const describe = memoizedPerPart((rgd: TypedRgd, resource: GraphNode): Resource 
     collection,
     kind: gvk && apiVersion && kind && { gvk, apiVersion: written(apiVersion), kind: written(kind) },
     get labels() {
-      labels ??= body && !external ? labelMaps(rgd, resource, body) : [];
+      labels ??= body && !external ? labelMaps(graph, resource, body) : [];
       return labels;
     },
     get references() {
-      return referencesOf(rgd, resource);
+      return referencesOf(graph, resource);
     },
     conditions: resource.includeWhen.map(({ whole, scalar }) => ({
       text: whole?.text.trim() ?? scalar.value,
@@ -79,15 +73,15 @@ class NamedIn implements Reference {
   }
 }
 
-export const referencesOf = memoizedPerPart((rgd: TypedRgd, resource: GraphNode): Reference[] => {
+export const referencesOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Reference[] => {
   const found: Reference[] = [];
   for (const field of resource.fields) {
     for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
-      for (const ident of expression.wellFormed ? namesSeenByKro(rgd, expression) : []) {
-        const binding = bindingOf(ident.name, field, rgd.source);
-        const isEdge = binding?.kind === "resource" && inScope(binding, field, rgd.release);
+      for (const ident of expression.wellFormed ? namesSeenByKro(graph, expression) : []) {
+        const binding = bindingOf(ident.name, field, graph);
+        const isEdge = binding?.kind === "resource" && inScope(binding, field, graph.release);
         // Which of two resources a repeated id means cannot be told.
-        if (!isEdge || rgd.source.repeatedIds.has(ident.name)) continue;
+        if (!isEdge || graph.source.scope.isRepeated(ident.name)) continue;
         found.push(new NamedIn(expression, ident));
       }
     }
@@ -96,17 +90,17 @@ export const referencesOf = memoizedPerPart((rgd: TypedRgd, resource: GraphNode)
 });
 
 /** These resources, and then all that they wait for, at any remove. */
-export function withDependencies(rgd: TypedRgd, resources: readonly GraphNode[]): Set<GraphNode> {
+export function withDependencies(graph: TypedGraph, resources: readonly GraphNode[]): Set<GraphNode> {
   const reached = new Set(resources);
-  for (const each of reached) for (const target of dependenciesOf(rgd, each)) reached.add(target);
+  for (const each of reached) for (const target of dependenciesOf(graph, each)) reached.add(target);
   return reached;
 }
 
-const dependenciesOf = memoizedPerPart((rgd: TypedRgd, resource: GraphNode): GraphNode[] => [
-  ...new Set(referencesOf(rgd, resource).flatMap(({ target }) => rgd.source.resource(target) ?? [])),
+const dependenciesOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode): GraphNode[] => [
+  ...new Set(referencesOf(graph, resource).flatMap(({ target }) => graph.source.resource(target) ?? [])),
 ]);
 
-function labelMaps(rgd: TypedRgd, resource: GraphNode, body: Mapping): LabelMap[] {
+function labelMaps(graph: TypedGraph, resource: GraphNode, body: Mapping): LabelMap[] {
   const maps: LabelMap[] = [];
   visit(body, (node, path) => {
     if (isText(node) && isSelectorKeyAt(path)) {
@@ -121,7 +115,7 @@ function labelMaps(rgd: TypedRgd, resource: GraphNode, body: Mapping): LabelMap[
       maps.push({
         use,
         keys: parts.flatMap((part) => computedKeys(expression, part)),
-        copies: parts.flatMap((part) => copyOf(rgd, expression, part, use === "selector") ?? []),
+        copies: parts.flatMap((part) => copyOf(graph, expression, part, use === "selector") ?? []),
       });
     }
   });
@@ -167,9 +161,9 @@ function computedKeys(expression: Expression, part: Expr): LabelKey[] {
   });
 }
 
-function copyOf(rgd: TypedRgd, expression: Expression, part: Expr, forSelector: boolean): LabelCopy | undefined {
+function copyOf(graph: TypedGraph, expression: Expression, part: Expr, forSelector: boolean): LabelCopy | undefined {
   const [from = "", ...path] = selectionPath(part) ?? [];
-  const binding = bindingOf(from, expression.field, rgd.source);
+  const binding = bindingOf(from, expression.field, graph);
   const source = binding?.kind === "resource" && !binding.resource.external ? binding.resource : undefined;
   if (path.join(".") !== "metadata.labels" || !(source || binding?.kind === "schema")) return undefined;
   const podLabels = forSelector ? nodeAt(source?.body, "spec", "template", "metadata", "labels") : undefined;

@@ -1,15 +1,14 @@
+import { type Expr, type Ident, selectionPath, ungroup, walk } from "../../cel/ast";
 import { memoized } from "../../text/memo";
 import type { Range } from "../../text/range";
+import { nearest } from "../../text/words";
 import { sourceRange } from "../../yaml/offsets";
-import { entriesOf, isText, nodeAt, type Text, visit } from "../../yaml/tree";
-import type { Expression } from "../read/expression";
+import { asMapping, entriesOf, isText, nodeAt, type Text, textAt, visit } from "../../yaml/tree";
+import type { SourceGraph } from "../read/graph";
+import type { Expression, Field, GraphNode } from "../read/node";
 import { NEWEST } from "../releases";
-import type { TypedRgd } from "./typed";
-
-export const IN_COMPOSITION = "The cure belongs in the composition";
-
-export const cureNote = ({ source }: TypedRgd): string =>
-  source.rendered ? " TypeKro rendered this file, so the cure belongs in the composition." : "";
+import type { LiteralFault } from "./literals";
+import type { TypedGraph } from "./typed-graph";
 
 export const MARKER = /__KUBERNETES_REF\w*(?:\.[\w.]*?__)?|__KUBERNETES_?R?E?$|X19LVUJFUk5FVEVT[\w+/=]*/i;
 export const LOOP_ITEM = /(?<=\.)\$item\b/;
@@ -28,42 +27,33 @@ const JAVASCRIPT_NAMES = new Set([
 ]);
 
 /** The first piece of JavaScript in an expression of a rendered RGD, as a range of its text. */
-export function pastedJavaScript(rgd: TypedRgd, expression: Expression): Range | undefined {
-  if (!rgd.source.rendered) return undefined;
+export function pastedJavaScript(graph: TypedGraph, expression: Expression): Range | undefined {
+  if (!graph.source.rendered) return undefined;
   if (!expression.wellFormed) {
     const [error] = expression.parsed.errors;
     const from = Math.max(0, (error?.range.start ?? 0) - "typeof ".length);
     const found = JAVASCRIPT_TOKENS.exec(expression.text.slice(from, (error?.range.end ?? 0) + 2));
     return found ? { start: from + found.index, end: from + found.index + found[0].trimEnd().length } : undefined;
   }
-  for (const error of rgd.checked(expression).errors) {
+  for (const error of graph.checked(expression).errors) {
     if (error.code === "unknown-name" && JAVASCRIPT_NAMES.has(error.node.name)) return error.node;
-    const isNoCel = error.code === "unknown-function" && !rgd.under(NEWEST).environment.has(error.name);
+    const isNoCel = error.code === "unknown-function" && !graph.under(NEWEST).environment.has(error.name);
     if (isNoCel) return error.node.name;
   }
   return undefined;
 }
 
-/** Whether kro's objection to an expression comes from what TypeKro left in it. */
-export function isResidue(rgd: TypedRgd, expression: Expression): boolean {
-  if (!rgd.source.rendered) return false;
-  return (
-    LOOP_ITEM.test(expression.text) || MARKER.test(expression.text) || pastedJavaScript(rgd, expression) !== undefined
-  );
-}
-
 /** Every key and string of a rendered RGD's resources and status, in file order. Any other RGD gives none. */
-const renderedTexts = memoized(({ source }: TypedRgd): Text[] => {
+const renderedTexts = memoized(({ source }: TypedGraph): Text[] => {
   const texts: Text[] = [];
-  const status = nodeAt(source.schema, "status");
-  const roots = source.rendered ? [status, ...source.resources.map(({ node }) => node)] : [];
+  const roots = source.rendered ? [source.output, ...source.resources.map(({ node }) => node)] : [];
   for (const root of roots) {
     if (root) visit(root, (node) => texts.push(...[node, ...entriesOf(node).map(({ key }) => key)].filter(isText)));
   }
   return texts.sort((a, b) => a.start - b.start);
 });
 
-export interface Residue {
+export interface Leftover {
   readonly text: Text;
   readonly range: Range;
   /** Inside a `${…}` that kro refuses. */
@@ -71,12 +61,55 @@ export interface Residue {
 }
 
 /** The first match in each string. */
-export function residues(rgd: TypedRgd, pattern: RegExp): Residue[] {
-  return renderedTexts(rgd).flatMap((text) => {
+export function leftoversMatching(graph: TypedGraph, pattern: RegExp): Leftover[] {
+  return renderedTexts(graph).flatMap((text) => {
     const found = pattern.exec(text.value);
     if (!found) return [];
-    const expressions = rgd.source.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
-    const refused = expressions.some((each) => pattern.test(each.text) && !rgd.isSound(each));
+    const expressions = graph.source.fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
+    const refused = expressions.some((each) => pattern.test(each.text) && !graph.isSound(each));
     return { text, refused, range: sourceRange(text, { start: found.index, end: found.index + found[0].length }) };
   });
+}
+
+/** Nothing but `apiVersion`, `kind`, empty labels, and the id for a name. */
+export function isStub({ body, id }: GraphNode): boolean {
+  const metadata = asMapping(nodeAt(body, "metadata"));
+  const labels = asMapping(nodeAt(metadata, "labels"));
+  return (
+    body?.entries.size === 3 &&
+    metadata?.entries.size === 2 &&
+    labels?.entries.size === 0 &&
+    textAt(metadata, "name")?.value === id
+  );
+}
+
+export const isFrozenCondition = ({ position, whole, scalar }: Field, { rendered }: SourceGraph): boolean =>
+  rendered && position === "includeWhen" && ["true", "false"].includes(whole?.text.trim() ?? scalar.value);
+
+/** TypeKro's guesses are the top level and `spec`. What it writes there holds a ternary, however deep. */
+export function isMisplacedTernary(fault: LiteralFault, { rendered }: SourceGraph): boolean {
+  if (!rendered || fault.fault !== "unknown-field" || !["", "spec"].includes(fault.path.join("."))) return false;
+  const prefix = [...fault.path, fault.entry.name];
+  return fault.resource.bodyFields.some(
+    ({ path, whole }) =>
+      prefix.every((key, index) => path[index] === key) && whole && ungroup(whole.parsed.root).kind === "conditional",
+  );
+}
+
+/** Whether an unknown root is read as a Namespace's name into a namespace, or is plainly named as a Namespace. */
+export function isHoistedNamespace(graph: TypedGraph, expression: Expression, ident: Ident): boolean {
+  const { field } = expression;
+  const ids = graph.source.resources.map(({ id }) => id);
+  if (!graph.source.rendered) return false;
+  if (/namespace$/i.test(String(field.path.at(-1))) && nameRead(expression, ident)) return true;
+  return /^(ns|namespace)([A-Z\d]|$)|[a-z\d](Ns|Namespace)\d*$/.test(ident.name) && !nearest(ident.name, ids);
+}
+
+/** The `ident.metadata.name` of which `ident` is the root. */
+export function nameRead(expression: Expression, ident: Ident): Expr | undefined {
+  let read: Expr | undefined;
+  walk(expression.parsed.root, (node) => {
+    if (node.start === ident.start && selectionPath(node)?.join(".") === `${ident.name}.metadata.name`) read = node;
+  });
+  return read;
 }

@@ -3,7 +3,8 @@ import type { Range } from "../../text/range";
 import { parseYaml, type YamlFile } from "../../yaml/parse";
 import { templateAction } from "../../yaml/tokens";
 import { entriesOf, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
-import { RGD_KIND, Rgd, wellFormedGvk } from "./model";
+import { wellFormedGvk } from "./node";
+import { RGD_KIND, Rgd } from "./rgd";
 
 /** What a file's place in the workspace says of it. */
 export type FileRole = "helm-template" | "patch";

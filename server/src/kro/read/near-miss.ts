@@ -3,7 +3,8 @@ import { type Gvk, gvkOf } from "../../kube/gvk";
 import { isBundled } from "../../kube/schema/bundled";
 import type { Catalog } from "../../kube/schema/catalog";
 import { asText, type Entry, entriesOf, type Mapping, nodeAt } from "../../yaml/tree";
-import { RGD_KIND, wellFormedGvk } from "./model";
+import { wellFormedGvk } from "./node";
+import { RGD_KIND } from "./rgd";
 
 const KRO_GROUP = "kro.run";
 const RGD_GVK: Gvk = { group: KRO_GROUP, version: "v1alpha1", kind: RGD_KIND };

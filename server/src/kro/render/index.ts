@@ -1,6 +1,6 @@
 import { code, series } from "../../text/words";
-import type { TypedRgd } from "../model/typed";
-import type { GraphNode } from "../read/model";
+import type { TypedRgd } from "../model/typed-rgd";
+import type { GraphNode } from "../read/node";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";

@@ -4,7 +4,7 @@ import { violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { parseYaml } from "../../yaml/parse";
 import { type Path, pathText } from "../../yaml/tree";
-import type { TypedRgd } from "../model/typed";
+import type { TypedRgd } from "../model/typed-rgd";
 import { brokenRules } from "../model/validation-rules";
 import type { SimpleSchema } from "../read/simpleschema/build";
 import { asData, type Data, exactValue, mapLeaves, mapValues, metadataOf } from "./data";

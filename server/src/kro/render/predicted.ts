@@ -5,8 +5,8 @@ import type { Type } from "../../cel/types";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
 import { fromJson } from "../library/from-json";
-import type { TypedRgd } from "../model/typed";
-import type { GraphNode } from "../read/model";
+import type { TypedRgd } from "../model/typed-rgd";
+import type { GraphNode } from "../read/node";
 import { asData, type Data, mapValues, metadataOf } from "./data";
 
 /** A read of something that the API server or a controller may add to an object. */

@@ -1,6 +1,6 @@
 import { apiVersionOf } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
-import type { TypedRgd } from "../model/typed";
+import type { TypedRgd } from "../model/typed-rgd";
 import { mapValues } from "./data";
 import { DEFAULT_NAMESPACE, exactSpec } from "./instance";
 import { yamlText } from "./yaml-text";

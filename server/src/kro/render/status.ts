@@ -1,5 +1,5 @@
 import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
-import type { TypedRgd } from "../model/typed";
+import type { TypedRgd } from "../model/typed-rgd";
 import { asData, type Data } from "./data";
 import type { Evaluation } from "./evaluation";
 import { Halt, orHalt } from "./halt";

@@ -6,6 +6,7 @@ export const clusterUnknown: Rule = {
   id: "capability/cluster-unknown",
   severity: "info",
   summary: "The cluster could not say which kinds it serves.",
+  curedElsewhere: true,
   check: {
     *topology(topology, { catalog }) {
       const unanswered = kindAvailability(topology, catalog).find(

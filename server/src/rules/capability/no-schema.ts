@@ -12,10 +12,11 @@ export const noSchema: Rule = {
   id: "capability/no-schema",
   severity: "info",
   summary: "A kind has no schema here, so its fields were not checked.",
+  curedElsewhere: true,
   check: {
-    *rgd(rgd, { catalog }) {
+    *graph(graph, { catalog }) {
       const said = new Set<string>();
-      for (const { state, kind, lookup } of kindAvailability(topologyOf(rgd), catalog)) {
+      for (const { state, kind, lookup } of kindAvailability(topologyOf(graph), catalog)) {
         const name = gvkName(kind.gvk);
         if (state !== "no-schema" || said.has(name)) continue;
         said.add(name);

@@ -8,6 +8,7 @@ export const notInstalled: Rule = {
   id: "capability/not-installed",
   severity: "warning",
   summary: "The workspace defines a kind that the cluster does not have yet.",
+  curedElsewhere: true,
   check: {
     *topology(topology, { catalog }) {
       for (const availability of kindAvailability(topology, catalog)) {

@@ -10,6 +10,7 @@ export const unservedKind: Rule = {
   id: "capability/unserved-kind",
   severity: "error",
   summary: "A kind, or this version of it, is not served.",
+  curedElsewhere: true,
   check: {
     *topology(topology, { catalog }) {
       for (const availability of kindAvailability(topology, catalog)) {

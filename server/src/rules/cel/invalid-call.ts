@@ -1,8 +1,8 @@
 import { type Expr, type Ident, walk } from "../../cel/ast";
 import { soundExpressions, typeErrors } from "../../kro/model/expression-faults";
 import { bindingOf } from "../../kro/model/scope";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Expression } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression } from "../../kro/read/node";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -12,15 +12,15 @@ export const invalidCall: Rule = {
   severity: "error",
   summary: "A macro is malformed, or a constant format or pattern is wrong.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, error, acceptedBy } of typeErrors(rgd, "invalid-call")) {
+    *graph(graph) {
+      for (const { expression, error, acceptedBy } of typeErrors(graph, "invalid-call")) {
         yield { range: expression.rangeOf(error.range), message: error.message, acceptedBy };
       }
-      for (const expression of rgd.release.forgetsReusedVariables ? soundExpressions(rgd) : []) {
-        for (const variable of forgottenVariables(rgd, expression)) {
+      for (const expression of graph.release.forgetsReusedVariables ? soundExpressions(graph) : []) {
+        for (const variable of forgottenVariables(graph, expression)) {
           yield {
             range: expression.rangeOf(variable),
-            message: `kro ${rgd.release.version} loses ${code(variable.name)} when a macro within this one uses that name too. Give each its own.`,
+            message: `kro ${graph.release.version} loses ${code(variable.name)} when a macro within this one uses that name too. Give each its own.`,
             acceptedBy: (release) => !release.forgetsReusedVariables,
           };
         }
@@ -30,8 +30,8 @@ export const invalidCall: Rule = {
 };
 
 /** The macro variables that are used after an inner macro, its receiver included, has reused their name. */
-function forgottenVariables(rgd: TypedRgd, expression: Expression): Ident[] {
-  const { locals, bindings } = rgd.checked(expression);
+function forgottenVariables(graph: TypedGraph, expression: Expression): Ident[] {
+  const { locals, bindings } = graph.checked(expression);
   const parents = new Map<Expr, Expr | undefined>();
   if (locals.length > 1) walk(expression.parsed.root, (node, parent) => void parents.set(node, parent));
   return locals
@@ -44,6 +44,6 @@ function forgottenVariables(rgd: TypedRgd, expression: Expression): Ident[] {
       );
       const usedAfter =
         inner && [...bindings].some(([use, declaration]) => declaration === outer && use.start >= inner.scope.end);
-      return usedAfter && !bindingOf(outer.name, expression.field, rgd.source);
+      return usedAfter && !bindingOf(outer.name, expression.field, graph);
     });
 }

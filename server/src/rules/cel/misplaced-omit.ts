@@ -1,5 +1,5 @@
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Field } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Field } from "../../kro/read/node";
 import { OMIT_GATE } from "../../kro/releases";
 import type { Related } from "../../text/finding";
 import { pathText } from "../../yaml/tree";
@@ -10,16 +10,16 @@ export const misplacedOmit: Rule = {
   severity: "error",
   summary: "`omit()` is used without its feature gate, or where a value is mandatory.",
   check: {
-    *rgd(rgd) {
+    *graph(graph) {
       const ungated: Related[] = [];
-      for (const expression of rgd.expressions) {
+      for (const expression of graph.expressions) {
         if (!expression.wellFormed) continue;
-        for (const [call, name] of rgd.checked(expression).calls) {
+        for (const [call, name] of graph.checked(expression).calls) {
           if (name !== "omit") continue;
           const range = expression.rangeOf(call);
-          const message = misplacement(rgd, expression.field);
+          const message = misplacement(graph, expression.field);
           if (message) yield { range, message };
-          else if (!rgd.omitEnabled) ungated.push({ range, message: "`omit()` is used here too." });
+          else if (!graph.omitEnabled) ungated.push({ range, message: "`omit()` is used here too." });
         }
       }
       // One setting cures them all, so it is said once.
@@ -29,7 +29,7 @@ export const misplacedOmit: Rule = {
         range: first.range,
         message: `\`omit()\` needs kro's feature gate \`${OMIT_GATE}\`. If your kro has it on, add it to \`featureGates\` in kro-analyzer.yaml, or pass \`--feature-gates\`.`,
         // A cluster that told its version but not its gates may well have this one on.
-        severity: rgd.kro.gatesKnown ? "error" : "warning",
+        severity: graph.kro.gatesKnown ? "error" : "warning",
         related,
         offers: [{ kind: "feature-gate", gate: OMIT_GATE }],
       };
@@ -37,11 +37,11 @@ export const misplacedOmit: Rule = {
   },
 };
 
-function misplacement(rgd: TypedRgd, { position, path, resource }: Field): string | undefined {
+function misplacement(graph: TypedGraph, { position, path, resource }: Field): string | undefined {
   if (position === "includeWhen") return undefined;
   if (position !== "template")
     return `\`omit()\` drops a field of a template, so it cannot be used in \`${position}\`.`;
-  const needsNamespace = !rgd.source.namespaced && resource && rgd.definitionOf(resource)?.namespaced;
+  const needsNamespace = !graph.source.namespaced && resource && graph.definitionOf(resource)?.namespaced;
   const at = pathText(path);
   return at === "metadata.name" || (at === "metadata.namespace" && needsNamespace)
     ? `\`${at}\` identifies the object, so it cannot be omitted.`

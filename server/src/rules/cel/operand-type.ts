@@ -2,7 +2,6 @@ import type { CheckError } from "../../cel/checked";
 import type { Environment } from "../../cel/environment";
 import { typeErrors } from "../../kro/model/expression-faults";
 import { describeType, typeName } from "../../kro/model/type-words";
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import type { Range } from "../../text/range";
 import { code, series } from "../../text/words";
 import type { Rule } from "../rule";
@@ -13,8 +12,8 @@ export const operandType: Rule = {
   severity: "error",
   summary: "An operator or a function gets values of types that it does not take.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, error, acceptedBy } of typeErrors(rgd, "no-overload")) {
+    *graph(graph) {
+      for (const { expression, error, acceptedBy } of typeErrors(graph, "no-overload")) {
         const rewrites = error.operands.flatMap(({ node, type }) =>
           type.kind === "dyn" ? [] : conversions(node, type),
         );
@@ -23,17 +22,17 @@ export const operandType: Rule = {
         const plausible = rewrites.filter(({ title }) => !title.includes("json."));
         yield {
           range: expression.rangeOf(tokenOf(error)),
-          message: describeOverload(error, rgd.environment) + cureNote(rgd),
-          fixes: firstWorking(rgd, expression, plausible).map((fix) => (sure ? fix : { ...fix, safety: "unsafe" })),
+          message: describeOverload(error, graph.environment),
+          fixes: firstWorking(graph, expression, plausible).map((fix) => (sure ? fix : { ...fix, safety: "unsafe" })),
           acceptedBy,
         };
       }
-      for (const { expression, error, acceptedBy } of typeErrors(rgd, "wrong-type")) {
+      for (const { expression, error, acceptedBy } of typeErrors(graph, "wrong-type")) {
         const rewrites = error.actual.kind === "optional" ? conversions(error.node, error.actual) : [];
         yield {
           range: expression.rangeOf(error.node),
-          message: describeWrongType(error) + cureNote(rgd),
-          fixes: firstWorking(rgd, expression, rewrites),
+          message: describeWrongType(error),
+          fixes: firstWorking(graph, expression, rewrites),
           acceptedBy,
         };
       }

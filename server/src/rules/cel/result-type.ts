@@ -1,15 +1,14 @@
 import { selectionPath } from "../../cel/ast";
 import type { Type } from "../../cel/types";
-import { literalFaults } from "../../kro/model/literals";
+import { refusedLiterals } from "../../kro/model/literals";
 import { resultMisfit } from "../../kro/model/result";
 import { describeType } from "../../kro/model/type-words";
-import type { TypedRgd } from "../../kro/model/typed";
-import { cureNote, IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
-import type { Field } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Field } from "../../kro/read/node";
 import { surround } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { code } from "../../text/words";
-import { headOf, type Node, pathText } from "../../yaml/tree";
+import { headOf, pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { conversions, firstWorking, type Rewrite } from "../shared/cel-fixes";
 
@@ -18,19 +17,21 @@ export const resultType: Rule = {
   severity: "error",
   summary: "An expression's result does not fit the place where it stands.",
   check: {
-    *rgd(rgd) {
-      const refused = refusedLiterals(rgd);
-      for (const field of rgd.source.fields) {
+    *graph(graph) {
+      const refused = refusedLiterals(graph);
+      for (const field of graph.source.fields) {
         const judged = field.whole
           ? field.position !== "status"
           : field.position === "template" && field.expressions.length > 0;
-        const type = judged && !refused.has(field.scalar) ? rgd.valueOf(field) : undefined;
-        const misfit = type && resultMisfit(rgd, field, type);
+        const type = judged && !refused.has(field.scalar) ? graph.valueOf(field) : undefined;
+        const misfit = type && resultMisfit(graph, field, type);
         if (!misfit) continue;
+        const { hint, cure } = adviceFor(graph, field, type);
         yield {
           range: field.whole?.rangeOf(field.whole.parsed.root) ?? headOf(field.scalar),
-          message: [mismatch(rgd, field, type), misfit.detail, hint(rgd, field, type)].filter(Boolean).join(" "),
-          fixes: fixesFor(rgd, field, type),
+          message: [mismatch(graph, field, type), misfit.detail, hint].filter(Boolean).join(" "),
+          cure,
+          fixes: fixesFor(graph, field, type),
           acceptedBy: (release) => !field.whole && !release.joinsTemplates,
         };
       }
@@ -38,34 +39,30 @@ export const resultType: Rule = {
   },
 };
 
-/** Strings that stand where no string belongs, which `template/wrong-type` has reported. */
-export const refusedLiterals = (rgd: TypedRgd): Set<Node> =>
-  new Set(literalFaults(rgd).flatMap((fault) => (fault.fault === "wrong-type" ? fault.node : [])));
-
-function mismatch(rgd: TypedRgd, field: Field, type: Type): string {
+function mismatch(graph: TypedGraph, field: Field, type: Type): string {
   const actual = type.kind === "dyn" ? "its type is not known until it runs" : `this is ${describeType(type)}`;
   if (field.position === "forEach") return `\`forEach\` needs a list, but ${actual}.`;
   if (field.position !== "template") return `\`${field.position}\` needs a \`boolean\`, but ${actual}.`;
-  const expected = describeType(rgd.expectationOf(field).type);
+  const expected = describeType(graph.expectationOf(field).type);
   const path = code(pathText(field.path));
   return expected === describeType(type) ? `This does not fit ${path}.` : `${path} takes ${expected}, but ${actual}.`;
 }
 
-function hint(rgd: TypedRgd, field: Field, type: Type): string {
-  const expected = rgd.expectationOf(field).type;
-  if (expected.kind === "bytes" && field.path[0] === "data") return "Put plain text under `stringData` instead.";
+function adviceFor(graph: TypedGraph, field: Field, type: Type): { hint?: string; cure?: string } {
+  const expected = graph.expectationOf(field).type;
+  if (expected.kind === "bytes" && field.path[0] === "data")
+    return { hint: "Put plain text under `stringData` instead." };
   const fromSpec = field.whole && selectionPath(field.whole.parsed.root)?.[1] === "spec";
   if (type.kind === "double" && expected.kind === "int") {
-    if (rgd.source.rendered)
-      return `${IN_COMPOSITION}: arktype's \`'number'\` is a float, so declare \`'number.integer'\`.`;
-    if (fromSpec) return "Declare the field as `integer`.";
+    if (graph.source.rendered) return { cure: "arktype's `'number'` is a float, so declare `'number.integer'`." };
+    if (fromSpec) return { hint: "Declare the field as `integer`." };
   }
   const collapsed = type.kind === "list" && (expected.kind !== "list" || expected.element.kind === "struct");
-  if (!rgd.source.rendered || !collapsed || field.position !== "template") return cureNote(rgd).trim();
-  return `TypeKro dropped a loop or a \`.map\` here, and left the bare list. ${IN_COMPOSITION}: use \`Cel.expr\`.`;
+  if (!graph.source.rendered || !collapsed || field.position !== "template") return {};
+  return { hint: "TypeKro dropped a loop or a `.map` here, and left the bare list.", cure: "use `Cel.expr`." };
 }
 
-function fixesFor(rgd: TypedRgd, { whole }: Field, type: Type): Fix[] {
+function fixesFor(graph: TypedGraph, { whole }: Field, type: Type): Fix[] {
   if (!whole) return [];
   const { root } = whole.parsed;
   // `dyn` turns kro's check off, which is right only where that check is known to be too strict.
@@ -75,5 +72,5 @@ function fixesFor(rgd: TypedRgd, { whole }: Field, type: Type): Fix[] {
     safety: "unsafe",
     edits: surround(root, "dyn(", ")"),
   };
-  return firstWorking(rgd, whole, [...conversions(root, type), ...(tooStrict ? [loosen] : [])]);
+  return firstWorking(graph, whole, [...conversions(root, type), ...(tooStrict ? [loosen] : [])]);
 }

@@ -1,6 +1,6 @@
 import { check } from "../../cel/checker";
 import { resultMisfit } from "../../kro/model/result";
-import type { GraphNode } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/node";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -9,19 +9,19 @@ export const sharedEachType: Rule = {
   severity: "error",
   summary: "kro 0.9 checks the `readyWhen` of every collection against one collection's kind.",
   check: {
-    *rgd(rgd) {
-      const collections = rgd.source.resources.filter(
+    *graph(graph) {
+      const collections = graph.source.resources.filter(
         (resource) => resource.iterators.length > 0 && resource.readyWhen.length > 0,
       );
-      if (!rgd.release.sharesEachType || collections.length < 2) return;
+      if (!graph.release.sharesEachType || collections.length < 2) return;
       const tests = collections.flatMap(({ readyWhen }) =>
-        readyWhen.flatMap(({ whole }) => (whole && rgd.isSound(whole) ? whole : [])),
+        readyWhen.flatMap(({ whole }) => (whole && graph.isSound(whole) ? whole : [])),
       );
       const failing = (other: GraphNode) =>
         tests.filter((test) => {
-          const { errors, type } = check(test.parsed.root, rgd.environment, () => rgd.objectType(other, "each"));
-          const fitsOwn = !resultMisfit(rgd, test.field, rgd.resultOf(test));
-          return fitsOwn && (errors.length > 0 || resultMisfit(rgd, test.field, type));
+          const { errors, type } = check(test.parsed.root, graph.environment, () => graph.objectType(other, "each"));
+          const fitsOwn = !resultMisfit(graph, test.field, graph.resultOf(test));
+          return fitsOwn && (errors.length > 0 || resultMisfit(graph, test.field, type));
         });
       // Which collection comes first changes from one attempt to the next.
       const outcomes = collections.map((other) => ({ other, failures: failing(other) }));
@@ -32,7 +32,7 @@ export const sharedEachType: Rule = {
         range: test.range,
         severity: always ? "error" : "warning",
         message:
-          `kro ${rgd.release.version} gives \`each\` one collection's type in all collections, and this does not fit ${code(other.id)}. ` +
+          `kro ${graph.release.version} gives \`each\` one collection's type in all collections, and this does not fit ${code(other.id)}. ` +
           `It refuses the RGD ${always ? "every time" : "on some attempts"}. Write \`dyn(each)\` and compare the result.`,
         acceptedBy: (release) => !release.sharesEachType,
       };

@@ -1,6 +1,5 @@
 import { celExpressions } from "../../kro/model/expression-faults";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { Expression } from "../../kro/read/expression";
+import type { Expression } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { safeFix } from "../../text/finding";
 import { editValue } from "../../yaml/edits";
@@ -12,11 +11,10 @@ export const syntax: Rule = {
   severity: "error",
   summary: "An expression is not valid CEL.",
   check: {
-    rgd: (rgd) =>
-      celExpressions(rgd)
+    graph: (graph) =>
+      celExpressions(graph)
         .filter(({ wellFormed }) => !wellFormed)
-        .flatMap(describe)
-        .map((report) => ({ ...report, message: report.message + cureNote(rgd) })),
+        .flatMap(describe),
   },
 };
 

@@ -27,14 +27,14 @@ export const unknownFunction: Rule = {
   severity: "error",
   summary: "An expression calls a function that kro does not have.",
   check: {
-    *rgd(rgd) {
-      const { environment, release } = rgd;
-      for (const { expression, error, acceptedBy } of typeErrors(rgd, "unknown-function")) {
+    *graph(graph) {
+      const { environment, release } = graph;
+      for (const { expression, error, acceptedBy } of typeErrors(graph, "unknown-function")) {
         const { node, name, receiver } = error;
         const written = node.name.text;
         const namespace = name.slice(0, Math.max(0, name.lastIndexOf(".")));
         const candidates = receiver ? environment.methodsOf(receiver) : environment.inNamespace(namespace);
-        const later = rgd.under(NEWEST).environment.has(name);
+        const later = graph.under(NEWEST).environment.has(name);
         const suggestion = later
           ? undefined
           : (FOREIGN.get(written) ??
@@ -45,12 +45,12 @@ export const unknownFunction: Rule = {
         yield {
           range: expression.rangeOf(namespace ? { start: node.start, end: node.name.end } : node.name),
           message: `kro${later ? ` ${release.version}` : ""} has no function ${code(name)}.${advice(suggestion, [], "")}`,
-          fixes: respell(written, suggestion, (text) => verified(rgd, expression, [replace(node.name, text)])),
+          fixes: respell(written, suggestion, (text) => verified(graph, expression, [replace(node.name, text)])),
           acceptedBy,
         };
       }
-      for (const expression of release.hiddenFunctions.length > 0 ? soundExpressions(rgd) : []) {
-        for (const [call, name] of rgd.checked(expression).calls) {
+      for (const expression of release.hiddenFunctions.length > 0 ? soundExpressions(graph) : []) {
+        for (const [call, name] of graph.checked(expression).calls) {
           if (!release.hiddenFunctions.includes(name)) continue;
           yield {
             range: expression.rangeOf(call.name),

@@ -1,6 +1,6 @@
 import { type BreakingChange, breakingChanges } from "../../kro/model/compatibility";
 import { instanceKind } from "../../kro/model/instance-kind";
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { propertyOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import type { TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -18,6 +18,7 @@ export const breakingChange: Rule = {
   id: "compat/breaking-change",
   severity: "error",
   summary: "A schema edit that kro refuses to make to the existing CRD.",
+  curedElsewhere: true,
   check: {
     *rgd(rgd, inputs) {
       const { node, gvk, file } = rgd.source;

@@ -15,6 +15,7 @@ export const immutableField: Rule = {
   id: "compat/immutable-field",
   severity: "error",
   summary: "An existing RGD changes its kind, group, version or scope.",
+  curedElsewhere: true,
   check: {
     *rgd(rgd, inputs) {
       const { gvk, namespaced, schema } = rgd.source;

@@ -1,8 +1,8 @@
 import { topologyOf } from "../../kro/model/topology";
-import { TypedRgd } from "../../kro/model/typed";
+import { TypedRgd } from "../../kro/model/typed-rgd";
 import type { ManifestFile } from "../../kro/read/file";
-import { wellFormedGvk } from "../../kro/read/model";
 import { nearMissOf } from "../../kro/read/near-miss";
+import { wellFormedGvk } from "../../kro/read/node";
 import type { Topology } from "../../kro/topology/model";
 import type { Finding } from "../../text/finding";
 import { emptyAt } from "../../text/range";
@@ -58,6 +58,19 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAn
 function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Generator<Reported> {
   const inputs = { ...given, kro: rgd.kro };
   const head = headOf(rgd.source.node);
-  yield* runRules(rules, "rgd", rgd, inputs, head);
-  yield* runRules(rules, "topology", topologyOf(rgd), inputs, head);
+  const passes = [
+    runRules(rules, "graph", rgd, inputs, head),
+    runRules(rules, "rgd", rgd, inputs, head),
+    runRules(rules, "topology", topologyOf(rgd), inputs, head),
+  ];
+  for (const pass of passes) for (const each of pass) yield rgd.source.rendered ? withCure(each) : each;
+}
+
+/** An edit to a file that TypeKro rendered is lost at the next render. */
+function withCure({ rule, report }: Reported): Reported {
+  if (rule.curedElsewhere || report.offers?.length) return { rule, report };
+  const note = report.cure
+    ? `The cure belongs in the composition: ${report.cure}`
+    : "TypeKro rendered this file, so the cure belongs in the composition.";
+  return { rule, report: { ...report, message: `${report.message} ${note}` } };
 }

@@ -39,7 +39,7 @@ export function* runRules<Kind extends keyof Subjects>(
 export const failureText = (what: string, error: unknown): string =>
   `kro-analyzer failed in ${what}, so that check is incomplete: ${messageOf(error)}`;
 
-/** In file order and then by rule, with the configured severities. A value reached through several aliases is reported once. */
+/** In file order, with the configured severities. A value reached through several aliases is reported once. */
 export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Finding[] {
   const findings = new Map<string, Finding>();
   for (const each of reported) {
@@ -50,5 +50,5 @@ export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Findin
     const { start, end } = range;
     findings.set(key, { rule: each.rule.id, severity, message, path, range: { start, end }, related, fixes, offers });
   }
-  return [...findings.values()].sort((a, b) => a.range.start - b.range.start || a.rule.localeCompare(b.rule, "en"));
+  return [...findings.values()].sort((a, b) => a.range.start - b.range.start);
 }

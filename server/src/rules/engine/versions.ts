@@ -1,4 +1,4 @@
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { RELEASES, type Release } from "../../kro/releases";
 import { series } from "../../text/words";
 import { RULES } from "../all";

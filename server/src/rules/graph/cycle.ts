@@ -8,9 +8,9 @@ export const cycle: Rule = {
   severity: "error",
   summary: "Resources wait for each other, or one waits for itself.",
   check: {
-    *rgd(rgd) {
-      const graph = topologyOf(rgd);
-      for (const { id, references } of graph.resources) {
+    *graph(graph) {
+      const topology = topologyOf(graph);
+      for (const { id, references } of topology.resources) {
         for (const { place } of references.filter(({ target }) => target === id)) {
           yield {
             ...place,
@@ -18,7 +18,7 @@ export const cycle: Rule = {
           };
         }
       }
-      for (const edges of cycles(graph)) {
+      for (const edges of cycles(topology)) {
         const last = edges.at(-1);
         if (!last) continue;
         const ids = [...edges.map(({ from }) => from.id), last.reference.target];

@@ -6,7 +6,7 @@ export const duplicateId: Rule = {
   severity: "error",
   summary: "Two resources have the same id.",
   check: {
-    *rgd({ source }) {
+    *graph({ source }) {
       for (const resource of source.resources) {
         const first = source.resource(resource.id);
         if (!resource.idNode || !first?.idNode || first === resource) continue;

@@ -6,7 +6,9 @@ export const invalidId: Rule = {
   severity: "error",
   summary: "A resource's id is reserved, or is not lowerCamelCase.",
   check: {
-    rgd: (rgd) =>
-      rgd.source.resources.flatMap(({ idNode }) => (idNode && badName(rgd, idNode, rgd.source.fields, "an id")) ?? []),
+    graph: (graph) =>
+      graph.source.resources.flatMap(
+        ({ idNode }) => (idNode && badName(graph, idNode, graph.source.fields, "an id")) ?? [],
+      ),
   },
 };

@@ -15,14 +15,14 @@ export const invalidIterator: Rule = {
   ...inComposition,
   check: {
     ...inComposition.check,
-    *rgd(rgd) {
-      for (const { node, iterators, bodyFields } of rgd.source.resources) {
+    *graph(graph) {
+      for (const { node, iterators, bodyFields } of graph.source.resources) {
         const forEach = entryAt(node, "forEach");
         const dimensions = itemsOf(forEach?.value);
-        if (forEach && dimensions.length > rgd.release.mostDimensions) {
+        if (forEach && dimensions.length > graph.release.mostDimensions) {
           yield {
             range: forEach.key,
-            message: `By default kro allows at most ${rgd.release.mostDimensions} iterators, and this has ${dimensions.length}.`,
+            message: `By default kro allows at most ${graph.release.mostDimensions} iterators, and this has ${dimensions.length}.`,
             acceptedBy: (release) => dimensions.length <= release.mostDimensions,
           };
         }
@@ -34,8 +34,8 @@ export const invalidIterator: Rule = {
         for (const iterator of iterators) {
           const { name, entry } = iterator;
           const first = iterators.find((other) => other.name === name);
-          const clash = first === iterator ? rgd.source.resource(name)?.idNode : first?.entry.key;
-          const bad = badName(rgd, entry.key, bodyFields, "an iterator");
+          const clash = first === iterator ? graph.source.resource(name)?.idNode : first?.entry.key;
+          const bad = badName(graph, entry.key, bodyFields, "an iterator");
           if (bad) yield bad;
           else if (clash) {
             yield {

@@ -1,11 +1,12 @@
 import { type ShapeFault, shapeFaults } from "../../kro/model/shape-faults";
-import type { Rgd } from "../../kro/read/model";
+import type { SourceGraph } from "../../kro/read/graph";
+import { Rgd } from "../../kro/read/rgd";
 import { isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix, unsafeFix } from "../../text/finding";
 import { code, nearest } from "../../text/words";
 import { quote, setValue, sourceOf } from "../../yaml/edits";
-import { entriesOf, headOf, isText, nodeAt, pathText, textAt } from "../../yaml/tree";
+import { entriesOf, headOf, isText, type Node, nodeAt, pathText, textAt } from "../../yaml/tree";
 import type { Report, Rule } from "../rule";
 import { respell } from "../shared/spelling";
 
@@ -14,17 +15,24 @@ export const invalidValue: Rule = {
   severity: "error",
   summary: "A key of the RGD has a value that the API server refuses.",
   check: {
-    *rgd(rgd) {
-      for (const fault of shapeFaults(rgd)) if (fault.fault === "invalid-value") yield describe(fault, rgd.source);
-      yield* invalidNames(rgd.source);
-      yield* invalidMetadata(rgd.source);
+    *graph(graph) {
+      for (const fault of shapeFaults(graph)) if (fault.fault === "invalid-value") yield describe(fault, graph.source);
+      const name = textAt(graph.source.node, "metadata", "name");
+      if (name && !isDnsSubdomain(name.value)) {
+        yield { range: name, message: "An RGD's name takes only lower-case letters, digits, `-` and `.`." };
+      }
+      yield* invalidMetadata(graph.source.node);
+    },
+    *rgd({ source }) {
+      yield* invalidNames(source);
+      yield* invalidMetadata(source.schema);
     },
   },
 };
 
 type Fault = Extract<ShapeFault, { fault: "invalid-value" }>;
 
-function describe(fault: Fault, rgd: Rgd): Report {
+function describe(fault: Fault, graph: SourceGraph): Report {
   const { node, path } = fault;
   const where = pathText(path);
   const range = headOf(node);
@@ -35,7 +43,7 @@ function describe(fault: Fault, rgd: Rgd): Report {
   }
   if (isText(node) && where === "spec.schema.apiVersion") {
     const [, group, version] = /^([^/]+)\/(v\d+(?:(?:alpha|beta)\d+)?)$/.exec(node.value) ?? [];
-    const sameGroup = version && group === rgd.gvk?.group;
+    const sameGroup = version && graph instanceof Rgd && group === graph.gvk?.group;
     return {
       range,
       message: "This takes a version alone, such as `v1alpha1`. The group goes in `group`.",
@@ -55,11 +63,7 @@ function fixesFor({ node, schema }: Fault): Fix[] {
   return respell(node.value, nearest(node.value, schema.enum?.map(String) ?? []), (text) => setValue(node, text));
 }
 
-function* invalidNames({ node, schema }: Rgd): Generator<Report> {
-  const name = textAt(node, "metadata", "name");
-  if (name && !isDnsSubdomain(name.value)) {
-    yield { range: name, message: "An RGD's name takes only lower-case letters, digits, `-` and `.`." };
-  }
+function* invalidNames({ schema }: Rgd): Generator<Report> {
   const kind = textAt(schema, "kind");
   if (kind && kind.value.length > 59 && kind.value.length <= 63) {
     yield {
@@ -82,8 +86,8 @@ function* invalidNames({ node, schema }: Rgd): Generator<Report> {
   }
 }
 
-function* invalidMetadata({ node, schema }: Rgd): Generator<Report> {
-  const entriesIn = (map: string) => [node, schema].flatMap((owner) => entriesOf(nodeAt(owner, "metadata", map)));
+function* invalidMetadata(owner: Node | undefined): Generator<Report> {
+  const entriesIn = (map: string) => entriesOf(nodeAt(owner, "metadata", map));
   for (const { name, key } of entriesIn("annotations")) {
     // An annotation's key is a label's key in any case of letters.
     if (!isLabelKey(name.toLowerCase())) yield { range: key, message: `${code(name)} is not a valid annotation key.` };

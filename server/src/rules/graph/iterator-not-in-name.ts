@@ -12,23 +12,23 @@ export const iteratorNotInName: Rule = {
   severity: "error",
   summary: "A collection's members would share one name, because an iterator is not part of it.",
   check: {
-    *rgd(rgd) {
-      for (const resource of rgd.source.resources) {
+    *graph(graph) {
+      for (const resource of graph.source.resources) {
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
         if (resource.iterators.length === 0 || resource.external || !metadata || metadata.damaged) continue;
-        const keys = rgd.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];
+        const keys = graph.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];
         const identity = resource.bodyFields
           .filter(({ scalar }) => keys.some((key) => nodeAt(metadata, key) === scalar))
           .flatMap((field) => field.expressions);
         // A misspelt iterator there is reported as that.
         const unsure = identity.some(
-          (each) => !each.wellFormed || rgd.checked(each).errors.some((error) => error.code === "unknown-name"),
+          (each) => !each.wellFormed || graph.checked(each).errors.some((error) => error.code === "unknown-name"),
         );
-        const used = new Set(identity.flatMap((each) => namesSeenByKro(rgd, each)).map(({ name }) => name));
+        const used = new Set(identity.flatMap((each) => namesSeenByKro(graph, each)).map(({ name }) => name));
         const name = textAt(metadata, "name");
         for (const { name: iterator, entry, field } of resource.iterators) {
-          if (unsure || used.has(iterator) || nameProblem(iterator) || rgd.source.resource(iterator)) continue;
-          const list = field?.whole && rgd.resultOf(field.whole);
+          if (unsure || used.has(iterator) || nameProblem(iterator) || graph.source.resource(iterator)) continue;
+          const list = field?.whole && graph.resultOf(field.whole);
           const element = list?.kind === "list" ? list.element.kind : undefined;
           const part = element === "string" ? iterator : element === "int" && `string(${iterator})`;
           const edits =

@@ -8,22 +8,22 @@ export const missingKey: Rule = {
   severity: "error",
   summary: "The RGD lacks a key that kro requires.",
   check: {
-    *rgd(rgd) {
-      for (const fault of shapeFaults(rgd)) {
+    *graph(graph) {
+      for (const fault of shapeFaults(graph)) {
         if (fault.fault !== "missing-keys") continue;
         const where = fault.path.length > 0 ? code(pathText(fault.path)) : "An RGD";
         yield { range: headOf(fault.mapping), message: `${where} needs ${series(fault.keys.map(code))}.` };
       }
       // A key that is unknown may be the missing one, misspelt.
-      const doubtful = new Set(shapeFaults(rgd).map((fault) => fault.fault === "unknown-key" && fault.mapping));
+      const doubtful = new Set(shapeFaults(graph).map((fault) => fault.fault === "unknown-key" && fault.mapping));
       const lacksAll = (node: Node, ...keys: string[]) =>
         node?.kind === "map" && !node.damaged && !doubtful.has(node) && !keys.some((key) => isSet(node, key));
 
-      const metadata = nodeAt(rgd.source.node, "metadata");
+      const metadata = nodeAt(graph.source.node, "metadata");
       if (metadata && lacksAll(metadata, "name", "generateName")) {
         yield { range: headOf(metadata), message: "An RGD needs `metadata.name`." };
       }
-      for (const { node, body, external } of rgd.source.resources) {
+      for (const { node, body, external } of graph.source.resources) {
         if (lacksAll(node, "template", "externalRef")) {
           yield { range: headOf(node), message: "A resource needs a `template` or an `externalRef`." };
         }

@@ -1,19 +1,19 @@
 import { parse } from "../../cel/parser";
 import { isCondition } from "../../kro/model/scope";
-import type { Field } from "../../kro/read/expression";
+import { isFrozenCondition } from "../../kro/model/typekro-leftovers";
+import type { Field } from "../../kro/read/node";
 import { replace, surround } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
 import { editValue, trimValue } from "../../yaml/edits";
 import { headOf } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { isFrozenCondition } from "../structure/frozen-condition";
 
 export const notOneExpression: Rule = {
   id: "graph/not-one-expression",
   severity: "error",
   summary: "A condition or a `forEach` list is not exactly one `${…}`.",
   check: {
-    *rgd({ source, release }) {
+    *graph({ source, release }) {
       for (const field of source.fields) {
         const condition = isCondition(field, release) && field.path.length === 2;
         if (field.whole || field.position === "template" || (field.position === "status" && !condition)) continue;

@@ -13,19 +13,19 @@ export const unknownKey: Rule = {
   severity: "error",
   summary: "The RGD has a key that kro's API lacks.",
   check: {
-    *rgd(rgd) {
-      for (const fault of shapeFaults(rgd)) {
+    *graph(graph) {
+      for (const fault of shapeFaults(graph)) {
         if (fault.fault !== "unknown-key") continue;
         const { entry, mapping, path, schema } = fault;
         const { hint, fixes } = keyAdvice(mapping, entry, Object.keys(schema.properties ?? {}));
-        const later = rgd.release.absentKeys.includes(entry.name);
+        const later = graph.release.absentKeys.includes(entry.name);
         const where = path.length > 0 ? code(pathText(path)) : "An RGD";
         yield {
           range: entry.key,
-          message: `${where} has no key ${code(entry.name)}${later ? ` in kro ${rgd.release.version}.` : `.${HINTS.get(entry.name) ?? hint}`}`,
+          message: `${where} has no key ${code(entry.name)}${later ? ` in kro ${graph.release.version}.` : `.${HINTS.get(entry.name) ?? hint}`}`,
           fixes,
           acceptedBy: (release) =>
-            later && !shapeFaults(rgd.under(release)).some((other) => "entry" in other && other.entry === entry),
+            later && !shapeFaults(graph.under(release)).some((other) => "entry" in other && other.entry === entry),
         };
       }
     },

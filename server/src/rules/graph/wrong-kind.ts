@@ -1,4 +1,4 @@
-import { RGD_KIND } from "../../kro/read/model";
+import { RGD_KIND } from "../../kro/read/rgd";
 import type { Rule } from "../rule";
 import { wrongKindReport } from "../shared/wrong-kind";
 

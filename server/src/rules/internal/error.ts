@@ -5,5 +5,6 @@ export const error: Rule = {
   id: "internal/error",
   severity: "warning",
   summary: "A check failed, through a fault in kro-analyzer.",
+  curedElsewhere: true,
   check: {},
 };

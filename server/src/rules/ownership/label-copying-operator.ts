@@ -15,7 +15,8 @@ interface Sibling {
 export const labelCopyingOperator: Rule = {
   id: "ownership/label-copying-operator",
   severity: "warning",
-  summary: "An operator copies kro's labels onto objects of a kind in the topology, which kro then prunes.",
+  summary: "An operator copies kro's labels onto objects of a kind in the graph, which kro then prunes.",
+  curedElsewhere: true,
   check: {
     *topology({ resources }, { labelCopiers, catalog }) {
       const owned = resources.filter(({ role }) => role === "owned");

@@ -1,8 +1,7 @@
 import { canonical, contradiction } from "../../kro/model/guards";
 import { inclusionOf } from "../../kro/model/inclusion";
-import type { TypedRgd } from "../../kro/model/typed";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { GraphNode } from "../../kro/read/model";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { GraphNode } from "../../kro/read/node";
 import { applyEdits, insert, replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -15,14 +14,14 @@ export const sameObject: Rule = {
   severity: "warning",
   summary: "Two resources that are included together render one object.",
   check: {
-    *rgd(rgd) {
+    *graph(graph) {
       const earlier = new Map<string, GraphNode[]>();
-      for (const resource of rgd.source.resources) {
+      for (const resource of graph.source.resources) {
         const name = nameOf(resource);
-        const identity = name && identityOf(rgd, resource, name);
+        const identity = name && identityOf(graph, resource, name);
         if (!identity) continue;
         const rivals = earlier.get(identity) ?? [];
-        const first = rivals.find((rival) => includedTogether(rgd, rival, resource));
+        const first = rivals.find((rival) => includedTogether(graph, rival, resource));
         earlier.set(identity, rivals);
         if (!first) {
           rivals.push(resource);
@@ -33,7 +32,7 @@ export const sameObject: Rule = {
           range: headOf(name),
           message:
             `${code(resource.id)} and ${code(first.id)} render the same ${resource.gvk?.kind}, and kro cannot apply both. ` +
-            `Merge them, rename one, or give them opposite \`includeWhen\` conditions.${cureNote(rgd)}`,
+            `Merge them, rename one, or give them opposite \`includeWhen\` conditions.`,
           related: [{ range: headOf(nameOf(first) ?? name), message: `The name of ${code(first.id)}.` }],
           fixes: unsafeFix("Add the id to the name", name === nameOf(first) ? undefined : editValue(name, [suffix])),
         };
@@ -44,9 +43,9 @@ export const sameObject: Rule = {
 
 const nameOf = ({ body }: GraphNode): Text | undefined => textAt(body, "metadata", "name");
 
-function identityOf(rgd: TypedRgd, resource: GraphNode, name: Text): string | undefined {
+function identityOf(graph: TypedGraph, resource: GraphNode, name: Text): string | undefined {
   const { gvk, external, body, iterators, fields } = resource;
-  if (!gvk || external || rgd.source.repeatedIds.has(resource.id)) return undefined;
+  if (!gvk || external || graph.source.scope.isRepeated(resource.id)) return undefined;
   const spelt = (text: Text | undefined) => {
     const expressions = fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
     const edits = expressions.map(({ outer, parsed, text, wellFormed }) =>
@@ -60,8 +59,8 @@ function identityOf(rgd: TypedRgd, resource: GraphNode, name: Text): string | un
   return JSON.stringify([gvk.group, gvk.kind, inherits ? "" : spelt(namespace), spelt(name), dimensions]);
 }
 
-function includedTogether(rgd: TypedRgd, a: GraphNode, b: GraphNode): boolean {
-  const inclusion = inclusionOf(rgd);
+function includedTogether(graph: TypedGraph, a: GraphNode, b: GraphNode): boolean {
+  const inclusion = inclusionOf(graph);
   const requirements = [...inclusion.requirements(a), ...inclusion.requirements(b)];
   // A constant `false` turns a resource off.
   const turnedOff = requirements.some(({ field }) => field.whole?.text.trim() === "false");

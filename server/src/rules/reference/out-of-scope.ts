@@ -1,7 +1,7 @@
-import { typeErrors } from "../../kro/model/expression-faults";
-import { type Binding, bindingOf, inScope, namesInScope } from "../../kro/model/scope";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Field } from "../../kro/read/expression";
+import { unresolvedNames } from "../../kro/model/expression-faults";
+import { type Binding, inScope, namesInScope } from "../../kro/model/scope";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Field } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -13,17 +13,16 @@ export const outOfScope: Rule = {
   severity: "error",
   summary: "An expression uses a name that exists, but not in that place.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, error } of typeErrors(rgd, "unknown-name")) {
+    *graph(graph) {
+      for (const { expression, error, binding } of unresolvedNames(graph)) {
         const { field } = expression;
-        const binding = bindingOf(error.node.name, field, rgd.source);
         if (!binding) continue;
-        const meant = likelyName(rgd, binding, field);
+        const meant = likelyName(graph, binding, field);
         yield {
           range: expression.rangeOf(error.node),
-          message: explain(rgd, binding, field, code(error.node.name)),
+          message: explain(graph, binding, field, code(error.node.name)),
           fixes: meant
-            ? unsafeFix(`Change to ${code(meant)}`, verified(rgd, expression, [replace(error.node, meant)]))
+            ? unsafeFix(`Change to ${code(meant)}`, verified(graph, expression, [replace(error.node, meant)]))
             : [],
           acceptedBy: (release) => inScope(binding, field, release),
         };
@@ -33,18 +32,17 @@ export const outOfScope: Rule = {
 };
 
 /** `each`, a collection's id and its iterator are easily taken for one another. */
-function likelyName(rgd: TypedRgd, binding: Binding, field: Field): string | undefined {
+function likelyName(graph: TypedGraph, binding: Binding, field: Field): string | undefined {
   if (!("resource" in binding) || binding.resource !== field.resource) return undefined;
-  if (field.position === "readyWhen")
-    return binding.kind === "iterator" ? undefined : namesInScope(field, rgd.source, rgd.release)[0];
+  if (field.position === "readyWhen") return binding.kind === "iterator" ? undefined : namesInScope(field, graph)[0];
   const [only, second] = binding.resource.iterators;
   return binding.kind === "each" && !second ? only?.name : undefined;
 }
 
-function explain(rgd: TypedRgd, binding: Binding, field: Field, name: string): string {
-  const { version } = rgd.release;
+function explain(graph: TypedGraph, binding: Binding, field: Field, name: string): string {
+  const { version } = graph.release;
   if (field.position === "readyWhen") {
-    const [own = ""] = namesInScope(field, rgd.source, rgd.release);
+    const [own = ""] = namesInScope(field, graph);
     const what = own === "each" ? "`each`, which is one member of the collection" : `its own resource, ${code(own)}`;
     return `\`readyWhen\` can read only ${what}, and not ${name}.`;
   }
@@ -56,7 +54,7 @@ function explain(rgd: TypedRgd, binding: Binding, field: Field, name: string): s
         ? `Iterators are independent, so a \`forEach\` list cannot read ${name}.`
         : `\`includeWhen\` decides for the whole collection, so it cannot read ${name}. Filter the \`forEach\` list instead.`;
     case "runtime":
-      return rgd.release.customConditions
+      return graph.release.customConditions
         ? "`runtime` exists only in `status.conditions`."
         : `kro ${version} has no \`runtime\`.`;
     case "schema":

@@ -1,7 +1,6 @@
-import { isShellVariable } from "../../kro/model/shell-variables";
-import { cureNote, isResidue } from "../../kro/model/typekro-leftovers";
-import type { Expression } from "../../kro/read/expression";
+import { causeOf } from "../../kro/model/expression-faults";
 import { escapeInterpolation } from "../../kro/read/interpolation";
+import type { Expression } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { safeFix, unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -13,9 +12,9 @@ export const shellVariable: Rule = {
   severity: "error",
   summary: "kro reads a shell's `${VAR}` as an expression.",
   check: {
-    *rgd(rgd) {
-      for (const { expressions, scalar } of rgd.source.fields) {
-        const variables = expressions.filter((each) => isShellVariable(rgd, each) && !isResidue(rgd, each));
+    *graph(graph) {
+      for (const { expressions, scalar } of graph.source.fields) {
+        const variables = expressions.filter((each) => causeOf(graph, each)?.kind === "shell-variable");
         const escaped = (chosen: readonly Expression[]) =>
           editValue(
             scalar,
@@ -32,7 +31,7 @@ export const shellVariable: Rule = {
             range: variable.range,
             message:
               `kro reads ${code(variable.written)} as an expression, and refuses it. ` +
-              `To leave it for the shell, write ${code(escapeInterpolation(variable.written))}.${cureNote(rgd)}`,
+              `To leave it for the shell, write ${code(escapeInterpolation(variable.written))}.`,
             fixes: [...fix("Escape this variable", escaped([variable])), ...all],
           };
         }

@@ -2,8 +2,7 @@ import type { Select } from "../../cel/ast";
 import type { Type } from "../../cel/types";
 import { typeErrors } from "../../kro/model/expression-faults";
 import { describeType } from "../../kro/model/type-words";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { Expression } from "../../kro/read/expression";
+import type { Expression } from "../../kro/read/node";
 import { SchemaStruct } from "../../kube/schema/cel-types";
 import { replace } from "../../text/edit";
 import { advice, code, nearest } from "../../text/words";
@@ -16,8 +15,8 @@ export const unknownField: Rule = {
   severity: "error",
   summary: "An expression reads a field that its object lacks.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, error } of typeErrors(rgd, "unknown-field")) {
+    *graph(graph) {
+      for (const { expression, error } of typeErrors(graph, "unknown-field")) {
         const { node, on } = error;
         const fields = on.kind === "struct" ? on.fieldNames() : [];
         const special = explain(expression, node, on);
@@ -25,8 +24,10 @@ export const unknownField: Rule = {
         const plain = `${code(expression.textOf(node.operand))} has no field ${code(node.field.text)}.`;
         yield {
           range: expression.rangeOf(node.field),
-          message: (special ?? plain + advice(suggestion, fields, "fields")) + cureNote(rgd),
-          fixes: respell(node.field.text, suggestion, (text) => verified(rgd, expression, [replace(node.field, text)])),
+          message: special ?? plain + advice(suggestion, fields, "fields"),
+          fixes: respell(node.field.text, suggestion, (text) =>
+            verified(graph, expression, [replace(node.field, text)]),
+          ),
         };
       }
     },

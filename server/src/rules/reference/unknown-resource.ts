@@ -1,13 +1,11 @@
 import type { Ident } from "../../cel/ast";
-import { typeErrors } from "../../kro/model/expression-faults";
-import { bindingOf, namesInScope } from "../../kro/model/scope";
-import type { TypedRgd } from "../../kro/model/typed";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { Expression } from "../../kro/read/expression";
+import { unresolvedNames } from "../../kro/model/expression-faults";
+import { namesInScope } from "../../kro/model/scope";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { contains } from "../../text/range";
 import { advice, code, nearest } from "../../text/words";
-import { isHoistedNamespace } from "../hoisted/dangling-reference";
 import type { Rule } from "../rule";
 import { verified } from "../shared/cel-fixes";
 import { respell } from "../shared/spelling";
@@ -19,10 +17,10 @@ export const unknownResource: Rule = {
   severity: "error",
   summary: "An expression names something that is no resource, iterator or variable.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, error, acceptedBy } of typeErrors(rgd, "unknown-name")) {
+    *graph(graph) {
+      for (const { expression, error, acceptedBy, cause } of unresolvedNames(graph)) {
         const { node } = error;
-        if (bindingOf(node.name, expression.field, rgd.source) || isHoistedNamespace(rgd, expression, node)) continue;
+        if (cause !== "undeclared") continue;
         const range = expression.rangeOf(node);
         if (TYPE_NAMES.has(node.name)) {
           yield {
@@ -31,12 +29,12 @@ export const unknownResource: Rule = {
           };
           continue;
         }
-        const names = visibleNames(rgd, expression, node);
-        const suggestion = nearest(node.name, names) ?? underSchema(rgd, node.name, names);
+        const names = visibleNames(graph, expression, node);
+        const suggestion = nearest(node.name, names) ?? underSchema(graph, node.name, names);
         yield {
           range,
-          message: `There is no resource or variable ${code(node.name)}.${advice(suggestion, names, "names here")}${cureNote(rgd)}`,
-          fixes: respell(node.name, suggestion, (text) => verified(rgd, expression, [replace(node, text)])),
+          message: `There is no resource or variable ${code(node.name)}.${advice(suggestion, names, "names here")}`,
+          fixes: respell(node.name, suggestion, (text) => verified(graph, expression, [replace(node, text)])),
           acceptedBy,
         };
       }
@@ -44,17 +42,14 @@ export const unknownResource: Rule = {
   },
 };
 
-function visibleNames(rgd: TypedRgd, expression: Expression, at: Ident): string[] {
-  const locals = rgd.checked(expression).locals.filter(({ scope }) => contains(scope, at));
-  return [
-    ...locals.map(({ declaration }) => declaration.name),
-    ...namesInScope(expression.field, rgd.source, rgd.release),
-  ];
+function visibleNames(graph: TypedGraph, expression: Expression, at: Ident): string[] {
+  const locals = graph.checked(expression).locals.filter(({ scope }) => contains(scope, at));
+  return [...locals.map(({ declaration }) => declaration.name), ...namesInScope(expression.field, graph)];
 }
 
 /** `spec.name` and a bare `name` both lack the way there from `schema`. */
-function underSchema(rgd: TypedRgd, name: string, visible: readonly string[]): string | undefined {
+function underSchema(graph: TypedGraph, name: string, visible: readonly string[]): string | undefined {
   if (!visible.includes("schema")) return undefined;
   if (name === "spec" || name === "metadata") return `schema.${name}`;
-  return Object.hasOwn(rgd.simpleSchema.spec.properties ?? {}, name) ? `schema.spec.${name}` : undefined;
+  return graph.inputPath(name);
 }

@@ -5,10 +5,8 @@ import { inclusionOf } from "../../kro/model/inclusion";
 import { isPresenceTest, macrosIn } from "../../kro/model/optional-reads";
 import { namesSeenByKro } from "../../kro/model/references";
 import { bindingOf } from "../../kro/model/scope";
-import type { TypedRgd } from "../../kro/model/typed";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { Expression, Field } from "../../kro/read/expression";
-import type { GraphNode } from "../../kro/read/model";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression, Field, GraphNode } from "../../kro/read/node";
 import { memo } from "../../text/memo";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
@@ -19,14 +17,14 @@ export const deadFallback: Rule = {
   severity: "warning",
   summary: "A fallback for a skipped resource never runs, because naming that resource skips the reader.",
   check: {
-    *rgd(rgd) {
+    *graph(graph) {
       const reported = new Set<string>();
-      for (const expression of soundExpressions(rgd)) {
+      for (const expression of soundExpressions(graph)) {
         const { resource: reader, position } = expression.field;
-        const uses = position === "readyWhen" ? [] : skippableUses(rgd, expression);
+        const uses = position === "readyWhen" ? [] : skippableUses(graph, expression);
         if (uses.length === 0) continue;
-        if (!reader) yield* inStatus(rgd, expression, uses);
-        for (const { ident, target, condition } of reader ? guardedUses(rgd, expression, reader, uses) : []) {
+        if (!reader) yield* inStatus(graph, expression, uses);
+        for (const { ident, target, condition } of reader ? guardedUses(graph, expression, reader, uses) : []) {
           const pair = `${reader?.id} ${target.id}`;
           if (reported.has(pair)) continue;
           reported.add(pair);
@@ -34,7 +32,7 @@ export const deadFallback: Rule = {
             range: expression.rangeOf(ident),
             message:
               `The fallback does not run when ${code(target.id)} is skipped: kro then skips ${code(reader?.id ?? "")} too, ` +
-              `because it names ${code(target.id)}. Build the value from \`schema\`, or write one resource for each case.${cureNote(rgd)}`,
+              `because it names ${code(target.id)}. Build the value from \`schema\`, or write one resource for each case.`,
             related: [skippedBy(target, condition)],
           };
         }
@@ -53,11 +51,11 @@ interface Use {
   readonly target: GraphNode;
 }
 
-function skippableUses(rgd: TypedRgd, expression: Expression): Use[] {
-  return namesSeenByKro(rgd, expression).flatMap((ident) => {
-    const binding = bindingOf(ident.name, expression.field, rgd.source);
+function skippableUses(graph: TypedGraph, expression: Expression): Use[] {
+  return namesSeenByKro(graph, expression).flatMap((ident) => {
+    const binding = bindingOf(ident.name, expression.field, graph);
     const target = binding?.kind === "resource" ? binding.resource : undefined;
-    return target && inclusionOf(rgd).requirements(target).length > 0 ? { ident, target } : [];
+    return target && inclusionOf(graph).requirements(target).length > 0 ? { ident, target } : [];
   });
 }
 
@@ -77,12 +75,12 @@ const pathsOf = ({ whole }: Field): string[] => (whole ? [...pathsIn(whole.parse
 const ALWAYS_SET = /^(apiVersion|kind|metadata(\.(name|uid))?)$/;
 
 /** The uses that the author shields from a condition which the reader itself does not have. */
-function guardedUses(rgd: TypedRgd, expression: Expression, reader: GraphNode, uses: readonly Use[]) {
+function guardedUses(graph: TypedGraph, expression: Expression, reader: GraphNode, uses: readonly Use[]) {
   const ternaries: Conditional[] = [];
   const probes: Expr[] = [];
   walk(expression.parsed.root, (node, parent) => {
     if (node.kind === "conditional") ternaries.push(node);
-    if (node.kind !== "select" || parent?.kind === "select" || !isPresenceTest(rgd, expression, node, parent)) return;
+    if (node.kind !== "select" || parent?.kind === "select" || !isPresenceTest(graph, expression, node, parent)) return;
     if (ALWAYS_SET.test(selectionPath(node)?.slice(1).join(".") ?? "")) probes.push(node);
   });
   const own = new Set(reader.includeWhen.flatMap(pathsOf));
@@ -93,7 +91,7 @@ function guardedUses(rgd: TypedRgd, expression: Expression, reader: GraphNode, u
       .map(({ test }) => pathsIn(test));
     const probed = expression.field.position !== "includeWhen" && probes.some((probe) => contains(probe, ident));
     const isShielded = (path: string) => !own.has(path) && (probed || tests.some((paths) => paths.has(path)));
-    const condition = inclusionOf(rgd)
+    const condition = inclusionOf(graph)
       .conditions(target)
       .find((each) => pathsOf(each).some(isShielded));
     return condition ? { ident, target, condition } : [];
@@ -101,15 +99,15 @@ function guardedUses(rgd: TypedRgd, expression: Expression, reader: GraphNode, u
 }
 
 /** A status field is never skipped, but even `has()` and `.?` fail on a resource that is. */
-function inStatus(rgd: TypedRgd, expression: Expression, uses: readonly Use[]): Report[] {
-  const inclusion = inclusionOf(rgd);
+function inStatus(graph: TypedGraph, expression: Expression, uses: readonly Use[]): Report[] {
+  const inclusion = inclusionOf(graph);
   const byIdent = new Map<Expr, Use>(uses.map((use) => [use.ident, use]));
   const alwaysRead = (node: Expr): Use[] => {
     const use = byIdent.get(node);
     if (use) return [use];
     if (node.kind === "conditional") return alwaysRead(node.test);
     if (node.kind === "binary" && (node.operator === "&&" || node.operator === "||")) return [];
-    const lazy = node.kind === "call" && (isFallbackCall(node) || macrosIn(rgd, expression)(node));
+    const lazy = node.kind === "call" && (isFallbackCall(node) || macrosIn(graph, expression)(node));
     return (lazy ? children(node).slice(0, 1) : children(node)).flatMap(alwaysRead);
   };
   const targets = [...new Set(uses.map(({ target }) => target))];

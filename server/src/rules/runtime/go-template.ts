@@ -1,8 +1,8 @@
 import { parse } from "../../cel/parser";
 import { misfit } from "../../kro/model/fit";
-import { literalFaults } from "../../kro/model/literals";
-import type { TypedRgd } from "../../kro/model/typed";
-import { Field } from "../../kro/read/expression";
+import { refusedLiterals } from "../../kro/model/literals";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { Field } from "../../kro/read/node";
 import { propertyOf } from "../../kube/schema/schema";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -24,7 +24,7 @@ export const goTemplate: Rule = {
         if (!resource.body) return reports;
         visit(resource.body, (node, path) => {
           if (!isText(node) || !node.value.includes("{{") || PASSES_A_TEMPLATE.test(node.value)) return;
-          if (literalFaults(rgd).some((fault) => fault.fault === "wrong-type" && fault.node === node)) return;
+          if (refusedLiterals(rgd).has(node)) return;
           reports.push(...leftovers(rgd, new Field(node, "template", [...path], resource)));
         });
         return reports;

@@ -11,9 +11,9 @@ export const invalidCollection: Rule = {
   severity: "warning",
   summary: "A written-out `forEach` list repeats an item, or makes more members than kro allows.",
   check: {
-    *rgd(rgd) {
+    *graph(graph) {
       const sizes = new Map<unknown, number>();
-      for (const expression of acceptedResults(rgd).filter(({ field }) => field.position === "forEach")) {
+      for (const expression of acceptedResults(graph).filter(({ field }) => field.position === "forEach")) {
         const list = ungroup(expression.parsed.root);
         const before = sizes.get(expression.field.resource) ?? 1;
         const size = before * (sizeOf(list) ?? 1);

@@ -8,9 +8,9 @@ export const invalidPattern: Rule = {
   severity: "warning",
   summary: "A pattern given to `matches` is not valid RE2, which kro finds out only for an instance.",
   check: {
-    *rgd(rgd) {
-      for (const expression of soundExpressions(rgd)) {
-        for (const [call, name] of rgd.checked(expression).calls) {
+    *graph(graph) {
+      for (const expression of soundExpressions(graph)) {
+        for (const [call, name] of graph.checked(expression).calls) {
           const argument = name === "matches" ? call.args.at(-1) : undefined;
           const pattern = stringConstant(argument);
           const fault = pattern && patternFault(pattern);

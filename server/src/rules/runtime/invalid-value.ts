@@ -1,6 +1,6 @@
 import type { Literal } from "../../cel/ast";
 import { MARKER } from "../../kro/model/typekro-leftovers";
-import type { GraphNode } from "../../kro/read/model";
+import type { GraphNode } from "../../kro/read/node";
 import type { Schema } from "../../kube/schema/schema";
 import { isDnsName, isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
 import { violations } from "../../kube/validation/validate";
@@ -17,8 +17,10 @@ export const invalidValue: Rule = {
   severity: "warning",
   summary: "A value in a template is outside what its field allows.",
   check: {
-    *rgd(rgd) {
-      const templates = new Map<GraphNode | undefined, Template>(templatesOf(rgd).map((each) => [each.resource, each]));
+    *graph(graph) {
+      const templates = new Map<GraphNode | undefined, Template>(
+        templatesOf(graph).map((each) => [each.resource, each]),
+      );
       for (const template of templates.values()) {
         yield* invalidName(template);
         yield* invalidLabels(template);
@@ -30,7 +32,7 @@ export const invalidValue: Rule = {
           yield { range: headOf(node), message: fault.message, fixes };
         }
       }
-      for (const { expression, node, schema, path } of resultLiterals(rgd)) {
+      for (const { expression, node, schema, path } of resultLiterals(graph)) {
         const template = templates.get(expression.field.resource);
         const value = node.kind === "literal" ? plainValue(node) : undefined;
         // An empty string is the usual stand-in for a branch that cannot run.

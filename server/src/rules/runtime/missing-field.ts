@@ -1,5 +1,4 @@
 import { isSet } from "../../kro/model/shape-faults";
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import { defaultOf, requiredButAbsent } from "../../kro/model/written-values";
 import type { Schema } from "../../kube/schema/schema";
 import { unsafeFix } from "../../text/finding";
@@ -14,8 +13,8 @@ export const missingField: Rule = {
   severity: "warning",
   summary: "A template lacks its name, or a field that its kind requires.",
   check: {
-    *rgd(rgd) {
-      for (const template of templatesOf(rgd)) {
+    *graph(graph) {
+      for (const template of templatesOf(graph)) {
         yield* missingName(template);
         for (const value of template.values) {
           const { node, schema, path } = value;
@@ -24,7 +23,7 @@ export const missingField: Rule = {
           const holder = path.length > 0 ? code(pathText(path)) : "The template";
           yield {
             range: headOf(node),
-            message: `${holder} lacks ${series(keys.map(code))}, so the API server will refuse this ${template.resource.gvk?.kind}.${cureNote(rgd)}`,
+            message: `${holder} lacks ${series(keys.map(code))}, so the API server will refuse this ${template.resource.gvk?.kind}.`,
           };
         }
       }

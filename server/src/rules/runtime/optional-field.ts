@@ -1,7 +1,7 @@
 import { ungroup } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { type OptionalRead, OptionalReads } from "../../kro/model/optional-reads";
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Declaration } from "../../kro/read/simpleschema/build";
 import { SchemaStruct } from "../../kube/schema/cel-types";
 import { insert } from "../../text/edit";

@@ -9,8 +9,10 @@ export const repeatedItem: Rule = {
   severity: "warning",
   summary: "Two items of a keyed list in a template have one key, which server-side apply refuses.",
   check: {
-    *rgd(rgd) {
-      for (const value of templatesOf(rgd).flatMap(({ values }) => values.filter(({ node }) => node.kind === "list"))) {
+    *graph(graph) {
+      for (const value of templatesOf(graph).flatMap(({ values }) =>
+        values.filter(({ node }) => node.kind === "list"),
+      )) {
         for (const { node, first, keys } of repeatsIn(value)) {
           const what = keys.length > 0 ? `an item with this ${series(keys.map(code))}` : "this item";
           yield {

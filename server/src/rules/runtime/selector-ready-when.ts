@@ -10,11 +10,11 @@ export const selectorReadyWhen: Rule = {
   severity: "warning",
   summary: "`readyWhen` on a selector reference can never be met once something matches.",
   check: {
-    *rgd(rgd) {
-      for (const expression of soundExpressions(rgd)) {
+    *graph(graph) {
+      for (const expression of soundExpressions(graph)) {
         const { position, resource } = expression.field;
         if (position !== "readyWhen" || !resource?.bySelector) continue;
-        const ident = rgd.checked(expression).free.find(({ name }) => name === resource.id);
+        const ident = graph.checked(expression).free.find(({ name }) => name === resource.id);
         const entry = entryAt(resource.node, "readyWhen");
         if (!ident || !entry) continue;
         yield {

@@ -1,5 +1,5 @@
 import { inclusionOf } from "../../kro/model/inclusion";
-import { cureNote, MARKER } from "../../kro/model/typekro-leftovers";
+import { MARKER } from "../../kro/model/typekro-leftovers";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -35,7 +35,7 @@ export const sharedName: Rule = {
           range: headOf(name),
           message:
             `Every instance renders the same ${resource.gvk?.kind} ${code(name.value)}, so a second instance fails: the first owns it. ` +
-            `Name it after the instance, or create it elsewhere and read it with \`externalRef\`.${cureNote(rgd)}`,
+            `Name it after the instance, or create it elsewhere and read it with \`externalRef\`.`,
           fixes: unsafeFix("Name it after the instance", canRename ? editValue(name, [insert(0, prefix)]) : undefined),
         };
       }

@@ -1,4 +1,3 @@
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import { unsafeFix } from "../../text/finding";
 import { setValue } from "../../yaml/edits";
 import { entryAt, nodeAt } from "../../yaml/tree";
@@ -17,7 +16,7 @@ export const statusState: Rule = {
       const free = ["phase", "resourceState"].find((name) => !entryAt(status, name));
       yield {
         range: entry.key,
-        message: `kro overwrites \`status.state\` with its own, such as \`ACTIVE\`, so this value never reaches an instance. Give it another name.${cureNote(rgd)}`,
+        message: `kro overwrites \`status.state\` with its own, such as \`ACTIVE\`, so this value never reaches an instance. Give it another name.`,
         fixes: unsafeFix(`Rename to \`${free}\``, free ? setValue(entry.key, free) : undefined),
       };
     },

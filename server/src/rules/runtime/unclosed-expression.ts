@@ -1,9 +1,9 @@
 import { parse } from "../../cel/parser";
 import { literalFaults } from "../../kro/model/literals";
 import { resultMisfit } from "../../kro/model/result";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Field } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import { findInterpolations } from "../../kro/read/interpolation";
+import type { Field } from "../../kro/read/node";
 import { applyEdits, insert, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { touches } from "../../text/range";
@@ -16,16 +16,16 @@ export const unclosedExpression: Rule = {
   severity: "warning",
   summary: "A `${` never closes, so kro sends it as text.",
   check: {
-    *rgd(rgd) {
-      for (const field of rgd.source.fields) {
+    *graph(graph) {
+      for (const field of graph.source.fields) {
         const [start] = field.unclosed;
-        if (start === undefined || isRefused(rgd, field)) continue;
+        if (start === undefined || isRefused(graph, field)) continue;
         yield {
           range: sourceRange(field.scalar, { start, end: start + 2 }),
           message:
             'This `${` never closes, so kro sends it as text. Look for a missing `}` or an unpaired `"`. ' +
             "The upgrade notes for kro 0.10 make it an error.",
-          fixes: unsafeFix("Close the expression", closing(rgd, field, start)),
+          fixes: unsafeFix("Close the expression", closing(graph, field, start)),
         };
       }
     },
@@ -33,23 +33,24 @@ export const unclosedExpression: Rule = {
 };
 
 /** Whether another rule has already reported this value. */
-function isRefused(rgd: TypedRgd, { position, scalar, expressions }: Field): boolean {
+function isRefused(graph: TypedGraph, { position, scalar, expressions }: Field): boolean {
   if (position !== "template" && (position !== "status" || expressions.length === 0)) return true;
   return (
-    rgd.source.file.traps.some(({ range }) => touches(range, scalar)) ||
-    literalFaults(rgd).some((fault) => fault.fault === "wrong-type" && fault.node === scalar)
+    graph.source.file.traps.some(({ range }) => touches(range, scalar)) ||
+    literalFaults(graph).some((fault) => fault.fault === "wrong-type" && fault.node === scalar)
   );
 }
 
 /** A `}` at the end of the line, or else after the first path, where that gives an expression that kro takes. */
-function closing(rgd: TypedRgd, field: Field, start: number): TextEdit[] | undefined {
+function closing(graph: TypedGraph, field: Field, start: number): TextEdit[] | undefined {
   const { value } = field.scalar;
   const rest = value.slice(start + 2);
   for (const text of [/^.*\S/.exec(rest)?.[0], /^[\w.]*\w/.exec(rest)?.[0]]) {
     const { root, errors } = parse(text ?? "");
     if (!text || errors.length > 0) continue;
-    const checked = rgd.checkIn(field, root);
-    const fits = text.length + 2 === value.length ? !resultMisfit(rgd, field, checked.type) : rgd.isText(checked.type);
+    const checked = graph.checkIn(field, root);
+    const fits =
+      text.length + 2 === value.length ? !resultMisfit(graph, field, checked.type) : graph.isText(checked.type);
     const edits = [insert(start + 2 + text.length, "}")];
     const closes = findInterpolations(applyEdits(value, edits)).unclosed.length === 0;
     if (checked.errors.length === 0 && fits && closes) return editValue(field.scalar, edits);

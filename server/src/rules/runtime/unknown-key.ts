@@ -12,8 +12,8 @@ export const unknownKey: Rule = {
   severity: "warning",
   summary: "A CEL map has a key that the field it fills does not have.",
   check: {
-    *rgd(rgd) {
-      for (const { expression, node, schema, path } of resultLiterals(rgd)) {
+    *graph(graph) {
+      for (const { expression, node, schema, path } of resultLiterals(graph)) {
         const open = schema.incomplete || schema.additionalProperties || preservesUnknown(schema);
         if (node.kind !== "map" || !schema.properties || open) continue;
         const written = new Set(node.entries.map(({ key }) => stringConstant(key)));

@@ -1,8 +1,7 @@
 import { type Call, children, type Expr, stringConstant, ungroup } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
-import type { TypedRgd } from "../../kro/model/typed";
-import { cureNote } from "../../kro/model/typekro-leftovers";
-import type { Expression } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression } from "../../kro/read/node";
 import { insert } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import type { Rule } from "../rule";
@@ -13,17 +12,17 @@ export const unorderedList: Rule = {
   severity: "warning",
   summary: "A list is built from a map, so its order changes from one reconcile to the next.",
   check: {
-    *rgd(rgd) {
-      for (const expression of soundExpressions(rgd)) {
+    *graph(graph) {
+      for (const expression of soundExpressions(graph)) {
         const { position, resource } = expression.field;
         if (position === "template" ? resource?.external : position !== "status") continue;
-        for (const call of unorderedIn(rgd, expression, expression.parsed.root)) {
+        for (const call of unorderedIn(graph, expression, expression.parsed.root)) {
           yield {
             range: expression.rangeOf(call.name),
             message:
               "A map's keys come in no fixed order, so with two or more this list changes between reconciles, " +
-              `and kro keeps updating ${resource ? "the object" : "the status"}. Sort it.${cureNote(rgd)}`,
-            fixes: sorting(rgd, expression, call),
+              `and kro keeps updating ${resource ? "the object" : "the status"}. Sort it.`,
+            fixes: sorting(graph, expression, call),
           };
         }
       }
@@ -35,8 +34,8 @@ const LIST_MACROS = new Set(["map", "filter", "transformList"]);
 const KEEPS_ORDER = new Set(["join", "flatten", "distinct", "reverse", "slice", "marshal", "dyn", "orValue", "merge"]);
 
 /** The macros over a map whose order shows in the result. */
-function unorderedIn(rgd: TypedRgd, expression: Expression, node: Expr): Call[] {
-  const within = (parts: readonly Expr[]) => parts.flatMap((part) => unorderedIn(rgd, expression, part));
+function unorderedIn(graph: TypedGraph, expression: Expression, node: Expr): Call[] {
+  const within = (parts: readonly Expr[]) => parts.flatMap((part) => unorderedIn(graph, expression, part));
   if (node.kind === "conditional") return within([node.whenTrue, node.whenFalse]);
   if (node.kind === "binary") return node.operator === "+" ? within(children(node)) : [];
   if (node.kind === "group" || node.kind === "list" || node.kind === "map") return within(children(node));
@@ -49,13 +48,13 @@ function unorderedIn(rgd: TypedRgd, expression: Expression, node: Expr): Call[] 
   // A filter may leave a single key.
   const filters = name.text === "filter" || args.length > (name.text === "map" ? 2 : 3);
   if (filters && picksOne(args.at(name.text === "filter" ? -1 : -2))) return [];
-  if (rgd.checked(expression).types.get(target)?.kind === "map" && !single) return [node];
+  if (graph.checked(expression).types.get(target)?.kind === "map" && !single) return [node];
   return within(name.text === "filter" ? [target] : [target, ...args.slice(-1)]);
 }
 
 const picksOne = (test: Expr | undefined): boolean => test?.kind === "binary" && test.operator === "==";
 
-function sorting(rgd: TypedRgd, expression: Expression, { name, target, args, end }: Call): Fix[] {
+function sorting(graph: TypedGraph, expression: Expression, { name, target, args, end }: Call): Fix[] {
   const [key] = args;
   if (!target || key?.kind !== "ident") return [];
   const rewrite = (title: string, at: number, text: string): Rewrite => ({
@@ -64,7 +63,7 @@ function sorting(rgd: TypedRgd, expression: Expression, { name, target, args, en
     edits: [insert(at, text)],
   });
   if (name.text !== "transformList") {
-    return firstWorking(rgd, expression, [
+    return firstWorking(graph, expression, [
       rewrite("Sort the keys first", target.end, `.map(${key.name}, ${key.name}).sort()`),
     ]);
   }
@@ -72,5 +71,5 @@ function sorting(rgd: TypedRgd, expression: Expression, { name, target, args, en
   const holdsKey = ({ value }: { value: Expr }) => value.kind === "ident" && value.name === key.name;
   const field = item.kind === "map" ? stringConstant(item.entries.find(holdsKey)?.key) : undefined;
   const call = field && /^\w+$/.test(field) ? `.sortBy(entry, string(entry.${field}))` : ".sort()";
-  return firstWorking(rgd, expression, [rewrite("Sort the list", end, call)]);
+  return firstWorking(graph, expression, [rewrite("Sort the list", end, call)]);
 }

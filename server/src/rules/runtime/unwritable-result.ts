@@ -1,7 +1,7 @@
 import type { Type } from "../../cel/types";
 import { isCondition } from "../../kro/model/scope";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Expression } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression } from "../../kro/read/node";
 import { surround } from "../../text/edit";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
@@ -13,17 +13,17 @@ export const unwritableResult: Rule = {
   severity: "warning",
   summary: "An expression gives bytes, a quantity, a URL or another value that JSON has no form for.",
   check: {
-    *rgd(rgd) {
-      for (const expression of acceptedResults(rgd)) {
+    *graph(graph) {
+      for (const expression of acceptedResults(graph)) {
         const { field, parsed } = expression;
-        const type = rgd.resultOf(expression);
-        const written = field.position === "template" || (!field.resource && !isCondition(field, rgd.release));
-        const message = written ? problemOf(rgd, expression, type) : undefined;
+        const type = graph.resultOf(expression);
+        const written = field.position === "template" || (!field.resource && !isCondition(field, graph.release));
+        const message = written ? problemOf(graph, expression, type) : undefined;
         if (!message) continue;
         const converters =
           type.kind === "bytes" ? ["string", "base64.encode"] : type.kind === "opaque" ? ["string"] : [];
         const fixes = converters.flatMap((name) =>
-          firstWorking(rgd, expression, [
+          firstWorking(graph, expression, [
             { title: `Convert with \`${name}(…)\``, safety: "unsafe", edits: surround(parsed.root, `${name}(`, ")") },
           ]),
         );
@@ -35,12 +35,12 @@ export const unwritableResult: Rule = {
 
 const BYTES_CURE = "Use `string(…)` for the text, or `base64.encode(…)`.";
 
-function problemOf(rgd: TypedRgd, expression: Expression, type: Type): string | undefined {
-  if (type.kind === "optional") return problemOf(rgd, expression, type.value);
+function problemOf(graph: TypedGraph, expression: Expression, type: Type): string | undefined {
+  if (type.kind === "optional") return problemOf(graph, expression, type.value);
   const { field } = expression;
   if (type.kind === "bytes") {
     if (!field.resource) return `kro cannot write bytes into a status, so every reconcile fails. ${BYTES_CURE}`;
-    const untyped = rgd.expectationOf(field).type.kind === "dyn";
+    const untyped = graph.expectationOf(field).type.kind === "dyn";
     return untyped ? `This gives bytes, so the field gets their base64 and not their text. ${BYTES_CURE}` : undefined;
   }
   const opaque = opaqueIn(type);

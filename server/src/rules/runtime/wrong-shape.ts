@@ -10,12 +10,12 @@ export const wrongShape: Rule = {
   severity: "warning",
   summary: "A result of the wrong shape passes through a gap in kro's type check.",
   check: {
-    *rgd(rgd) {
-      for (const expression of acceptedResults(rgd)) {
+    *graph(graph) {
+      for (const expression of acceptedResults(graph)) {
         const { field } = expression;
         if (field.position !== "template" || field.resource?.external) continue;
-        const result = rgd.resultOf(expression);
-        const wanted = mismatch(result, rgd.expectationOf(field).type);
+        const result = graph.resultOf(expression);
+        const wanted = mismatch(result, graph.expectationOf(field).type);
         if (!wanted) continue;
         yield {
           range: expression.range,

@@ -4,7 +4,6 @@ import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
 import { validationEnvironment } from "../../kro/library";
 import { describeType } from "../../kro/model/type-words";
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import { usedDeclarations } from "../../kro/read/simpleschema/build";
 import { IMMUTABLE_RULE, MARKERS } from "../../kro/read/simpleschema/markers";
 import { celType } from "../../kube/schema/cel-types";
@@ -39,7 +38,7 @@ export const invalidValidation: Rule = {
             : "";
           yield {
             range: partOf(scalar, inner || marker),
-            message: `The API server refuses this rule. ${problem.message}${hint}${cureNote(rgd)}`,
+            message: `The API server refuses this rule. ${problem.message}${hint}`,
           };
         }
       }

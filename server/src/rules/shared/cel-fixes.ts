@@ -2,8 +2,8 @@ import type { Expr } from "../../cel/ast";
 import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
 import { resultMisfit } from "../../kro/model/result";
-import type { TypedRgd } from "../../kro/model/typed";
-import type { Expression } from "../../kro/read/expression";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { Expression } from "../../kro/read/node";
 import { applyEdits, insert, surround, type TextEdit } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 
@@ -11,13 +11,17 @@ import type { Fix } from "../../text/finding";
 export type Rewrite = Fix;
 
 /** File edits for a rewrite that removes an error and, if it was the last, leaves a result that fits. */
-export function verified(rgd: TypedRgd, expression: Expression, edits: readonly TextEdit[]): TextEdit[] | undefined {
+export function verified(
+  graph: TypedGraph,
+  expression: Expression,
+  edits: readonly TextEdit[],
+): TextEdit[] | undefined {
   const { field } = expression;
   const parsed = parse(applyEdits(expression.text, edits));
   if (parsed.errors.length > 0) return undefined;
-  const { errors, type, free } = rgd.checkIn(field, parsed.root);
-  const before = rgd.checked(expression);
-  const fits = () => (field.whole ? !resultMisfit(rgd, field, type) : rgd.isText(type));
+  const { errors, type, free } = graph.checkIn(field, parsed.root);
+  const before = graph.checked(expression);
+  const fits = () => (field.whole ? !resultMisfit(graph, field, type) : graph.isText(type));
   const helps = errors.length > 0 ? errors.length < before.errors.length : fits();
   const own = (idents: typeof free) => idents.filter(({ name }) => name === field.resource?.id).length;
   const readsItself = field.position !== "readyWhen" && own(free) > own(before.free);
@@ -25,9 +29,9 @@ export function verified(rgd: TypedRgd, expression: Expression, edits: readonly 
 }
 
 /** The first rewrite that works, as a fix. */
-export function firstWorking(rgd: TypedRgd, expression: Expression, rewrites: readonly Rewrite[]): Fix[] {
+export function firstWorking(graph: TypedGraph, expression: Expression, rewrites: readonly Rewrite[]): Fix[] {
   for (const rewrite of rewrites) {
-    const edits = verified(rgd, expression, rewrite.edits);
+    const edits = verified(graph, expression, rewrite.edits);
     if (edits) return [{ ...rewrite, edits }];
   }
   return [];

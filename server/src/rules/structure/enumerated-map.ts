@@ -1,4 +1,4 @@
-import { IN_COMPOSITION, residues } from "../../kro/model/typekro-leftovers";
+import { leftoversMatching } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
 
 export const enumeratedMap: Rule = {
@@ -6,8 +6,8 @@ export const enumeratedMap: Rule = {
   severity: "warning",
   summary: "TypeKro listed the keys of a spec map while rendering, and got only its placeholder.",
   check: {
-    *rgd(rgd) {
-      const found = residues(rgd, /__typekroSchemaKey/);
+    *graph(graph) {
+      const found = leftoversMatching(graph, /__typekroSchemaKey/);
       const isBare = (index: number) => !found[index]?.text.value.includes("${");
       for (const [index, { range, text }] of found.entries()) {
         // The placeholder shows twice, as a name and in the expression for its value.
@@ -16,7 +16,8 @@ export const enumeratedMap: Rule = {
           range,
           message:
             "The composition spreads or lists a map from the spec, whose keys are not known while it renders. " +
-            `An instance's own keys never arrive here. ${IN_COMPOSITION}: pass the map whole, or join maps with CEL's \`merge\`.`,
+            `An instance's own keys never arrive here.`,
+          cure: "pass the map whole, or join maps with CEL's `merge`.",
         };
       }
     },

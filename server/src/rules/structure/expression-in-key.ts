@@ -1,4 +1,3 @@
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import { findInterpolations } from "../../kro/read/interpolation";
 import { replace, type TextEdit } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -13,11 +12,11 @@ export const expressionInKey: Rule = {
   severity: "warning",
   summary: "A template key holds an expression, which kro never evaluates.",
   check: {
-    rgd: (rgd) =>
-      rgd.source.resources.flatMap(({ body }) =>
+    graph: (graph) =>
+      graph.source.resources.flatMap(({ body }) =>
         keysWithExpressions(body).map(({ range, mapping, path }) => ({
           range,
-          message: `kro does not evaluate expressions in keys, so this key is sent as written. Build the whole map in one expression.${cureNote(rgd)}`,
+          message: `kro does not evaluate expressions in keys, so this key is sent as written. Build the whole map in one expression.`,
           // Unsafe: the map's layout is lost, and every value must then be a string.
           fixes: unsafeFix(
             "Build the map with CEL",

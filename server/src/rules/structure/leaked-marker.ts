@@ -1,4 +1,4 @@
-import { IN_COMPOSITION, MARKER, residues } from "../../kro/model/typekro-leftovers";
+import { leftoversMatching, MARKER } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
 
 export const leakedMarker: Rule = {
@@ -6,13 +6,14 @@ export const leakedMarker: Rule = {
   severity: "warning",
   summary: "TypeKro's stand-in for a spec value is left in the RGD as text.",
   check: {
-    rgd: (rgd) =>
-      residues(rgd, MARKER).map(({ range, refused }) => ({
+    graph: (graph) =>
+      leftoversMatching(graph, MARKER).map(({ range, refused }) => ({
         range,
         severity: refused ? "error" : "warning",
         message:
           "This is TypeKro's stand-in for a spec value. The composition used it as a key, or changed it as a string, " +
-          `so no instance's value takes its place. ${IN_COMPOSITION}: do that work in \`Cel.expr\`.`,
+          `so no instance's value takes its place.`,
+        cure: "do that work in `Cel.expr`.",
       })),
   },
 };

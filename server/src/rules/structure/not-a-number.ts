@@ -1,4 +1,4 @@
-import { IN_COMPOSITION, residues } from "../../kro/model/typekro-leftovers";
+import { leftoversMatching } from "../../kro/model/typekro-leftovers";
 import type { Rule } from "../rule";
 
 // `NaN` may run straight into a unit or a suffix, as in `NaNMi`, but no word runs into it.
@@ -9,14 +9,15 @@ export const notANumber: Rule = {
   severity: "warning",
   summary: "JavaScript did arithmetic or `+` on a spec value, and rendered `NaN`.",
   check: {
-    rgd: (rgd) =>
-      residues(rgd, NAN)
+    graph: (graph) =>
+      leftoversMatching(graph, NAN)
         .filter(({ text, refused }) => !refused && !text.value.trim().includes("\n"))
         .map(({ range }) => ({
           range,
           message:
             "Every instance gets the text `NaN` here: the composition did arithmetic or `+` on a spec value, which has " +
-            `no value while it renders. ${IN_COMPOSITION}: use a template literal for text, and \`Cel.expr\` for sums.`,
+            `no value while it renders.`,
+          cure: "use a template literal for text, and `Cel.expr` for sums.",
         })),
   },
 };

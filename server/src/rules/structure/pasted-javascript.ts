@@ -1,4 +1,4 @@
-import { IN_COMPOSITION, LOOP_ITEM, MARKER, pastedJavaScript } from "../../kro/model/typekro-leftovers";
+import { causeOf } from "../../kro/model/expression-faults";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -7,15 +7,14 @@ export const pastedJavascript: Rule = {
   severity: "error",
   summary: "TypeKro copied JavaScript that it could not translate into an expression.",
   check: {
-    *rgd(rgd) {
-      for (const expression of rgd.expressions) {
-        const pasted = pastedJavaScript(rgd, expression);
-        if (!pasted || LOOP_ITEM.test(expression.text) || MARKER.test(expression.text)) continue;
+    *graph(graph) {
+      for (const expression of graph.expressions) {
+        const cause = causeOf(graph, expression);
+        if (cause?.kind !== "javascript") continue;
         yield {
-          range: expression.rangeOf(pasted),
-          message:
-            `${code(expression.textOf(pasted))} is not CEL: TypeKro copied it from the source as it stood. ` +
-            `${IN_COMPOSITION}: write this with \`Cel.expr\` or \`Cel.has\`.`,
+          range: expression.rangeOf(cause.range),
+          message: `${code(expression.textOf(cause.range))} is not CEL: TypeKro copied it from the source as it stood.`,
+          cure: "write this with `Cel.expr` or `Cel.has`.",
         };
       }
     },

@@ -1,6 +1,5 @@
 import { ungroup } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
-import { IN_COMPOSITION } from "../../kro/model/typekro-leftovers";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -11,17 +10,18 @@ export const presenceTest: Rule = {
   severity: "warning",
   summary: "A rendered `includeWhen` tests whether a boolean is set, and not whether it is true.",
   check: {
-    *rgd(rgd) {
-      for (const expression of rgd.source.rendered ? soundExpressions(rgd) : []) {
+    *graph(graph) {
+      for (const expression of graph.source.rendered ? soundExpressions(graph) : []) {
         const test = ungroup(expression.parsed.root);
         const [field] = test.kind === "call" && test.name.text === "has" ? test.args : [];
         if (expression.field.position !== "includeWhen" || field?.kind !== "select") continue;
-        const owner = rgd.checked(expression).types.get(field.operand);
+        const owner = graph.checked(expression).types.get(field.operand);
         if (owner?.kind !== "struct" || owner.field(field.field.text)?.kind !== "bool") continue;
         const name = expression.textOf(field);
         yield {
           range: expression.rangeOf(test),
-          message: `This is true even when ${code(name)} is \`false\`, as it only asks whether it is set. ${IN_COMPOSITION}: compare with \`=== true\`.`,
+          message: `This is true even when ${code(name)} is \`false\`, as it only asks whether it is set.`,
+          cure: "compare with `=== true`.",
           fixes: unsafeFix(
             "Test the value too, until the next render",
             expression.edit(insert(test.end, ` && ${name}`)),

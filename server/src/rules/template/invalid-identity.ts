@@ -1,5 +1,5 @@
 import { literalFaults } from "../../kro/model/literals";
-import { isApiVersion, isKind } from "../../kro/read/model";
+import { isApiVersion, isKind } from "../../kro/read/node";
 import { code, nearest, series } from "../../text/words";
 import { entriesOf, headOf, isText, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -14,12 +14,12 @@ export const invalidIdentity: Rule = {
   severity: "error",
   summary: "A template's `apiVersion`, `kind` or `metadata` is missing, malformed or computed.",
   check: {
-    *rgd(rgd) {
+    *graph(graph) {
       // What the kind's schema has already shown to be wrong is reported as that.
       const shown = new Set(
-        literalFaults(rgd).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),
+        literalFaults(graph).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),
       );
-      for (const { body, external } of rgd.source.resources) {
+      for (const { body, external } of graph.source.resources) {
         if (!body) continue;
         const isMisspelt = (key: string) =>
           entriesOf(body).some(({ name, value }) => shown.has(value) && nearest(name, [key]));

@@ -1,12 +1,11 @@
 import { literalFaults, wouldFit } from "../../kro/model/literals";
-import { cureNote } from "../../kro/model/typekro-leftovers";
+import { isMisplacedTernary } from "../../kro/model/typekro-leftovers";
 import { definitionPlace } from "../../kube/schema/catalog";
 import { propertyOf } from "../../kube/schema/schema";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { keyAdvice } from "../shared/spelling";
-import { isMisplacedTernary } from "../structure/misplaced-ternary";
 
 const RESOURCE_KEYS = ["readyWhen", "includeWhen", "forEach"];
 
@@ -15,13 +14,13 @@ export const unknownField: Rule = {
   severity: "error",
   summary: "A template has a field that its kind lacks.",
   check: {
-    *rgd(rgd) {
-      for (const fault of literalFaults(rgd)) {
-        if (fault.fault !== "unknown-field" || isMisplacedTernary(fault, rgd.source)) continue;
+    *graph(graph) {
+      for (const fault of literalFaults(graph)) {
+        if (fault.fault !== "unknown-field" || isMisplacedTernary(fault, graph.source)) continue;
         const { resource, path, entry, mapping, schema } = fault;
         const fields = Object.keys(schema.properties ?? {});
         const { hint, fixes } = keyAdvice(mapping, entry, fields, (key) =>
-          wouldFit(rgd, resource, entry.value, propertyOf(schema, key) ?? {}),
+          wouldFit(graph, resource, entry.value, propertyOf(schema, key) ?? {}),
         );
         const holder = fields.find(
           (field) => propertyOf(propertyOf(schema, field) ?? {}, entry.name) && field !== "status",
@@ -30,11 +29,11 @@ export const unknownField: Rule = {
           path.length === 0 && RESOURCE_KEYS.includes(entry.name)
             ? " It belongs beside `template`, not inside it."
             : holder && fixes.length === 0 && ` Does it belong under ${code(holder)}?`;
-        const origin = rgd.definitionOf(resource)?.origin;
+        const origin = graph.definitionOf(resource)?.origin;
         const where = path.length > 0 ? ` in ${code(pathText(path))}` : "";
         yield {
           range: entry.key,
-          message: `${resource.gvk?.kind} has no field ${code(entry.name)}${where}.${misindented || hint}${cureNote(rgd)}`,
+          message: `${resource.gvk?.kind} has no field ${code(entry.name)}${where}.${misindented || hint}`,
           fixes,
           // A local definition may simply be older than the one in the cluster.
           related:

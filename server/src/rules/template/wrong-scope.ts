@@ -8,9 +8,9 @@ export const wrongScope: Rule = {
   severity: "error",
   summary: "A cluster-scoped kind has a namespace, or a namespaced one has none to inherit.",
   check: {
-    *rgd(rgd) {
-      for (const resource of rgd.source.resources) {
-        const definition = rgd.definitionOf(resource);
+    *graph(graph) {
+      for (const resource of graph.source.resources) {
+        const definition = graph.definitionOf(resource);
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
         if (!definition || !metadata) continue;
         const { kind } = definition.gvk;
@@ -26,7 +26,7 @@ export const wrongScope: Rule = {
           };
         } else if (
           definition.namespaced &&
-          !rgd.source.namespaced &&
+          !graph.source.namespaced &&
           blank &&
           !resource.bySelector &&
           !metadata.damaged

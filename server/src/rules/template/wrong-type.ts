@@ -1,5 +1,4 @@
 import { type LiteralFault, literalFaults } from "../../kro/model/literals";
-import { cureNote } from "../../kro/model/typekro-leftovers";
 import { admits, jsonType, typeWords } from "../../kube/validation/validate";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix } from "../../text/finding";
@@ -14,14 +13,14 @@ export const wrongType: Rule = {
   severity: "error",
   summary: "A value in a template is not of the type that its field takes.",
   check: {
-    *rgd(rgd) {
-      for (const fault of literalFaults(rgd)) {
+    *graph(graph) {
+      for (const fault of literalFaults(graph)) {
         if (fault.fault !== "wrong-type") continue;
         const { why, fixes = [] } = diagnose(fault);
         const wanted = series(fault.expected.map(typeWords), "or");
         yield {
           range: headOf(fault.node),
-          message: `${code(pathText(fault.path))} takes ${wanted}, but ${why}.${cureNote(rgd)}`,
+          message: `${code(pathText(fault.path))} takes ${wanted}, but ${why}.`,
           fixes,
         };
       }

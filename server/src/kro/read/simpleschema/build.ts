@@ -11,7 +11,7 @@ import {
   type Text,
 } from "../../../yaml/tree";
 import type { Release } from "../../releases";
-import { nodeAtOrMisspelt } from "../model";
+import { nodeAtOrMisspelt } from "../node";
 import { MARKERS } from "./markers";
 import { type FieldSyntax, type Marker, parseField, type Word } from "./syntax";
 

@@ -1,6 +1,6 @@
 import { instanceKind } from "../../../kro/model/instance-kind";
-import { TypedRgd } from "../../../kro/model/typed";
-import type { Rgd } from "../../../kro/read/model";
+import { TypedRgd } from "../../../kro/model/typed-rgd";
+import type { Rgd } from "../../../kro/read/rgd";
 import type { Gvk } from "../../../kube/gvk";
 import type { Schema } from "../../../kube/schema/schema";
 import { code } from "../../../text/words";

@@ -1,7 +1,7 @@
 import { renameUses } from "../../../kro/model/rename";
-import type { TypedRgd } from "../../../kro/model/typed";
-import type { Field } from "../../../kro/read/expression";
+import type { TypedGraph } from "../../../kro/model/typed-graph";
 import { lowerCamelCase, nameProblem } from "../../../kro/read/names";
+import type { Field } from "../../../kro/read/node";
 import { safeFix, unsafeFix } from "../../../text/finding";
 import { code } from "../../../text/words";
 import { setValue } from "../../../yaml/edits";
@@ -9,23 +9,28 @@ import { headOf, type Scalar } from "../../../yaml/tree";
 import type { Report } from "../../rule";
 
 /** Reports an id or an iterator that kro refuses, with a fix that renames it in `fields` too. */
-export function badName(rgd: TypedRgd, declared: Scalar, fields: readonly Field[], noun: string): Report | undefined {
+export function badName(
+  graph: TypedGraph,
+  declared: Scalar,
+  fields: readonly Field[],
+  noun: string,
+): Report | undefined {
   const name = String(declared.value);
   const problem = nameProblem(name);
   if (!problem) return undefined;
   const camel = lowerCamelCase(name);
   const better = nameProblem(camel) ? lowerCamelCase(`my-${name}`) : camel;
-  const taken = rgd.source.resources.some(
+  const taken = graph.source.resources.some(
     ({ id, iterators }) => id === better || iterators.some((each) => each.name === better),
   );
   // Of two names that would become one, the author must choose.
-  const contested = rgd.source.resources
+  const contested = graph.source.resources
     .flatMap(({ id, iterators }) => [id, ...iterators.map((each) => each.name)])
     .some((other) => other !== name && lowerCamelCase(other) === better);
   // Uses of these names may mean kro's own variable, and not this declaration.
   const ambiguous = ["schema", "each", "runtime", "true", "false", "null", "in"].includes(name);
   const edits =
-    taken || ambiguous ? undefined : [...setValue(declared, better), ...renameUses(rgd, fields, name, better)];
+    taken || ambiguous ? undefined : [...setValue(declared, better), ...renameUses(graph, fields, name, better)];
   return {
     range: headOf(declared),
     message:

@@ -1,5 +1,5 @@
-import type { TypedRgd } from "../../../kro/model/typed";
-import type { GraphNode } from "../../../kro/read/model";
+import type { TypedRgd } from "../../../kro/model/typed-rgd";
+import type { GraphNode } from "../../../kro/read/node";
 import type { LabelGuard, UnknownReason } from "../../../kube/discovery/served";
 import type { Difference, Step } from "../../../kube/ownership/drift";
 import type { Manager } from "../../../kube/ownership/managed-fields";

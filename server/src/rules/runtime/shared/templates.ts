@@ -2,14 +2,13 @@ import { children, type Expr, stringConstant, ungroup } from "../../../cel/ast";
 import { soundExpressions } from "../../../kro/model/expression-faults";
 import { isCrd } from "../../../kro/model/literals";
 import { resultMisfit } from "../../../kro/model/result";
-import type { TypedRgd } from "../../../kro/model/typed";
+import type { TypedGraph } from "../../../kro/model/typed-graph";
+import { isStub } from "../../../kro/model/typekro-leftovers";
 import { type WrittenValue, writtenValues } from "../../../kro/model/written-values";
-import type { Expression } from "../../../kro/read/expression";
-import type { GraphNode } from "../../../kro/read/model";
+import type { Expression, GraphNode } from "../../../kro/read/node";
 import { memberOf, type Schema, UNKNOWN_SCHEMA } from "../../../kube/schema/schema";
 import { memoized } from "../../../text/memo";
 import type { Path } from "../../../yaml/tree";
-import { isStub } from "../../structure/stub-resource";
 
 export interface Template {
   readonly resource: GraphNode;
@@ -19,24 +18,24 @@ export interface Template {
 }
 
 /** An external reference is only read, and a stub is reported as that. */
-export const isApplied = ({ source }: TypedRgd, resource: GraphNode): boolean =>
+export const isApplied = ({ source }: TypedGraph, resource: GraphNode): boolean =>
   !!resource.body && !resource.external && !(source.rendered && isStub(resource));
 
-export const templatesOf = memoized((rgd: TypedRgd): Template[] =>
-  rgd.source.resources.flatMap((resource) => {
+export const templatesOf = memoized((graph: TypedGraph): Template[] =>
+  graph.source.resources.flatMap((resource) => {
     const { body, gvk } = resource;
-    if (!body || !isApplied(rgd, resource)) return [];
-    const schema = isCrd(resource) ? undefined : rgd.definitionOf(resource)?.schema;
-    const builtIn = rgd.catalog.bundled.kinds.some(({ group, kind }) => group === gvk?.group && kind === gvk.kind);
+    if (!body || !isApplied(graph, resource)) return [];
+    const schema = isCrd(resource) ? undefined : graph.definitionOf(resource)?.schema;
+    const builtIn = graph.catalog.bundled.kinds.some(({ group, kind }) => group === gvk?.group && kind === gvk.kind);
     return { resource, builtIn, values: writtenValues(body, schema ?? UNKNOWN_SCHEMA) };
   }),
 );
 
 /** The whole expressions whose results kro has no objection to. */
-export const acceptedResults = memoized((rgd: TypedRgd): Expression[] =>
-  soundExpressions(rgd).filter(
+export const acceptedResults = memoized((graph: TypedGraph): Expression[] =>
+  soundExpressions(graph).filter(
     (expression) =>
-      expression.field.whole === expression && !resultMisfit(rgd, expression.field, rgd.resultOf(expression)),
+      expression.field.whole === expression && !resultMisfit(graph, expression.field, graph.resultOf(expression)),
   ),
 );
 
@@ -48,9 +47,9 @@ export interface ResultLiteral {
   readonly path: Path;
 }
 
-export const resultLiterals = memoized((rgd: TypedRgd): ResultLiteral[] => {
+export const resultLiterals = memoized((graph: TypedGraph): ResultLiteral[] => {
   const literals: ResultLiteral[] = [];
-  for (const expression of acceptedResults(rgd)) {
+  for (const expression of acceptedResults(graph)) {
     const { field, parsed } = expression;
     if (field.position !== "template" || field.resource?.external || field.path[0] === "status") continue;
     const descend = (part: Expr, schema: Schema | undefined, path: Path): void => {
@@ -64,7 +63,7 @@ export const resultLiterals = memoized((rgd: TypedRgd): ResultLiteral[] => {
       for (const item of itemsMadeBy(node)) descend(item, schema.items, path);
       for (const inner of passedOnBy(node, schema)) descend(inner, schema, path);
     };
-    descend(parsed.root, rgd.expectationOf(field).schema, field.path);
+    descend(parsed.root, graph.expectationOf(field).schema, field.path);
   }
   return literals;
 });

@@ -4,41 +4,34 @@ import { check } from "../../cel/checker";
 import type { Environment } from "../../cel/environment";
 import { parse } from "../../cel/parser";
 import { listOf, STRING, type Type, UNKNOWN } from "../../cel/types";
-import { objectMetaSchema } from "../../kube/schema/bundled";
 import type { Catalog, KindDefinition } from "../../kube/schema/catalog";
 import { celType } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
 import { cached } from "../../text/memo";
-import { environmentOf, RUNTIME } from "../library";
-import type { Expression, Field } from "../read/expression";
-import type { GraphNode, Rgd } from "../read/model";
-import { SimpleSchema } from "../read/simpleschema/build";
+import { environmentOf } from "../library";
+import type { SourceGraph } from "../read/graph";
+import type { Expression, Field, GraphNode } from "../read/node";
 import { type Kro, OMIT_GATE, type Release } from "../releases";
 import { type Expectation, expectationAt } from "./fit";
-import { type Binding, bindingOf, inScope } from "./scope";
+import { type Binding, bindingOf, inScope, type Root } from "./scope";
 
-/** An RGD with its schemas and its kro version: the one model that rules and editor features read. All is lazy. */
-export class TypedRgd {
+/** A graph with its schemas and its kro version: the one model that rules and editor features read. All is lazy. */
+export abstract class TypedGraph {
   readonly release: Release;
   readonly environment: Environment;
-  readonly simpleSchema: SimpleSchema;
   readonly memos = new Map<unknown, unknown>();
-  private instanceType: Type | undefined;
   /** The last check of each tree, and the types of the names that it asked for. */
   private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
 
   constructor(
-    readonly source: Rgd,
+    readonly source: SourceGraph,
     readonly kro: Kro,
     readonly catalog: Catalog,
-    /** The same RGD under another version, whose work is reused where the version makes no difference. */
-    readonly original?: TypedRgd,
+    /** The same graph under another version, whose work is reused where the version makes no difference. */
+    readonly original?: TypedGraph,
   ) {
     this.release = kro.release;
     this.environment = environmentOf(this.release.libraries);
-    const lacked = [...this.release.absentMarkers, ...(original?.release.absentMarkers ?? [])];
-    const sameMarkers = original && !lacked.some((marker) => source.file.text.includes(marker));
-    this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
   }
 
   get expressions(): readonly Expression[] {
@@ -50,11 +43,17 @@ export class TypedRgd {
     return this.source.rendered || this.kro.gates.includes(OMIT_GATE);
   }
 
-  /** The same RGD as another version of kro sees it. */
-  readonly under = cached(
-    (release: Release): TypedRgd =>
-      release === this.release ? this : new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this),
-  );
+  /** The same graph as another version of kro sees it. */
+  abstract readonly under: (release: Release) => TypedGraph;
+
+  /** The names that expressions have beside ids, iterators and `each`. */
+  abstract readonly roots: readonly Root[];
+
+  /** The schema of the document itself. */
+  abstract readonly shape: Schema;
+
+  /** How an expression reads the input of this name, if there is one. */
+  abstract inputPath(name: string): string | undefined;
 
   readonly definitionOf = cached((resource: GraphNode): KindDefinition | undefined =>
     this.original ? this.original.definitionOf(resource) : resource.gvk && this.catalog.lookup(resource.gvk).definition,
@@ -131,7 +130,7 @@ export class TypedRgd {
 
   /** The type of a root name in a field. Nothing for a name that is unknown or out of scope there. */
   variable(name: string, field: Field): Type | undefined {
-    const binding = bindingOf(name, field, this.source);
+    const binding = bindingOf(name, field, this);
     if (!binding) return this.mayBeLost(name) ? UNKNOWN : undefined;
     return inScope(binding, field, this.release) ? this.typeOf(binding) : undefined;
   }
@@ -143,12 +142,8 @@ export class TypedRgd {
   }
 
   private typeOf(binding: Binding): Type {
+    if ("visibleIn" in binding) return binding.type();
     switch (binding.kind) {
-      case "runtime":
-        return RUNTIME;
-      case "schema":
-        this.instanceType ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN;
-        return this.instanceType;
       case "each":
         return this.objectType(binding.resource, "each");
       case "iterator": {
@@ -162,26 +157,11 @@ export class TypedRgd {
   }
 
   private readonly resourceType = cached((resource: GraphNode): Type => {
-    if (resource.node.damaged || this.source.repeatedIds.has(resource.id)) return UNKNOWN;
+    if (resource.node.damaged || this.source.scope.isRepeated(resource.id)) return UNKNOWN;
     return resource.collection
       ? listOf(this.objectType(resource, `${resource.id}[]`))
       : this.objectType(resource, resource.id);
   });
-
-  /** What `schema` holds: the instance, without its status. */
-  private instanceSchema(): Schema {
-    const metadata = objectMetaSchema();
-    const { namespace: _, ...clusterScoped } = metadata.properties ?? {};
-    return {
-      type: "object",
-      properties: {
-        apiVersion: { type: "string" },
-        kind: { type: "string" },
-        metadata: this.source.namespaced ? metadata : { ...metadata, properties: clusterScoped },
-        spec: this.simpleSchema.spec,
-      },
-    };
-  }
 
   /** A syntax error may have taken the name's declaration with it. */
   private mayBeLost(name: string): boolean {

@@ -1,0 +1,37 @@
+import type { Gvk } from "../../kube/gvk";
+import type { YamlFile } from "../../yaml/parse";
+import { asMapping, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
+import { SourceGraph } from "./graph";
+import { type Field, fieldsIn, nodeAtOrMisspelt } from "./node";
+
+export const RGD_KIND = "ResourceGraphDefinition";
+
+/** A ResourceGraphDefinition as written: a graph, with the schema and the status of its instances. */
+export class Rgd extends SourceGraph {
+  /** `spec.schema`. */
+  readonly schema: Mapping | undefined;
+  /** The kind of its instances. */
+  readonly gvk: Gvk | undefined;
+  readonly statusFields: readonly Field[];
+  readonly title: SourceGraph["title"];
+  readonly namespaced: boolean;
+  readonly rendered: boolean;
+  readonly output: Node | undefined;
+
+  constructor(node: Mapping, file: YamlFile) {
+    const spec = nodeAtOrMisspelt(node, "spec");
+    const schema = asMapping(nodeAtOrMisspelt(spec, "schema"));
+    const status = nodeAt(schema, "status");
+    const statusFields = fieldsIn(asMapping(status), "status");
+    super(node, file, nodeAtOrMisspelt(spec, "resources"), statusFields);
+    const [group = "kro.run", version, kind] = ["group", "apiVersion", "kind"].map((key) => textAt(schema, key)?.value);
+    this.schema = schema;
+    this.gvk = version && kind ? { group, version, kind } : undefined;
+    this.statusFields = statusFields;
+    this.title = { name: this.gvk?.kind ?? "", node: nodeAt(schema, "kind") ?? node };
+    this.namespaced = textAt(schema, "scope")?.value !== "Cluster";
+    // TypeKro adds this field to every RGD that it renders.
+    this.rendered = nodeAt(schema, "spec", "typekroArtifactBindings") !== undefined;
+    this.output = status;
+  }
+}
