@@ -4,10 +4,10 @@ import { viewOf } from "../../server/src/kube/discovery/documents";
 import {
   ADMISSION_GROUP,
   BINDING_KIND,
-  guardManifests,
+  labelGuardManifests,
   POLICY_KIND,
 } from "../../server/src/kube/ownership/label-guard";
-import { guardsAmong } from "../../server/src/kube/ownership/label-guard-coverage";
+import { labelGuardsAmong } from "../../server/src/kube/ownership/label-guard-coverage";
 import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
 import { cli } from "../support/cli";
 import { folder } from "../support/files";
@@ -46,7 +46,7 @@ test("kro's identity is never assumed", async () => {
   });
 });
 
-const [policy, binding] = guardManifests("v1", KRO);
+const [policy, binding] = labelGuardManifests("v1", KRO);
 const rule = (apiGroups, resources) => ({ apiGroups, resources, apiVersions: ["v1"], operations: ["CREATE"] });
 const narrowed = (matchResources) => [{ spec: { ...binding.spec, matchResources } }];
 
@@ -55,12 +55,12 @@ function selectorGuard(resources) {
   const name = "typekro-kro-label-propagation-guard";
   const mutations = [{ jsonPatch: { expression: '[path: "/metadata/labels/" + k, path: "/spec/selector/" + k]' } }];
   const spec = { matchConstraints: { resourceRules: [rule([""], resources)] }, mutations };
-  return guardsAmong([{ metadata: { name }, spec }], [{ spec: { policyName: name } }], bundled.kinds);
+  return labelGuardsAmong([{ metadata: { name }, spec }], [{ spec: { policyName: name } }], bundled.kinds);
 }
 
 test("a guard covers the kinds whose every new object it and its binding match", () => {
   const kindsUnder = (bindings, policies = [policy]) =>
-    guardsAmong(policies, bindings, bundled.kinds).flatMap(({ kinds }) => kinds);
+    labelGuardsAmong(policies, bindings, bundled.kinds).flatMap(({ kinds }) => kinds);
   expect(kindsUnder([binding])).toEqual(expect.arrayContaining(["Service", "Deployment.apps"]));
   expect(kindsUnder([binding])).not.toContain("Pod");
   expect(kindsUnder(narrowed({ namespaceSelector: {}, resourceRules: [rule([""], ["secrets"])] }))).toEqual(["Secret"]);
@@ -92,6 +92,6 @@ test("the warning about pruning drops only for the kinds that a guard covers", a
   const [covered, selector] = await findingsUnder(selectorGuard(["services", "configmaps"]));
   expect(covered).toMatchObject({ severity: "info", offers: [], message: expect.not.stringContaining("selectors") });
   expect(selector).toMatchObject({ severity: "warning", message: expect.stringContaining("that kro itself applies") });
-  const [ours] = await findingsUnder(guardsAmong([policy], [binding], bundled.kinds));
+  const [ours] = await findingsUnder(labelGuardsAmong([policy], [binding], bundled.kinds));
   expect(ours).toMatchObject({ severity: "info", message: expect.stringContaining("leaves selectors alone") });
 });

@@ -1,6 +1,11 @@
 import { stringify } from "yaml";
 import type { ClusterView } from "../kube/discovery/served";
-import { guardAvailability, guardManifests, type KroIdentity, POLICY_KIND } from "../kube/ownership/label-guard";
+import {
+  type KroIdentity,
+  labelGuardAvailability,
+  labelGuardManifests,
+  POLICY_KIND,
+} from "../kube/ownership/label-guard";
 import { UserError } from "../project/files";
 
 const HEADER = `# Lets only kro put its ownership labels on an object, so that it does not prune what an operator copied them to.
@@ -9,7 +14,7 @@ const HEADER = `# Lets only kro put its ownership labels on an object, so that i
 
 /** The version to write a guard at. It is never guessed. */
 export function guardVersion(cluster: ClusterView): string {
-  const availability = guardAvailability(cluster);
+  const availability = labelGuardAvailability(cluster);
   if (availability.state === "served") return availability.version;
   throw new UserError(
     availability.state === "unserved"
@@ -25,6 +30,6 @@ export function guardFile(cluster: ClusterView, kro: KroIdentity): string {
   const names = [...kro.users, ...kro.groups];
   if (names.length === 0 || names.some((name) => name === "" || name !== name.trim()))
     throw new UserError("kro's user or group must be named, with no space around it.");
-  const manifests = guardManifests(guardVersion(cluster), kro);
+  const manifests = labelGuardManifests(guardVersion(cluster), kro);
   return HEADER + manifests.map((manifest) => stringify(manifest, { lineWidth: 0 })).join("---\n");
 }

@@ -23,7 +23,7 @@ export function compare(rendered: RenderedObject, live: KubeObject, schema: Sche
   return driftOf(declared, live, schema)
     .flatMap((difference) => unaccepted(difference, live.kind, filters.accepted))
     .map((difference) => {
-      const { path, ...drift } = filters.secrecy.guard(difference, rendered.marked);
+      const { path, ...drift } = filters.secrecy.redact(difference, rendered.marked);
       return { ...drift, range: rangeAt(body ?? node, declared, path) };
     });
 }

@@ -138,7 +138,7 @@ class Inspector {
     )
       return;
     const gvk = gvkOfObject(object);
-    const [prunable, guard] = [this.applySet.prunes(gvk), labelGuardOver(this.cluster, gvk)];
+    const [prunable, labelGuard] = [this.applySet.prunes(gvk), labelGuardOver(this.cluster, gvk)];
     this.strays.push({
       resource,
       name,
@@ -146,7 +146,7 @@ class Inspector {
       appliedByKro,
       managers: managers.filter(isForeign),
       prunable,
-      guard,
+      labelGuard,
     });
     this.readSelectors({ resource, name }, object, !appliedByKro);
   }
@@ -155,7 +155,12 @@ class Inspector {
     const over = inherited ? labelGuardOver(this.cluster, gvkOfObject(object)) : undefined;
     for (const group of groupBy(selectedLabels(object), ({ path }) => [pathText(path)])) {
       const labels = group.map(({ label }) => label);
-      this.selectors.push({ ...named, path: group[0].path, labels, guard: over?.stripsSelectors ? over : undefined });
+      this.selectors.push({
+        ...named,
+        path: group[0].path,
+        labels,
+        labelGuard: over?.stripsSelectors ? over : undefined,
+      });
     }
   }
 

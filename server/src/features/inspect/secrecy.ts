@@ -34,7 +34,7 @@ export class Secrecy {
   }
 
   /** `marked` is the rendered object. If either side is secret both are, since the other may be an earlier value. */
-  guard(difference: Difference, marked: Fields): Difference & { readonly secret: boolean } {
+  redact(difference: Difference, marked: Fields): Difference & { readonly secret: boolean } {
     const { steps, computed } = this.follow(difference, marked);
     const [first, second] = difference.steps;
     const own = isSecret(marked) && first !== "type" && !(first === "metadata" && second === "labels");

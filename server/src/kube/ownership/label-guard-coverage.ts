@@ -32,14 +32,14 @@ const Binding = v.object({ spec: v.object({ policyName: v.string(), matchResourc
 /** Ours and TypeKro's, as a name or as the name label, which outlives a renaming. */
 const GUARD_NAMES = [GUARD_NAME, "typekro-kro-label-propagation-guard", "kro-label-propagation-guard"];
 
-function guardPolicy(object: unknown): v.InferOutput<typeof Policy> | undefined {
+function labelGuardPolicy(object: unknown): v.InferOutput<typeof Policy> | undefined {
   const parsed = v.safeParse(Policy, object);
   if (!parsed.success) return undefined;
   const { name, labels } = parsed.output.metadata;
   return GUARD_NAMES.some((known) => known === name || known === labels[NAME_LABEL]) ? parsed.output : undefined;
 }
 
-export const isGuardPolicy = (object: unknown): boolean => guardPolicy(object) !== undefined;
+export const isLabelGuardPolicy = (object: unknown): boolean => labelGuardPolicy(object) !== undefined;
 
 function matches(rule: v.InferOutput<typeof ResourceRule>, kind: ServedKind): boolean {
   const lists = (values: string[], value: string) => values.some((each) => [value, "*", "*/*"].includes(each));
@@ -64,7 +64,7 @@ function takesAll(match: v.InferOutput<typeof Match> | undefined, kind: ServedKi
 }
 
 /** The guards among a cluster's policies. One without a binding does nothing. */
-export function guardsAmong(
+export function labelGuardsAmong(
   policies: readonly unknown[],
   bindings: readonly unknown[],
   served: readonly ServedKind[],
@@ -74,7 +74,7 @@ export function guardsAmong(
     return parsed.success ? parsed.output.spec : [];
   });
   return policies.flatMap((object) => {
-    const policy = guardPolicy(object);
+    const policy = labelGuardPolicy(object);
     if (!policy) return [];
     const { metadata, spec } = policy;
     const patches = (path: string) =>

@@ -20,7 +20,7 @@ export interface KroIdentity {
 }
 
 /** The newest version at which the cluster serves both halves of a guard. */
-export function guardAvailability(view: Pick<ClusterView, "ask">): ReturnType<ClusterView["ask"]> {
+export function labelGuardAvailability(view: Pick<ClusterView, "ask">): ReturnType<ClusterView["ask"]> {
   const answers = ["v1", "v1beta1", "v1alpha1"].map((version) => {
     const policy = view.ask(ADMISSION_GROUP, POLICY_KIND, [version]);
     return policy.state === "served" ? view.ask(ADMISSION_GROUP, BINDING_KIND, [version]) : policy;
@@ -62,7 +62,7 @@ const REMOVAL = `${INTRODUCED}
 .map(key, JSONPatch{op: "remove", path: "/metadata/labels/" + jsonpatch.escapeKey(key)})`;
 
 /** A policy, and the binding that turns it on, by which only kro can put its ownership labels on an object. */
-export function guardManifests(version: string, kro: KroIdentity): object[] {
+export function labelGuardManifests(version: string, kro: KroIdentity): object[] {
   const apiVersion = `${ADMISSION_GROUP}/${version}`;
   const metadata = () => ({ name: GUARD_NAME, labels: { [NAME_LABEL]: GUARD_NAME } });
   // `*` leaves out subresources, and a status write can add a label too.

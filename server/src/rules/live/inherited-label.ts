@@ -10,7 +10,7 @@ export const inheritedLabel: Rule = {
     *live(inspection) {
       const inherited = inspection.strays.filter(({ appliedByKro }) => !appliedByKro);
       for (const strays of groupBy(inherited, ({ resource, kind }) => [resource?.id, kind])) {
-        const [{ resource, kind, prunable, guard }, second] = strays;
+        const [{ resource, kind, prunable, labelGuard }, second] = strays;
         const [carries, it] = second ? ["carry", "them"] : ["carries", "it"];
         const managers = managersText(strays.flatMap((stray) => stray.managers));
         const names = someOf(strays.map(({ name }) => name));
@@ -24,12 +24,12 @@ export const inheritedLabel: Rule = {
           };
           continue;
         }
-        const guarded = guard ? ` The label guard ${code(guard.name)} strips only labels that are new.` : "";
+        const guarded = labelGuard ? ` The label guard ${code(labelGuard.name)} strips only labels that are new.` : "";
         yield {
           range,
           message: `${finding} kro prunes ${it} ${whenPruned(inspection)}.${guarded}`,
           related: strays.slice(1).map(({ name }) => ({ range, message: `${name} is pruned too.` })),
-          offers: guard ? [] : [{ kind: "label-guard" }],
+          offers: labelGuard ? [] : [{ kind: "label-guard" }],
         };
       }
     },

@@ -9,7 +9,7 @@ import type { Report, Rule } from "../rule";
 interface Sibling {
   readonly resource: Resource;
   readonly kind: string;
-  readonly guard: LabelGuard | undefined;
+  readonly labelGuard: LabelGuard | undefined;
 }
 
 export const labelCopyingOperator: Rule = {
@@ -26,7 +26,7 @@ export const labelCopyingOperator: Rule = {
         );
         const siblings = copier ? siblingsOf(copier, owned, catalog.cluster) : [];
         if (!copier || !kind || siblings.length === 0) continue;
-        const exposed = siblings.filter(({ guard }) => !guard);
+        const exposed = siblings.filter(({ labelGuard }) => !labelGuard);
         yield {
           ...kind.kind.place,
           ...(exposed.length > 0 ? pruned(copier, id, exposed, siblings) : guarded(copier, siblings)),
@@ -44,14 +44,14 @@ const siblingsOf = (copier: LabelCopier, owned: readonly Resource[], cluster: Cl
   owned.flatMap((resource) => {
     const gvk = resource.kind?.gvk;
     return gvk && copier.creates.includes(gvk.kind)
-      ? { resource, kind: gvk.kind, guard: labelGuardOver(cluster, gvk) }
+      ? { resource, kind: gvk.kind, labelGuard: labelGuardOver(cluster, gvk) }
       : [];
   });
 
 const kindsOf = (siblings: readonly Sibling[]): string => series([...new Set(siblings.map(({ kind }) => kind))]);
 
-const guardsOf = (siblings: readonly Sibling[]): string =>
-  series([...new Set(siblings.flatMap(({ guard }) => (guard ? code(guard.name) : [])))]);
+const labelGuardNames = (siblings: readonly Sibling[]): string =>
+  series([...new Set(siblings.flatMap(({ labelGuard }) => (labelGuard ? code(labelGuard.name) : [])))]);
 
 const copies = (copier: LabelCopier, siblings: readonly Sibling[]): string =>
   `The ${copier.kind} operator copies this resource's labels, \`${PART_OF}\` among them, onto the ${kindsOf(siblings)} objects that it creates.`;
@@ -59,8 +59,9 @@ const copies = (copier: LabelCopier, siblings: readonly Sibling[]): string =>
 type Verdict = Omit<Report, "range">;
 
 function pruned(copier: LabelCopier, id: string, exposed: readonly Sibling[], all: readonly Sibling[]): Verdict {
-  const covered = all.filter(({ guard }) => guard);
-  const partly = covered.length > 0 ? ` The label guard ${guardsOf(covered)} covers only ${kindsOf(covered)}.` : "";
+  const covered = all.filter(({ labelGuard }) => labelGuard);
+  const partly =
+    covered.length > 0 ? ` The label guard ${labelGuardNames(covered)} covers only ${kindsOf(covered)}.` : "";
   const remedy = copier.remedy ?? `Move ${code(id)} into an RGD of its own.`;
   return {
     message: `${copies(copier, exposed)} This graph has that kind too, so kro prunes the operator's.${partly} ${remedy}`,
@@ -69,11 +70,11 @@ function pruned(copier: LabelCopier, id: string, exposed: readonly Sibling[], al
 }
 
 function guarded(copier: LabelCopier, siblings: readonly Sibling[]): Verdict {
-  const selectors = siblings.every(({ guard }) => guard?.stripsSelectors)
+  const selectors = siblings.every(({ labelGuard }) => labelGuard?.stripsSelectors)
     ? ""
     : " It leaves selectors alone: one that inherits `kro.run/kro-version` still moves when kro is upgraded.";
   return {
     severity: "info",
-    message: `${copies(copier, siblings)} This cluster's label guard ${guardsOf(siblings)} strips them, so kro does not prune those objects.${selectors}`,
+    message: `${copies(copier, siblings)} This cluster's label guard ${labelGuardNames(siblings)} strips them, so kro does not prune those objects.${selectors}`,
   };
 }

@@ -12,10 +12,10 @@ export const selectedLabel: Rule = {
   check: {
     *topology(topology, { catalog }) {
       for (const { kind, labels } of topology.resources) {
-        const guard = kind && labelGuardOver(catalog.cluster, kind.gvk);
-        // Every guard exempts kro, which is who applies this selector.
-        const unguarded = guard?.stripsSelectors
-          ? ` The label guard ${code(guard.name)} does not strip a selector that kro itself applies.`
+        const labelGuard = kind && labelGuardOver(catalog.cluster, kind.gvk);
+        // Every label guard exempts kro, which is who applies this selector.
+        const unguarded = labelGuard?.stripsSelectors
+          ? ` The label guard ${code(labelGuard.name)} does not strip a selector that kro itself applies.`
           : "";
         for (const { keys } of labels.filter(({ use }) => use === "selector")) yield* selected(keys, unguarded);
       }

@@ -50,14 +50,14 @@ export interface Stray extends Named {
   readonly appliedByKro: boolean;
   readonly managers: readonly Manager[];
   readonly prunable: boolean;
-  readonly guard: LabelGuard | undefined;
+  readonly labelGuard: LabelGuard | undefined;
 }
 
 export interface Selector extends Named {
   readonly path: Path;
   readonly labels: readonly string[];
-  /** The guard that would strip this selector if the object were made again. */
-  readonly guard: LabelGuard | undefined;
+  /** The label guard that would strip this selector if the object were made again. */
+  readonly labelGuard: LabelGuard | undefined;
 }
 
 /** Something that the result lacks. */
