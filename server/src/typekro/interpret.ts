@@ -13,7 +13,7 @@ import { ENTRY_POINTS } from "./lowering/library/typekro";
 import { describeComposition } from "./lowering/output/composition";
 import type { Interpretation } from "./lowering/output/model";
 import { type Machine, MOST_STEPS } from "./values/frame";
-import { calleeName, descendants, isFunction } from "./values/syntax";
+import { calleeText, descendants, isFunction } from "./values/syntax";
 import { UNKNOWN } from "./values/values";
 
 const LONGEST_FILE = 1024 * 1024;
@@ -104,6 +104,6 @@ function enclosingFunctions(file: ts.SourceFile): { call: ts.CallExpression; nod
   };
   return nodes
     .filter(ts.isCallExpression)
-    .filter((call) => names.includes(calleeName(call)?.text ?? ""))
+    .filter((call) => names.includes(calleeText(call)))
     .flatMap((call) => around(call).map((node) => ({ call, node })));
 }

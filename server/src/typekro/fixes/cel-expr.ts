@@ -61,22 +61,11 @@ export function celFix(step: ts.Node, { values }: Machine): Fix[] {
 
 export function stringFix(node: ts.Node, ref: Ref): Fix[] {
   if (ref.optional || !ts.isPropertyAssignment(node.parent)) return [];
-  const inner = ts.isTemplateExpression(node)
-    ? node.templateSpans[0]?.expression
-    : ts.isCallExpression(node)
-      ? undefined
-      : node;
-  if (inner !== node) {
-    const argument = ts.isCallExpression(node) && node.expression.getText() === "String" ? node.arguments[0] : inner;
-    return replaceWithCel(
-      "Convert it with CEL's `string`",
-      node,
-      argument && ["string(", { code: argument.getText() }, ")"],
-    );
-  }
+  const title = "Convert it with CEL's `string`";
+  const rewrite = (inner?: ts.Node) =>
+    replaceWithCel(title, node, inner && ["string(", { code: inner.getText() }, ")"]);
+  if (ts.isTemplateExpression(node)) return rewrite(node.templateSpans[0]?.expression);
+  if (ts.isCallExpression(node)) return node.expression.getText() === "String" ? rewrite(node.arguments[0]) : [];
   const { local, edits } = importing("Cel", node.getSourceFile());
-  return unsafeFix("Convert it with CEL's `string`", [
-    ...edits,
-    ...surround(rangeOf(node), `${local}.expr('string(', `, ", ')')"),
-  ]);
+  return unsafeFix(title, [...edits, ...surround(rangeOf(node), `${local}.expr('string(', `, ", ')')")]);
 }

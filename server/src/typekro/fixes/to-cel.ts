@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { faultsOf } from "../values/derived";
 import type { Machine } from "../values/frame";
-import { bare, calleeName, isFunction, keyText, operatorOf } from "../values/syntax";
+import { bare, calleeText, isFunction, keyText, operatorOf } from "../values/syntax";
 import type { Value } from "../values/types";
 import { isRef } from "../values/values";
 
@@ -99,21 +99,14 @@ export function testCel(source: ts.Node, context: Context): CelParts | undefined
   const operator = operatorOf(node);
   if (ts.isPrefixUnaryExpression(node) && operator === "!") return all("!(", testCel(node.operand, context), ")");
   if (ts.isBinaryExpression(node) && (operator === "&&" || operator === "||")) {
-    return between(
-      [node.left, node.right].map((side) => all("(", testCel(side, context), ")")),
-      ` ${operator} `,
-    );
+    return all("(", testCel(node.left, context), ")", ` ${operator} `, "(", testCel(node.right, context), ")");
   }
   const value = context.values.get(node);
   if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return all(toCel(node, context), " > 0");
   if (!value || !isRef(value) || value.resource || faultsOf(value).length > 0) return toCel(node, context);
   const { optional, shape, path, defaulted } = value;
-  if (!optional)
-    return shape.kind === "string"
-      ? all(toCel(node, context), ' != ""')
-      : shape.kind === "boolean"
-        ? toCel(node, context)
-        : undefined;
+  if (!optional && shape.kind === "string") return all(toCel(node, context), ' != ""');
+  if (!optional) return shape.kind === "boolean" ? toCel(node, context) : undefined;
   const field = { code: node.getText() };
   if (path.length > 1 || defaulted) return undefined;
   return ["has(", field, ")", ...(shape.kind === "boolean" ? [" && ", field] : [])];
@@ -134,10 +127,7 @@ function binaryCel(node: ts.BinaryExpression, context: Context): CelParts | unde
       : value?.kind === "plain" && typeof value.value === "number" && value.value % 1 > 0;
   };
   if (/^[-+*%]$/.test(operator) && sides.some(mixes)) return undefined;
-  return between(
-    sides.map((side) => operandCel(side, context)),
-    ` ${operator.slice(0, 2)} `,
-  );
+  return all(operandCel(node.left, context), ` ${operator.slice(0, 2)} `, operandCel(node.right, context));
 }
 
 const isBoolean = (value: Value | undefined): boolean =>
@@ -174,18 +164,13 @@ function objectCel({ properties }: ts.ObjectLiteralExpression, context: Context)
 
 function callCel(node: ts.CallExpression, context: Context): CelParts | undefined {
   const callee = bare(node.expression);
-  const method = METHODS.get(calleeName(node)?.text ?? "");
+  const method = METHODS.get(calleeText(node));
   if (!method || !ts.isPropertyAccessExpression(callee)) return undefined;
   const [callback] = node.arguments;
   const receiver = operandCel(callee.expression, context);
   if (!callback || !isFunction(callback)) {
-    const args =
-      method === "join" && !callback
-        ? ['","']
-        : between(
-            node.arguments.map((each) => toCel(each, context)),
-            ", ",
-          );
+    const given = node.arguments.map((each) => toCel(each, context));
+    const args = method === "join" && !callback ? ['","'] : between(given, ", ");
     return all(receiver, `.${method}(`, args, ")");
   }
   const item =

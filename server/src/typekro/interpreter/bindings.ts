@@ -5,7 +5,7 @@ import { entriesOf, indexed } from "../lowering/placeholders/members";
 import { either, inheriting } from "../values/derived";
 import type { Frame } from "../values/frame";
 import type { Value } from "../values/types";
-import { listOf, objectOf, plain, stringOf, UNKNOWN } from "../values/values";
+import { isPlain, listOf, objectOf, plain, stringOf, UNKNOWN } from "../values/values";
 import { evaluate, propertyKey } from "./expressions";
 
 const LONGEST_TRAIL = 8;
@@ -45,5 +45,5 @@ export function withDefault(value: Value, initializer: ts.Expression | undefined
   if (!initializer) return value;
   if (value.kind === "either") return either(value.options.map((each) => withDefault(each, initializer, frame)));
   if (value.kind === "ref") return withFallback(value, evaluate(initializer, frame), initializer.parent, frame);
-  return value.kind === "plain" && value.value === undefined ? inheriting(evaluate(initializer, frame), value) : value;
+  return isPlain(value, undefined) ? inheriting(evaluate(initializer, frame), value) : value;
 }

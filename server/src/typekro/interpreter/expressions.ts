@@ -12,7 +12,7 @@ import { binary, unary } from "../lowering/placeholders/operators";
 import { inheriting, interpolate, unknownFrom } from "../values/derived";
 import { type Frame, step, under } from "../values/frame";
 import { findVariable, variableValue } from "../values/scope";
-import { bare, descendants, keyText, operatorOf } from "../values/syntax";
+import { bare, descendants, isFunction, keyText, operatorOf } from "../values/syntax";
 import type { Value } from "../values/types";
 import { isNullish, listOf, OPAQUE, objectOf, plain, UNDEFINED, UNKNOWN } from "../values/values";
 import { callMethod, callValue } from "./calls";
@@ -29,6 +29,8 @@ const KEYWORDS = new Map([
   [ts.SyntaxKind.FalseKeyword, plain(false)],
   [ts.SyntaxKind.NullKeyword, plain(null)],
 ]);
+
+const FUNCTIONS = [ts.isArrowFunction, ts.isFunctionExpression, ts.isFunctionDeclaration, ts.isMethodDeclaration];
 
 const GLOBALS =
   /^(Object|Array|JSON|Math|String|Number|Boolean|Buffer|console|parseInt|parseFloat|btoa|encodeURI(Component)?|structuredClone)$/;
@@ -60,12 +62,7 @@ function dispatch(node: ts.Node, frame: Frame): Value {
   if (ts.isNewExpression(node)) return constructed(node, frame);
   if (ts.isDeleteExpression(node)) assign(node.expression, UNDEFINED, node, frame);
   if (ts.isVoidExpression(node)) evaluate(node.expression, frame);
-  if (
-    ts.isArrowFunction(node) ||
-    ts.isFunctionExpression(node) ||
-    ts.isFunctionDeclaration(node) ||
-    ts.isMethodDeclaration(node)
-  ) {
+  if (FUNCTIONS.some((is) => is(node)) && isFunction(node)) {
     frame.machine.closures.set(node, frame.scope);
     return { kind: "function", node, scope: frame.scope };
   }

@@ -11,12 +11,8 @@ import { afterOutcome, executeAll } from "./statements";
 
 const MOST_RECURSIONS = 4;
 
-export function callClosure(
-  { node, scope }: Closure,
-  args: readonly Entry[],
-  caller: Frame,
-  inComposition = false,
-): Value {
+export function callClosure(callee: Closure, args: readonly Entry[], caller: Frame, inComposition = false): Value {
+  const { node, scope } = callee;
   const { body, parameters } = node;
   if (!body || caller.stack.filter((each) => each === node).length >= MOST_RECURSIONS) {
     mayAddResources(caller);

@@ -13,7 +13,7 @@ interface Module {
   /** That of its top level. */
   readonly frame: Frame;
   readonly exports: Map<string, () => Value>;
-  /** The specifiers of its `*`. */
+  /** The specifiers of its `export *`. */
   readonly stars: string[];
 }
 

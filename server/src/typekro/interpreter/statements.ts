@@ -6,7 +6,7 @@ import { keysOf } from "../lowering/placeholders/members";
 import { binary } from "../lowering/placeholders/operators";
 import { type Frame, inBlock, step, under } from "../values/frame";
 import { keyText } from "../values/syntax";
-import type { Condition, Entry } from "../values/types";
+import type { Condition, Member } from "../values/types";
 import { objectOf, truthOf, UNDEFINED, UNKNOWN } from "../values/values";
 import { bind } from "./bindings";
 import { evaluate } from "./expressions";
@@ -78,7 +78,7 @@ function declare({ declarations }: ts.VariableDeclarationList, frame: Frame): vo
   }
 }
 
-const enumMembers = ({ members }: ts.EnumDeclaration, frame: Frame): [string, Entry][] =>
+const enumMembers = ({ members }: ts.EnumDeclaration, frame: Frame): Member[] =>
   members.map((node) => [
     keyText(node.name) ?? "",
     { node, value: node.initializer ? evaluate(node.initializer, frame) : UNKNOWN },

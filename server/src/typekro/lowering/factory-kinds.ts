@@ -1,4 +1,4 @@
-// The kind that each of the factories makes, as seen on the version of TypeKro in table.ts.
+// The kind that each of the factories makes, as seen on the version of TypeKro in versions.ts.
 
 /** These take a manifest without its `apiVersion` and `kind`. */
 export const MANIFEST_FACTORIES: Readonly<Record<string, readonly string[]>> = {

@@ -1,4 +1,4 @@
-/** The release on which all that this folder says of TypeKro's lowering was seen. */
+/** The release on which all that is said here of TypeKro's lowering was seen. */
 export const VERIFIED_VERSION = "0.33.7";
 
 export const isNewerThanVerified = (version: string): boolean =>

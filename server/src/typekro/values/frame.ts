@@ -1,6 +1,6 @@
 import type ts from "typescript";
 import { newScope } from "./scope";
-import type { Closure, CompositionValue, Condition, Entry, Fault, Run, Scope, Value } from "./types";
+import type { Closure, CompositionValue, Condition, Conditions, Entry, Fault, Run, Scope, Value } from "./types";
 
 /** What an operation on values asks of the interpreter, as `.map` does to run its callback. */
 export interface Evaluator {
@@ -27,7 +27,7 @@ export interface Machine {
 
 export interface Arm {
   readonly value: Value;
-  readonly conditions: readonly Condition[];
+  readonly conditions: Conditions;
 }
 
 export interface Frame {
@@ -37,7 +37,7 @@ export interface Frame {
   readonly run: Run | undefined;
   /** Whether this is the text of the composition's function itself, which is all that TypeKro parses. */
   readonly inComposition: boolean;
-  readonly conditions: readonly Condition[];
+  readonly conditions: Conditions;
   /** The functions being called, outermost first. */
   readonly stack: readonly ts.Node[];
   readonly returns: Arm[];

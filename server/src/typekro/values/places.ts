@@ -1,5 +1,5 @@
 import type ts from "typescript";
-import type { Place } from "../../text/finding";
+import type { Place, Related } from "../../text/finding";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 
@@ -13,3 +13,5 @@ export const placeOf = (node: ts.Node, range = rangeOf(node)): Place => ({
 });
 
 export const quote = (node: ts.Node): string => code(node.getText());
+
+export const relatedAt = (node: ts.Node, message: string): Related => ({ ...placeOf(node), message });

@@ -62,6 +62,8 @@ export function calleeName(call: ts.CallExpression): ts.MemberName | undefined {
   return ts.isIdentifier(callee) ? callee : undefined;
 }
 
+export const calleeText = (call: ts.CallExpression): string => calleeName(call)?.text ?? "";
+
 export const keyText = (name: ts.Node): string | undefined =>
   ts.isIdentifier(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name) ? name.text : undefined;
 

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Related } from "../../text/finding";
 import { code } from "../../text/words";
-import { placeOf, quote } from "./places";
+import { quote, relatedAt } from "./places";
 import { isInside } from "./syntax";
 import type { Ref } from "./types";
 import { refName } from "./values";
@@ -13,6 +13,6 @@ export function trailOf(ref: Ref | undefined, node: ts.Node): Related[] {
     index > 0 && ts.isIdentifier(step) ? `${quote(step)} holds it here.` : `${code(refName(ref))} is read here.`;
   const isRoot = (step: ts.Node) => ts.isParameter(step.parent) && ref.trail[0] === step;
   return ref.trail.flatMap((step, index) =>
-    isInside(step, node) || isRoot(step) ? [] : { ...placeOf(step), message: message(step, index) },
+    isInside(step, node) || isRoot(step) ? [] : relatedAt(step, message(step, index)),
   );
 }

@@ -64,12 +64,14 @@ export interface Entry {
   readonly key?: ts.Node;
 }
 
+export type Member = [key: string, entry: Entry];
+
 /** Shared by every copy of an object or list, because those are mutable. */
 export interface Identity {
   /** It may hold more than is known. */
   open: boolean;
   /** A write under any other condition happens only for some instances. */
-  readonly createdUnder: readonly Condition[];
+  readonly createdUnder: Conditions;
 }
 
 export type ObjectValue = Provenance & { kind: "object"; entries: Map<string, Entry>; identity: Identity };
@@ -93,7 +95,7 @@ export interface CompositionValue extends Provenance {
 
 export interface Variable {
   value: Value | (() => Value);
-  readonly createdUnder: readonly Condition[];
+  readonly createdUnder: Conditions;
 }
 
 export interface Scope {
@@ -120,6 +122,9 @@ export interface Condition {
   readonly iterator?: string;
 }
 
+/** Outermost first. */
+export type Conditions = readonly Condition[];
+
 /** A resource that a factory made. */
 export interface Resource {
   readonly id: string | undefined;
@@ -132,7 +137,7 @@ export interface Resource {
   readonly complete: boolean;
   /** The factory's other arguments. */
   readonly unplaced: readonly Entry[];
-  readonly conditions: readonly Condition[];
+  readonly conditions: Conditions;
   readonly run: Run | undefined;
   /** What is wrong with the conditions and loops around it. */
   readonly faults: readonly Fault[];

@@ -1,4 +1,5 @@
-import type { Condition, Entry, ListValue, ObjectValue, Primitive, Ref, Value } from "./types";
+import type { Shape } from "./shape";
+import type { Conditions, Entry, ListValue, Member, ObjectValue, Primitive, Ref, Value } from "./types";
 
 export const UNKNOWN: Value = { kind: "unknown" };
 export const OPAQUE: Value = { kind: "unknown", opaque: true };
@@ -6,21 +7,19 @@ export const OPAQUE: Value = { kind: "unknown", opaque: true };
 export const plain = (value: Primitive): Value => ({ kind: "plain", value });
 export const UNDEFINED = plain(undefined);
 
-export const objectOf = (
-  entries: Iterable<[string, Entry]>,
-  createdUnder: readonly Condition[],
-  open = false,
-): ObjectValue => ({
+export const objectOf = (entries: Iterable<Member>, createdUnder: Conditions, open = false): ObjectValue => ({
   kind: "object",
   entries: new Map(entries),
   identity: { open, createdUnder },
 });
 
-export const listOf = (items: Entry[], createdUnder: readonly Condition[], open = false): ListValue => ({
+export const listOf = (items: Entry[], createdUnder: Conditions, open = false): ListValue => ({
   kind: "list",
   items,
   identity: { open, createdUnder },
 });
+
+export const rootRef = (shape: Shape): Ref => ({ kind: "ref", path: [], shape, optional: false, trail: [] });
 
 export const stringOf = (value: Value | undefined): string | undefined =>
   value?.kind === "plain" && typeof value.value === "string" ? value.value : undefined;
@@ -47,6 +46,15 @@ export function contents(value: Value): Value[] {
 }
 
 export const isRef = (value: Value): value is Ref => value.kind === "ref";
+
+/** The one item that a list of the spec has while TypeKro renders. */
+export const isLoopItem = (value: Value): boolean => isRef(value) && value.path.at(-1) === "$item";
+
+export const holdsRef = (value: Value): boolean => isRef(value) || (value.kind === "text" && value.parts.some(isRef));
+
+export const optionsOf = (value: Value): readonly Value[] => (value.kind === "either" ? value.options : [value]);
+
+export const isPlain = (value: Value, wanted: Primitive): boolean => value.kind === "plain" && value.value === wanted;
 
 export const sameConstant = (a: Value, b: Value): boolean =>
   a === b || (a.kind === "plain" && b.kind === "plain" && a.value === b.value && !a.faults && !b.faults);

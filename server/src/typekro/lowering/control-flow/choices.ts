@@ -4,9 +4,17 @@ import { computed, either, faultsOf, refsBehind, withFaults } from "../../values
 import { type Arm, type Frame, isUnderOpaqueTest } from "../../values/frame";
 import { quote } from "../../values/places";
 import { isInside } from "../../values/syntax";
-import type { Condition, Fault, Ref, Value } from "../../values/types";
-import { contents, isRef, refName, sameConstant, stringOf, truthOf, UNKNOWN } from "../../values/values";
-import { conditionsSince, earlierFaults, isTestedInText, optionalFlagFault, testedBy, varies } from "./conditions";
+import type { Condition, Conditions, Fault, Ref, Value } from "../../values/types";
+import { contents, isLoopItem, isRef, refName, sameConstant, stringOf, truthOf, UNKNOWN } from "../../values/values";
+import {
+  conditionsSince,
+  earlierFaults,
+  isLoop,
+  isTestedInText,
+  optionalFlagFault,
+  testedBy,
+  varies,
+} from "./conditions";
 
 /** What is being chosen: one value, or which keys an object has. */
 type Choice = "value" | "keys";
@@ -44,8 +52,7 @@ function choiceFaults(condition: Condition, result: Value, choice: Choice, fixes
   const loweredInStatus = !!writtenIn && (form === "ternary" || form === "and" || form === "or");
   if (category === "loop") {
     const effect = `The loop over ${quote(node)} runs once, on a placeholder, so what it builds is lost: the RGD holds the bare list, or one entry.`;
-    const keptAsIs = isRef(result) && result.path.at(-1) === "$item";
-    return keptAsIs ? [] : [{ kind: "frozen-value", node, effect, refs }];
+    return isLoopItem(result) ? [] : [{ kind: "frozen-value", node, effect, refs }];
   }
   const { ref } = testedBy(condition.value) ?? {};
   if (ref?.optional && !ref.defaulted) {
@@ -67,14 +74,14 @@ function choiceFaults(condition: Condition, result: Value, choice: Choice, fixes
   return [{ kind: "frozen-choice", node, effect, refs, loweredInStatus, loweredInTemplates, fixes }];
 }
 
+const liveValue = (arms: readonly Arm[]): Value =>
+  either(arms.filter((arm) => arm.conditions.every(({ taken }) => taken !== false)).map(({ value }) => value));
+
 /** The value of a choice: the arm that runs while TypeKro renders, marked if an instance could need another. */
 export function merged(arms: readonly Arm[], frame: Frame, choice: Choice, fixes?: () => Fix[]): Value {
-  const live = arms.filter(({ conditions }) => conditions.every(({ taken }) => taken !== false));
-  const result = either(live.map(({ value }) => value));
+  const result = liveValue(arms);
   const conditions = arms.flatMap((arm) => arm.conditions).filter(varies);
-  const distinct = conditions.filter(
-    (condition, index) => conditions.findIndex(({ test }) => test === condition.test) === index,
-  );
+  const distinct = conditions.filter((each, index) => conditions.findIndex(({ test }) => test === each.test) === index);
   const allSame = arms.length > 1 && arms.every(({ value }) => sameConstant(value, result));
   if (distinct.length === 0 || allSame || isUnderOpaqueTest(frame)) return result;
   const faults = distinct.flatMap((condition) => [
@@ -86,30 +93,17 @@ export function merged(arms: readonly Arm[], frame: Frame, choice: Choice, fixes
   return withFaults({ ...result, faults: own.length > 0 ? own : undefined, from }, faults);
 }
 
-/** What a variable or a key holds after a write, which may be under tests that it was not made under. */
-export function afterWrite(
-  before: Value,
-  after: Value,
-  createdUnder: readonly Condition[],
-  frame: Frame,
-  choice: Choice,
-): Value {
-  const conditions = conditionsSince(createdUnder, frame);
+/** What a variable or a key holds after a write, which may be under more tests than it was at the `start`. */
+export function afterWrite(before: Value, after: Value, start: Conditions, frame: Frame, choice: Choice): Value {
+  const conditions = conditionsSince(start, frame);
   if (conditions.length === 0) return after;
   const surely = conditions.every(({ taken }) => taken);
   const arms = [{ value: after, conditions }, ...(surely ? [] : [{ value: before, conditions: [] }])];
   if (choice === "value") return merged(arms, frame, choice);
+  const result = liveValue(arms);
+  if (isUnderOpaqueTest(frame)) return result;
   // A new key is judged by its whole value, where a spread is judged key by key.
-  const result = either(
-    arms.filter((arm) => arm.conditions.every(({ taken }) => taken !== false)).map(({ value }) => value),
-  );
-  const unlowered = conditions.map((condition) =>
-    condition.category === "loop" ? condition : { ...condition, writtenIn: undefined },
-  );
-  return isUnderOpaqueTest(frame)
-    ? result
-    : withFaults(
-        result,
-        unlowered.flatMap((condition) => choiceFaults(condition, result, "value")),
-      );
+  const unlowered = conditions.map((each) => (isLoop(each) ? each : { ...each, writtenIn: undefined }));
+  const faults = unlowered.flatMap((condition) => choiceFaults(condition, result, "value"));
+  return withFaults(result, faults);
 }

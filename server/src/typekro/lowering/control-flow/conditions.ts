@@ -5,8 +5,10 @@ import { faultsOf, refsBehind, unknownFrom } from "../../values/derived";
 import { type Frame, mayAddResources, report } from "../../values/frame";
 import { quote } from "../../values/places";
 import { isInside, mentions, syntaxOf, wrapped } from "../../values/syntax";
-import type { Condition, Fault, Ref, Value } from "../../values/types";
+import type { Condition, Conditions, Fault, Ref, Value } from "../../values/types";
 import { isRef, refName, truthOf, UNKNOWN } from "../../values/values";
+
+type Form = Condition["form"];
 
 /** The reference whose truth or presence is all that a test asks. */
 export const testedBy = (value: Value): Value["tests"] =>
@@ -25,13 +27,7 @@ function categoryOf(value: Value): Condition["category"] {
   return value.kind === "api" || unknownFrom([value]) !== UNKNOWN ? "opaque" : "unknown";
 }
 
-export function conditionOf(
-  form: Condition["form"],
-  test: ts.Node,
-  value: Value,
-  frame: Frame,
-  holds = true,
-): Condition {
+export function conditionOf(form: Form, test: ts.Node, value: Value, frame: Frame, holds = true): Condition {
   const category = categoryOf(value);
   const truth = category === "opaque" ? undefined : truthOf(value);
   if (form === "count" && category !== "constant") mayAddResources(frame);
@@ -40,10 +36,12 @@ export function conditionOf(
 }
 
 /** The branches that some instance could take: the one for a test that holds comes first. */
-export function branchesOf(form: Condition["form"], test: ts.Node, value: Value, frame: Frame): Condition[] {
+export function branchesOf(form: Form, test: ts.Node, value: Value, frame: Frame): Condition[] {
   const both = [true, false].map((holds) => conditionOf(form, test, value, frame, holds));
   return both.filter(({ category, taken }) => category !== "constant" || taken);
 }
+
+export const isLoop = ({ category }: Condition): boolean => category === "loop";
 
 export const varies = ({ category }: Condition): boolean => !["unknown", "opaque", "constant"].includes(category);
 
@@ -70,11 +68,8 @@ export function isTestedInText({ path }: Ref, { run }: Frame): boolean {
   );
 }
 
-export const conditionsSince = (
-  createdUnder: readonly Condition[],
-  { conditions }: Pick<Frame, "conditions">,
-): Condition[] =>
-  conditions.filter((condition) => condition.category !== "constant" && !createdUnder.includes(condition));
+export const conditionsSince = (start: Conditions, { conditions }: Pick<Frame, "conditions">): Condition[] =>
+  conditions.filter((each) => each.category !== "constant" && !start.includes(each));
 
 /** For a branch that throws. */
 export function reportLostCheck({ category, taken, test, value }: Condition, frame: Frame): void {

@@ -5,7 +5,7 @@ import { quote } from "../../values/places";
 import { findVariable } from "../../values/scope";
 import {
   bare,
-  calleeName,
+  calleeText,
   chainRoot,
   descendants,
   hasLiteralId,
@@ -35,7 +35,7 @@ export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolea
     return firstOf(counted ? keys.arguments : [node.expression]);
   }
   if (ts.isCallExpression(node)) {
-    const isMethod = ts.isPropertyAccessExpression(node.expression) && CEL_METHODS.test(calleeName(node)?.text ?? "");
+    const isMethod = ts.isPropertyAccessExpression(node.expression) && CEL_METHODS.test(calleeText(node));
     return isMethod ? firstOf([node.expression, ...node.arguments]) : node;
   }
   // TypeKro puts `schema.` only before a `spec` that a dot follows.
@@ -100,7 +100,7 @@ function isLocal(name: ts.Identifier, { writtenIn }: Condition): boolean {
 export function reportCopiedTest(node: ts.IfStatement, condition: Condition, frame: Frame): void {
   if (varies(condition) || !namesSpec(condition) || frame.run?.outer || frame.run?.composition.buildStatus) return;
   const isLowered = (call: ts.CallExpression) => {
-    const callee = calleeName(call)?.text ?? "";
+    const callee = calleeText(call);
     return LOWERED_CALLEES.has(callee) && callee !== "Namespace" && hasLiteralId(call);
   };
   const hasFactory = descendants(node).filter(ts.isCallExpression).some(isLowered);

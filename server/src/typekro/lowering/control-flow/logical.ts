@@ -5,7 +5,7 @@ import { type Arm, type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
 import { wrapped } from "../../values/syntax";
 import type { Ref, Value } from "../../values/types";
-import { isNullish, isRef, truthOf } from "../../values/values";
+import { isNullish, isPlain, isRef, optionsOf, truthOf } from "../../values/values";
 import { merged } from "./choices";
 
 /** `ref ?? fallback`, which TypeKro turns into a default. */
@@ -21,13 +21,7 @@ export function withFallback(ref: Ref, fallback: Value, node: ts.Node, frame: Fr
 }
 
 /** `&&` or `||`. `arms` are those that some instance could take. */
-export function shortCircuit(
-  form: "and" | "or",
-  left: Value,
-  arms: readonly Arm[],
-  node: ts.Node,
-  frame: Frame,
-): Value {
+export function shortCircuit(form: "and" | "or", left: Value, arms: Arm[], node: ts.Node, frame: Frame): Value {
   if (form === "or" && isRef(left) && left.shape.kind !== "boolean") {
     return withFallback(left, arms[1]?.value ?? left, node, frame);
   }
@@ -35,25 +29,18 @@ export function shortCircuit(
   if (only && arms.length === 1) return only.value;
   // In `a && false` and `a || true`, what `a` is makes no difference.
   const decisive = arms.find(({ value }) => value !== left)?.value;
-  if (
-    !isRef(left) &&
-    decisive?.kind === "plain" &&
-    decisive.value === (form === "or") &&
-    !decisive.faults &&
-    !decisive.from
-  )
+  if (!isRef(left) && decisive && isPlain(decisive, form === "or") && !decisive.faults && !decisive.from)
     return decisive;
   const spread = ts.isSpreadAssignment(wrapped(node).parent);
   const result = merged(arms, frame, spread ? "keys" : "value", () => celFix(node, frame.machine));
   // Two tests together are no longer a test of one field, unless both only ask what is set.
-  return arms.some(({ conditions }) => conditions[0]?.category !== "presence")
-    ? { ...result, tests: undefined }
-    : result;
+  const onlyPresence = arms.every(({ conditions }) => conditions[0]?.category === "presence");
+  return onlyPresence ? result : { ...result, tests: undefined };
 }
 
 /** `??`. */
 export function coalesce(left: Value, evaluateRight: () => Value, node: ts.Node, frame: Frame): Value {
-  const options = left.kind === "either" ? left.options : [left];
+  const options = optionsOf(left);
   const mayBeAbsent = (each: Value) => isNullish(each) || isRef(each) || each.kind === "unknown";
   if (!options.some(mayBeAbsent)) return left;
   const right = evaluateRight();

@@ -4,10 +4,11 @@ import { code } from "../../../text/words";
 import { includeWhenFix } from "../../fixes/include-when";
 import { refsBehind } from "../../values/derived";
 import { type Frame, isUnderOpaqueTest, type Machine } from "../../values/frame";
-import { placeOf, quote } from "../../values/places";
+import { quote, relatedAt } from "../../values/places";
 import {
   bare,
   calleeName,
+  calleeText,
   chainRoot,
   descendants,
   hasLiteralId,
@@ -38,10 +39,7 @@ export function controlFlowFaults(call: ts.CallExpression, id: string | undefine
   for (const condition of frame.conditions) {
     const copiedAnyway = !frame.run?.outer && namesSpec(condition) && !whyNotLowered(condition, factoryCall);
     const fault = varies(condition) || copiedAnyway ? conditionFault(condition, factoryCall) : undefined;
-    if (fault)
-      return [
-        { related: [{ ...placeOf(calleeName(call) ?? call), message: `This makes ${factoryCall.name}.` }], ...fault },
-      ];
+    if (fault) return [{ related: [relatedAt(calleeName(call) ?? call, `This makes ${factoryCall.name}.`)], ...fault }];
   }
   return [];
 }
@@ -66,7 +64,7 @@ function conditionFault(condition: Condition, factoryCall: FactoryCall): Fault |
   }
   const result = condition.taken ? "every instance gets it" : "it is missing from the RGD, or is there empty";
   const effect = `This does not decide whether ${factoryCall.name} exists, because ${reason}. It gets no \`includeWhen\`, and ${result}.`;
-  const capitalised = /^[A-Z]/.test(calleeName(factoryCall.call)?.text ?? "");
+  const capitalised = /^[A-Z]/.test(calleeText(factoryCall.call));
   const rejected =
     !!condition.writtenIn && capitalised && (condition.form === "switch" || ts.isIdentifier(bare(condition.test)));
   const stored = earlierFaults(condition).find(({ node }) => node.getSourceFile() === condition.test.getSourceFile());
@@ -97,7 +95,7 @@ function whyNotLowered(condition: Condition, { call, frame }: FactoryCall): stri
   if (frame.run !== writtenIn) return whyNestedIsNotLowered(condition, frame.run);
   if (!frame.inComposition && !isInside(call, governedBy(condition)))
     return "the factory is called in a helper, where TypeKro does not look";
-  const callee = calleeName(call)?.text ?? "";
+  const callee = calleeText(call);
   const known = LOWERED_CALLEES.has(callee) || writtenIn.rendering.resources.some(({ gvk }) => gvk?.kind === callee);
   if (!known) return `TypeKro does not know ${code(callee)} as the name of a factory`;
   return hasLiteralId(call) ? undefined : "the factory's `id` is not a string literal";
@@ -114,7 +112,7 @@ function whyNestedIsNotLowered(condition: Condition, run: Run | undefined): stri
   if (condition.form === "each") return "TypeKro does not repeat a nested composition";
   if (!run?.outer?.inComposition) return "the nested composition is called in a helper";
   const name = stringOf(fieldOf(run.composition.definition, "name"));
-  if (name && camelCase(calleeName(run.outer.call)?.text ?? "") !== camelCase(name)) {
+  if (name && camelCase(calleeText(run.outer.call)) !== camelCase(name)) {
     return `TypeKro knows this nested composition only by the name ${code(camelCase(name))}`;
   }
   return condition.taken === false ? "the nested composition is not called while TypeKro renders" : undefined;
@@ -124,7 +122,7 @@ function whyNestedIsNotLowered(condition: Condition, run: Run | undefined): stri
 function whyLoopIsGarbled({ test, writtenIn }: Condition): string | undefined {
   const node = bare(test);
   const isSpec = (name: ts.Identifier) => isNamed(name, writtenIn?.specName);
-  const [callback] = ts.isCallExpression(node) && calleeName(node)?.text === "filter" ? node.arguments : [];
+  const [callback] = ts.isCallExpression(node) && calleeText(node) === "filter" ? node.arguments : [];
   let foreign = callback && isFunction(callback) ? undefined : (callback ?? notCel(node, isSpec));
   if (callback && isFunction(callback) && callback.body && !ts.isBlock(callback.body)) {
     const item = callback.parameters[0]?.name.getText();

@@ -60,17 +60,12 @@ function targetOf(node: ts.Node, { machine }: Frame): Target | undefined {
   return { reachesField: false, strayField: rest.length === 0 ? guess : undefined };
 }
 
-function targetFaults(
-  node: ts.ConditionalExpression,
-  condition: Condition,
-  { reachesField, unsure, strayField }: Target,
-  frame: Frame,
-): Fault[] {
+function targetFaults(node: ts.Node, condition: Condition, target: Target, frame: Frame): Fault[] {
+  const { reachesField, unsure, strayField } = target;
   if (strayField) {
     const effect = `TypeKro writes the choice on ${quote(condition.test)} at ${code(strayField)}, where the kind has no such field, and not at the field that the factory fills.`;
     return [{ kind: "frozen-choice", node: condition.test, effect, refs: refsBehind(condition.value) }];
   }
-  const copied =
-    reachesField && !unsure && !frame.run?.outer ? copiedTextFault(node, condition, frame.machine) : undefined;
+  const copied = reachesField && !unsure && !frame.run?.outer && copiedTextFault(node, condition, frame.machine);
   return copied ? [copied] : [];
 }

@@ -2,7 +2,7 @@ import { gvkOf } from "../../../kube/gvk";
 import { refsBehind, withFaults } from "../../values/derived";
 import { type Call, type Frame, faultIn, mayAddResources } from "../../values/frame";
 import { quote } from "../../values/places";
-import type { Entry, ObjectValue, Resource, Value } from "../../values/types";
+import type { Entry, Member, ObjectValue, Resource, Value } from "../../values/types";
 import {
   contents,
   fieldOf,
@@ -15,6 +15,7 @@ import {
   stringOf,
   UNKNOWN,
 } from "../../values/values";
+import { isLoop } from "../control-flow/conditions";
 import { controlFlowFaults } from "../control-flow/resource-conditions";
 import { type Factory, manifestPath } from "../factories";
 import { entriesOf } from "../placeholders/members";
@@ -58,7 +59,7 @@ export function makeResource(factory: Factory, call: Call): Value {
 function configOf({ positional }: Factory, { args, node, frame }: Call): ObjectValue {
   const [first] = args;
   if (positional && first && first.value.kind !== "object") {
-    const named = positional.flatMap((key, index): [string, Entry][] => (args[index] ? [[key, args[index]]] : []));
+    const named = positional.flatMap((key, index): Member[] => (args[index] ? [[key, args[index]]] : []));
     return objectOf(named, frame.conditions);
   }
   const { entries, open } = entriesOf(first?.value ?? UNKNOWN, first?.node ?? node, frame);
@@ -81,7 +82,7 @@ function refused(entry: Entry, effect: string, frame: Frame): Entry {
 }
 
 function checkedId(entry: Entry, frame: Frame): Entry {
-  const inLoop = frame.conditions.some(({ category }) => category === "loop");
+  const inLoop = frame.conditions.some(isLoop);
   const effect = `An id is fixed in the RGD, and ${quote(entry.node)} holds a placeholder, so rendering throws.`;
   // In a loop, the loop's own fault says that the id is no literal.
   return inLoop ? { ...entry, value: UNKNOWN } : refused(entry, effect, frame);
@@ -92,21 +93,15 @@ function converted({ enumerates }: Factory, key: string, entry: Entry, frame: Fr
   if (key !== enumerates) return entry;
   const { entries, open } = entriesOf(entry.value, entry.node, frame);
   if (key === "env") {
-    const variable = ([name, each]: [string, Entry]): Entry => ({
-      node: each.node,
-      value: objectOf(
-        [
-          ["name", { ...each, value: plain(name) }],
-          ["value", each],
-        ],
-        frame.conditions,
-      ),
-    });
+    const variable = ([key, value]: Member): Entry => {
+      const fields = { name: { ...value, value: plain(key) }, value };
+      return { node: value.node, value: objectOf(Object.entries(fields), frame.conditions) };
+    };
     return { ...entry, value: listOf(entries.map(variable), frame.conditions, open) };
   }
   const effect =
     "`simple.Secret` encodes `stringData` while TypeKro renders, and throws on a placeholder. The lower-case `secret` passes it on.";
-  const checked = entries.map(([name, each]): [string, Entry] => [name, refused(each, effect, frame)]);
+  const checked = entries.map(([name, each]): Member => [name, refused(each, effect, frame)]);
   // What is encoded is no longer text that kro could read as CEL.
   const encoded = checked.filter(([, { value }]) => value.faults?.length);
   return { ...entry, value: objectOf(encoded, frame.conditions, true) };

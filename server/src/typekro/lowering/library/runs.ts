@@ -1,8 +1,8 @@
 import ts from "typescript";
 import { faultsOf } from "../../values/derived";
 import type { Call, Frame } from "../../values/frame";
-import type { CompositionValue, Entry, Rendering, Run, Value } from "../../values/types";
-import { fieldOf, OPAQUE, objectOf, UNDEFINED, UNKNOWN } from "../../values/values";
+import type { CompositionValue, Member, Rendering, Run, Value } from "../../values/types";
+import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { callUnknown } from "../placeholders/unknown-call";
 import { shapeOf } from "./arktype";
 
@@ -35,7 +35,7 @@ function build(run: Run, spec: Value, caller: Frame): Value {
 export function render(composition: CompositionValue, frame: Frame): { run: Run; status: Value } {
   const spec = shapeOf(fieldOf(composition.definition, "spec"));
   const run = runOf(composition, { spec, resources: [], faults: [], aliases: new Map(), nested: [], open: false });
-  return { run, status: build(run, { kind: "ref", path: [], shape: spec, optional: false, trail: [] }, frame) };
+  return { run, status: build(run, rootRef(spec), frame) };
 }
 
 /** A composition called inside another. Its resources join the caller's, and its status is inlined where it is read. */
@@ -45,12 +45,9 @@ export function callNested(composition: CompositionValue, call: Call): Value {
   const { rendering } = frame.run;
   const argument = call.args[0]?.value ?? UNDEFINED;
   rendering.nested.push({ composition, argument });
-  const status = build(
-    runOf(composition, rendering, { run: frame.run, call: node, inComposition: frame.inComposition }),
-    argument,
-    frame,
-  );
-  const entries: [string, Entry][] = [
+  const outer = { run: frame.run, call: node, inComposition: frame.inComposition };
+  const status = build(runOf(composition, rendering, outer), argument, frame);
+  const entries: Member[] = [
     ["status", { node, value: inlined(status) }],
     ["spec", { node, value: argument }],
   ];
@@ -67,17 +64,15 @@ function inlined(value: Value, depth = 0): Value {
       : value;
   }
   if (depth > DEEPEST) return UNKNOWN;
-  const entries = [...value.entries].map(([key, entry]): [string, Entry] => [
-    key,
-    { ...entry, value: inlined(entry.value, depth + 1) },
-  ]);
+  const entries = [...value.entries].map(
+    ([key, entry]): Member => [key, { ...entry, value: inlined(entry.value, depth + 1) }],
+  );
   return objectOf(entries, [], true);
 }
 
 /** CEL in the status may name a resource by a variable that holds it. */
 export function noteAlias(name: string, value: Value, { run }: Frame): void {
-  const held = value.kind === "either" ? value.options : [value];
-  for (const each of held) {
+  for (const each of optionsOf(value)) {
     if (each.kind === "resource") run?.rendering.aliases.set(name, each.resource);
     else if (each.kind === "object" && each.entries.has("status")) run?.rendering.aliases.set(name, undefined);
   }

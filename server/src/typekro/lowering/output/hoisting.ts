@@ -4,10 +4,10 @@ import { removeCallFix } from "../../fixes/removal";
 import { useInsteadFix } from "../../fixes/rewrites";
 import { refsBehind } from "../../values/derived";
 import { piecesOf } from "../../values/paths";
-import { placeOf } from "../../values/places";
+import { relatedAt } from "../../values/places";
 import { calleeName } from "../../values/syntax";
 import type { Entry, Fault, Ref, Rendering, Resource, Value } from "../../values/types";
-import { contents, fieldOf, isRef, refName } from "../../values/values";
+import { contents, fieldOf, isPlain, isRef, refName } from "../../values/values";
 import type { Chain } from "./cel-text";
 
 const THROWS = "so rendering throws for a dangling reference";
@@ -21,16 +21,9 @@ const nameOf = ({ manifest }: Resource): Entry | undefined => {
 
 export const isNamedBySpecField = (namespace: Resource): boolean => nameOf(namespace)?.value.kind === "ref";
 
-export function namespaceFault(
-  namespace: Resource,
-  node: ts.Node,
-  consequence: string,
-  more: Partial<Fault> = {},
-): Fault {
-  const effect = `TypeKro moves the Namespace ${code(namespace.id ?? "")} out of the RGD, ${consequence}.`;
-  const related = [
-    { ...placeOf(calleeName(namespace.node) ?? namespace.node), message: "The Namespace is made here." },
-  ];
+export function namespaceFault(namespace: Resource, node: ts.Node, result: string, more: Partial<Fault>): Fault {
+  const effect = `TypeKro moves the Namespace ${code(namespace.id ?? "")} out of the RGD, ${result}.`;
+  const related = [relatedAt(calleeName(namespace.node) ?? namespace.node, "The Namespace is made here.")];
   return { kind: "namespace-use", node, effect, refs: [], rejected: true, related, ...more };
 }
 
@@ -58,12 +51,7 @@ export function namespaceReads({ value, node }: Entry, strict: boolean): Fault[]
     const consequence = inCondition ?? whyNotInlined(piece, ref, value.kind === "text");
     const at = ref.trail[0] ?? node;
     const name = ref.path.join(".") === "metadata.name" ? nameOf(ref.resource)?.node : undefined;
-    const inScope =
-      name &&
-      name.getSourceFile() === at.getSourceFile() &&
-      isRef(piece) &&
-      !piece.resource &&
-      sharesFunction(name, at);
+    const inScope = name && isRef(piece) && !piece.resource && sharesFunction(name, at);
     const fixes = () => (inScope && !piece.defaulted ? useInsteadFix(at, name) : []);
     return consequence
       ? namespaceFault(ref.resource, at, consequence, { fixes, rejected: consequence.endsWith(THROWS) })
@@ -86,32 +74,24 @@ export function namespaceInCel([head, ...fields]: Chain, namespace: Resource, st
 }
 
 export function namespaceDependencies({ dependsOn }: Resource, { resources }: Rendering): Fault[] {
+  const isSame = (value: Value, target: Resource) =>
+    value.kind === "resource" ? value.resource === target : isPlain(value, target.id);
+  const consequence = `and \`dependsOn\` still names it, ${THROWS}`;
   return dependsOn.flatMap(({ value, node }) =>
     resources
-      .filter((target) => target.role === "hoisted")
-      .filter((target) =>
-        contents(value).some((each) =>
-          each.kind === "resource" ? each.resource === target : each.kind === "plain" && each.value === target.id,
-        ),
-      )
-      .map((target) =>
-        namespaceFault(target, node, `and \`dependsOn\` still names it, ${THROWS}`, {
-          fixes: () => removeCallFix(node),
-        }),
-      ),
+      .filter((target) => target.role === "hoisted" && contents(value).some((each) => isSame(each, target)))
+      .map((target) => namespaceFault(target, node, consequence, { fixes: () => removeCallFix(node) })),
   );
 }
 
 /** TypeKro looks for `id.` in the RGD's text, and so takes `spec.id.field` for a reference. */
-export function namespaceIdClashes(values: readonly Value[], { resources }: Rendering): Fault[] {
+export function namespaceIdClashes(entries: readonly Entry[], { resources }: Rendering): Fault[] {
   const namespaces = resources.filter(({ role, run }) => role === "hoisted" && !run?.outer);
-  const refs = namespaces.length > 0 ? values.flatMap(piecesOf).filter(isRef) : [];
+  const refs = namespaces.length > 0 ? entries.flatMap(({ value }) => piecesOf(value)).filter(isRef) : [];
   return namespaces.flatMap((namespace) => {
     const clash = refs.find(({ resource, path }) => !resource && path.slice(0, -1).includes(namespace.id ?? ""));
-    const consequence =
-      clash && `and takes ${code(refName(clash))} for a reference to it, so rendering throws. Give it another id`;
-    return consequence
-      ? namespaceFault(namespace, clash.trail[0] ?? namespace.node, consequence, { refs: refsBehind(clash) })
-      : [];
+    if (!clash) return [];
+    const consequence = `and takes ${code(refName(clash))} for a reference to it, so rendering throws. Give it another id`;
+    return namespaceFault(namespace, clash.trail[0] ?? namespace.node, consequence, { refs: refsBehind(clash) });
   });
 }

@@ -3,7 +3,7 @@ import { stringFix } from "../../fixes/cel-expr";
 import { integerFix } from "../../fixes/rewrites";
 import { faultsOf } from "../../values/derived";
 import { manifestValues } from "../../values/paths";
-import { placeOf } from "../../values/places";
+import { placeOf, relatedAt } from "../../values/places";
 import type { Shape } from "../../values/shape";
 import { trailOf } from "../../values/trail";
 import type { Resource, Value } from "../../values/types";
@@ -26,7 +26,7 @@ export function specUsesOf(resource: Resource): SpecUse[] {
     const type = isRef(ref) && !ref.resource && faultsOf(ref).length === 0 ? TYPES[ref.shape.kind] : undefined;
     if (!type || !isRef(ref)) return [];
     const literal = ref.shape.kind === "number" ? ref.shape.literal : undefined;
-    const declared = literal ? [{ ...placeOf(literal), message: "Its type is declared here." }] : [];
+    const declared = literal ? [relatedAt(literal, "Its type is declared here.")] : [];
     const asInteger = literal?.getSourceFile() === node.getSourceFile() ? integerFix(literal) : [];
     const related = [...declared, ...trailOf(ref, node)];
     return {

@@ -6,7 +6,7 @@ import { faultsOf, refsBehind, sourcesIn } from "../../values/derived";
 import { celSources, type Located, locate, piecesOf } from "../../values/paths";
 import {
   bare,
-  calleeName,
+  calleeText,
   chainRoot,
   descendants,
   isNamed,
@@ -70,13 +70,10 @@ function leafFaults(leaf: Located, run: Run, environment: Environment): Fault[] 
     value.kind === "api";
   const unchecked = unsure && !isBuildTimeFact(node);
   const reason = unchecked || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
-  if (!reason)
-    return [
-      ...misnamed,
-      ...piecesOf(value)
-        .flatMap(faultsOf)
-        .filter(({ loweredInStatus }) => !loweredInStatus && holdsResource(value)),
-    ];
+  if (!reason) {
+    const faults = holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
+    return [...misnamed, ...faults.filter(({ loweredInStatus }) => !loweredInStatus)];
+  }
   const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
   return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => configMapFix(leaf, refs, run) }];
 }
@@ -136,8 +133,7 @@ function lastMethod(source: ts.Node): string | undefined {
   const node = bare(source);
   if (ts.isBinaryExpression(node)) return operatorOf(node) === "??" ? lastMethod(node.left) : undefined;
   const call = chainRoot(node);
-  const name = ts.isCallExpression(call) ? calleeName(call)?.text : undefined;
-  return name?.match(LOST_METHODS)?.[0];
+  return ts.isCallExpression(call) ? calleeText(call).match(LOST_METHODS)?.[0] : undefined;
 }
 
 /** TypeKro puts a `const`'s initializer in place of its name, but cannot do so for a name in a pattern. */

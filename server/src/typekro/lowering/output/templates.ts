@@ -35,9 +35,6 @@ export function resourceFaults(resource: Resource, rendering: Rendering, environ
     ...values.flatMap((entry) => entryFaults(entry, false)),
     ...resource.includeWhen.flatMap((entry) => entryFaults(entry, true)),
     ...namespaceDependencies(resource, rendering),
-    ...namespaceIdClashes(
-      values.map(({ value }) => value),
-      rendering,
-    ),
+    ...namespaceIdClashes(values, rendering),
   ];
 }

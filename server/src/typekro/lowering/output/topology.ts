@@ -18,9 +18,11 @@ import { placeOf, rangeOf } from "../../values/places";
 import { calleeName } from "../../values/syntax";
 import type { CompositionValue, Entry, Rendering, Resource, Run } from "../../values/types";
 import { fieldOf, isRef, stringOf } from "../../values/values";
-import { varies } from "../control-flow/conditions";
+import { isLoop, varies } from "../control-flow/conditions";
 import { camelCase } from "../versions";
 import { celTextsIn } from "./cel-text";
+
+type Ids = ReadonlyMap<Resource, string>;
 
 export const calleePlace = ({ node }: { node: ts.CallExpression }) => placeOf(calleeName(node) ?? node.expression);
 
@@ -49,28 +51,21 @@ function idOf(resource: Resource, { resources }: Rendering): string {
   return `${nameOf(run)}${runs.indexOf(run) + 1}${alone ? "" : own.slice(0, 1).toUpperCase() + own.slice(1)}`;
 }
 
-function describe(
-  id: string,
-  resource: Resource,
-  ids: ReadonlyMap<Resource, string>,
-  environment: Environment,
-): TopologyResource {
+function describe(id: string, resource: Resource, ids: Ids, environment: Environment): TopologyResource {
   const { gvk, role, conditions, manifest, includeWhen } = resource;
   const place = calleePlace(resource);
   const token = (key: string): Written => {
     const node = manifest.entries.get(key)?.node;
     return node ? written(node) : { place };
   };
-  const tests = conditions.filter(
-    (condition) => varies(condition) && condition.category !== "loop" && resource.faults.length === 0,
-  );
+  const tests = conditions.filter((each) => varies(each) && !isLoop(each) && resource.faults.length === 0);
   // No rule reads them, so they wait for a feature that does.
   let found: Reference[] | undefined;
   return {
     id,
     place,
     role,
-    collection: conditions.some(({ category }) => category === "loop"),
+    collection: conditions.some(isLoop),
     kind: gvk && { gvk, apiVersion: token("apiVersion"), kind: token("kind") },
     labels: role === "external" ? [] : labelMaps(resource, environment),
     get references() {
@@ -92,7 +87,7 @@ const written = (node: ts.Node): Written => ({
   rewrite: ts.isStringLiteral(node) ? (text) => [replace(rangeOf(node), stringLiteral(text))] : undefined,
 });
 
-function references(resource: Resource, ids: ReadonlyMap<Resource, string>, environment: Environment): Reference[] {
+function references(resource: Resource, ids: Ids, environment: Environment): Reference[] {
   const entries = [
     ...templateValues(resource),
     ...resource.includeWhen,

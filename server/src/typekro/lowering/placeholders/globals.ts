@@ -3,7 +3,18 @@ import { computed, either, faultsOf, inheriting, interpolate, unknownFrom } from
 import { type Call, type Frame, valuesOf } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Value } from "../../values/types";
-import { contents, fieldOf, isRef, listOf, OPAQUE, objectOf, plain, UNDEFINED, UNKNOWN } from "../../values/values";
+import {
+  contents,
+  fieldOf,
+  holdsRef,
+  isRef,
+  listOf,
+  OPAQUE,
+  objectOf,
+  plain,
+  UNDEFINED,
+  UNKNOWN,
+} from "../../values/values";
 import { frozen } from "./frozen";
 import { eachResult, listMethod } from "./lists";
 import { entriesOf, keysOf, setMember } from "./members";
@@ -51,21 +62,16 @@ export function callGlobal(name: string, call: Call): Value {
     case "Buffer.from":
     case "encodeURI":
     case "encodeURIComponent": {
-      if (!isRef(first) && !(first.kind === "text" && first.parts.some(isRef)))
-        return inheriting(unknownFrom(args), first);
+      if (!holdsRef(first)) return inheriting(unknownFrom(args), first);
       const effect = `\`${name}\` encodes TypeKro's marker for the value, so an instance's own value is never encoded.`;
       return frozen(OPAQUE, [first], node, frame, effect);
     }
-    default:
+    default: {
       if (!/^(Math\.\w+|Number|(Number\.)?parse(Int|Float))$/.test(name)) return unknownFrom(args);
       if (!args.some(isRef)) return args.reduce(inheriting, unknownFrom(args));
-      return frozen(
-        plain(Number.NaN),
-        args,
-        node,
-        frame,
-        `A placeholder is no number, so ${quote(node)} is \`NaN\` in the RGD.`,
-      );
+      const effect = `A placeholder is no number, so ${quote(node)} is \`NaN\` in the RGD.`;
+      return frozen(plain(Number.NaN), args, node, frame, effect);
+    }
   }
 }
 
@@ -120,10 +126,8 @@ function arrayFrom(source: Value, call: Call): Value {
   let list = source;
   if (length && (isRef(length) || faultsOf(length).length > 0)) list = counted(length, call);
   else if (length?.kind === "plain" && Number(length.value) <= MOST_COUNTED) {
-    list = listOf(
-      Array.from({ length: Number(length.value) }, () => ({ value: UNDEFINED, node })),
-      frame.conditions,
-    );
+    const items = Array.from({ length: Number(length.value) }, () => ({ value: UNDEFINED, node }));
+    list = listOf(items, frame.conditions);
   } else if (length) list = UNKNOWN;
   if (!args[1]) return list;
   if (list.kind === "list") return listMethod(list, "map", { ...call, args: args.slice(1) });

@@ -3,12 +3,12 @@ import { either, faultsOf, inheriting, unknownFrom } from "../../values/derived"
 import { type Frame, mayAddResources } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Condition, ListValue, Value } from "../../values/types";
-import { isRef, plain, UNDEFINED, UNKNOWN } from "../../values/values";
+import { isLoopItem, isRef, optionsOf, plain, UNDEFINED, UNKNOWN } from "../../values/values";
 import { conditionOf } from "../control-flow/conditions";
 import { frozen } from "./frozen";
 import { specField } from "./members";
 
-export interface Iteration {
+interface Iteration {
   readonly item: Value;
   readonly index: Value;
   readonly conditions: Condition[];
@@ -16,7 +16,7 @@ export interface Iteration {
 
 /** The iterations of a loop over `list`, whose variable is `name`. */
 export function iterate(list: Value, node: ts.Node, frame: Frame, name?: ts.BindingName): Iteration[] {
-  const isSpread = (each: Value) => isRef(each) && each.path.at(-1) === "$item" && each.trail.every(ts.isSpreadElement);
+  const isSpread = (each: Value) => isRef(each) && isLoopItem(each) && each.trail.every(ts.isSpreadElement);
   const loopOver = (value: Value): Condition => ({
     ...conditionOf("each", node, value, frame),
     category: "loop",
@@ -27,7 +27,7 @@ export function iterate(list: Value, node: ts.Node, frame: Frame, name?: ts.Bind
     const index = frozen(plain(0), [{ ...list, faults: undefined }], node, frame, effect, { fixes: undefined });
     return [{ item: specField(list, "$item", name ?? node), index, conditions: [loopOver(list)] }];
   }
-  const options = list.kind === "either" ? list.options : [list];
+  const options = optionsOf(list);
   const lists = options.filter((each) => each.kind === "list");
   const open = lists.length < options.length || lists.some(({ identity }) => identity.open);
   const maybe = (value: Value) => [conditionOf("if", node, value, frame)];

@@ -3,13 +3,25 @@ import { code } from "../../../text/words";
 import { computed, faultsOf, inheriting, interpolate, refsBehind, unknownFrom } from "../../values/derived";
 import { type Call, type Frame, report, under, valuesOf } from "../../values/frame";
 import { quote } from "../../values/places";
-import { bare, calleeName } from "../../values/syntax";
+import { bare, calleeName, calleeText } from "../../values/syntax";
 import type { Entry, ListValue, Ref, Value } from "../../values/types";
-import { contents, isRef, listOf, OPAQUE, plain, refName, truthOf, UNDEFINED, UNKNOWN } from "../../values/values";
+import {
+  contents,
+  isLoopItem,
+  isPlain,
+  isRef,
+  listOf,
+  OPAQUE,
+  plain,
+  refName,
+  truthOf,
+  UNDEFINED,
+  UNKNOWN,
+} from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
-import { conditionOf, isTestedInText } from "../control-flow/conditions";
+import { conditionOf, isLoop, isTestedInText } from "../control-flow/conditions";
 import { frozen } from "./frozen";
-import { type Iteration, iterate, spreadItems } from "./iteration";
+import { iterate, spreadItems } from "./iteration";
 import { indexed } from "./members";
 import { callUnknown } from "./unknown-call";
 
@@ -27,19 +39,15 @@ export function eachResult(
   const { evaluator } = call.frame.machine;
   const closure = callback?.value.kind === "function" ? callback.value : undefined;
   const inComposition = call.frame.inComposition && !!callback && closure?.node === bare(callback.node);
-  return iterate(list, source, call.frame, closure?.node.parameters[0]?.name).map(
-    (iteration): Iteration & { result: Value } => {
-      const conditions = iteration.conditions.map((condition) =>
-        form && condition.category === "loop" ? { ...condition, form } : condition,
-      );
-      const frame = under(call.frame, ...conditions);
-      const args = [iteration.item, iteration.index].map((value) => ({ value, node: source }));
-      const result = closure
-        ? evaluator.callClosure(closure, args, frame, inComposition)
-        : evaluator.call(callback?.value ?? UNKNOWN, { ...call, args, frame });
-      return { ...iteration, result };
-    },
-  );
+  const iterations = iterate(list, source, call.frame, closure?.node.parameters[0]?.name);
+  return iterations.map(({ item, index, conditions }) => {
+    const frame = under(call.frame, ...conditions.map((each) => (form && isLoop(each) ? { ...each, form } : each)));
+    const args = [item, index].map((value) => ({ value, node: source }));
+    const result = closure
+      ? evaluator.callClosure(closure, args, frame, inComposition)
+      : evaluator.call(callback?.value ?? UNKNOWN, { ...call, args, frame });
+    return { item, conditions, result };
+  });
 }
 
 const resourceCount = ({ run }: Frame): number => run?.rendering.resources.length ?? 0;
@@ -59,20 +67,11 @@ export function referenceMethod(ref: Ref, name: string, call: Call): Value {
   if (name === "forEach" || !iteration) return UNDEFINED;
   // The resources of a collection: TypeKro translates what the status asks of them.
   if (resourceCount(frame) > before) return OPAQUE;
-  if (
-    name === "map" &&
-    isRef(iteration.result) &&
-    iteration.result.path.join() === refsBehind(iteration.item)[0]?.path.join()
-  )
-    return ref;
+  const { item, result } = iteration;
+  if (name === "map" && isRef(result) && result.path.join() === refsBehind(item)[0]?.path.join()) return ref;
   if (name === "some" || name === "every") {
-    return frozen(
-      UNKNOWN,
-      [ref],
-      node,
-      frame,
-      `${quote(node)} looks at one placeholder item, so its answer is the same for every instance.`,
-    );
+    const effect = `${quote(node)} looks at one placeholder item, so its answer is the same for every instance.`;
+    return frozen(UNKNOWN, [ref], node, frame, effect);
   }
   const effect = `TypeKro drops the callback of \`.${name}\`, so the RGD holds the bare list ${quote(receiverNode(call))}.`;
   return frozen(ref, [ref], calleeName(node) ?? node, frame, effect);
@@ -88,13 +87,8 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   if (name === "map" || name === "flatMap" || name === "forEach") {
     const result = listOf([], frame.conditions, open);
     for (const iteration of eachResult(list, args[0], call)) {
-      const value = afterWrite(
-        UNDEFINED,
-        iteration.result,
-        frame.conditions,
-        under(frame, ...iteration.conditions.filter(({ taken }) => taken)),
-        "value",
-      );
+      const inner = under(frame, ...iteration.conditions.filter(({ taken }) => taken));
+      const value = afterWrite(UNDEFINED, iteration.result, frame.conditions, inner, "value");
       if (name === "flatMap" && value.kind === "list") spreadItems(result, value, node);
       else result.items.push({ value, node });
     }
@@ -107,9 +101,7 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     return concatenated(list, name === "flat" ? list.items : [{ value: list, node }, ...args], call);
   if (name === "filter") return filtered(list, call);
   if (name === "reduce") return reduced(list, call);
-  const spread = list.items.find(
-    ({ value }) => isRef(value) && value.path.at(-1) === "$item" && value.trail.length === 1,
-  );
+  const spread = list.items.find(({ value }) => isRef(value) && isLoopItem(value) && value.trail.length === 1);
   if (spread && [...KEEPS_ITEMS, "join"].includes(name)) {
     const effect = `The spread list is one placeholder item while TypeKro renders, so \`.${name}\` is lost.`;
     return frozen(OPAQUE, [list], calleeName(node) ?? node, frame, effect);
@@ -121,10 +113,8 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   }
   if (name === "join" && !open) {
     const separator = args[0]?.value ?? plain(",");
-    return inheriting(
-      interpolate(list.items.flatMap(({ value }, index) => (index > 0 ? [separator, value] : [value]))),
-      list,
-    );
+    const parts = list.items.flatMap(({ value }, index) => (index > 0 ? [separator, value] : [value]));
+    return inheriting(interpolate(parts), list);
   }
   if ((name === "includes" || name === "has") && args[0]) return includes(list, args[0].value, call);
   if (name === "get" && args[0] && isRef(args[0].value)) return indexed(list, args[0].value, node, frame);
@@ -144,7 +134,7 @@ export function listMethod(list: Value, name: string, call: Call): Value {
 /** The optional field in `[a, spec.b].filter(Boolean)`. */
 function optionalItemFiltered({ items }: ListValue, call: Call): Ref | undefined {
   const receiver = bare(receiverNode(call));
-  if (!ts.isCallExpression(receiver) || calleeName(receiver)?.text !== "filter") return undefined;
+  if (!ts.isCallExpression(receiver) || calleeText(receiver) !== "filter") return undefined;
   return items
     .map(({ value }) => value)
     .filter(isRef)
@@ -160,9 +150,7 @@ function add(list: ListValue, name: string, { args, frame }: Call): Value {
   const items = [...args];
   const { faults } = afterWrite(UNDEFINED, listOf(items, frame.conditions), list.identity.createdUnder, frame, "value");
   const conditions = frame.conditions.filter((condition) => !list.identity.createdUnder.includes(condition));
-  const asIs =
-    items.every(({ value }) => isRef(value) && value.path.at(-1) === "$item") &&
-    conditions.every(({ category }) => category === "loop");
+  const asIs = items.every(({ value }) => isLoopItem(value)) && conditions.every(isLoop);
   const marked = items.map((item) => ({
     ...item,
     value: asIs ? item.value : inheriting(item.value, { ...UNKNOWN, faults }),
@@ -211,23 +199,15 @@ function reduced(list: ListValue, call: Call): Value {
 
 function includes(list: ListValue, wanted: Value, { node, frame }: Call): Value {
   if (isRef(wanted)) {
-    return frozen(
-      plain(false),
-      [wanted],
-      node,
-      frame,
-      `A placeholder is in no list, so ${quote(node)} is \`false\` for every instance.`,
-    );
+    const effect = `A placeholder is in no list, so ${quote(node)} is \`false\` for every instance.`;
+    return frozen(plain(false), [wanted], node, frame, effect);
   }
   const known =
     !list.identity.open &&
     wanted.kind === "plain" &&
     contents(list).every((each) => each === list || each.kind === "plain");
   if (!known) return unknownFrom([list, wanted]);
-  return computed(plain(list.items.some(({ value }) => value.kind === "plain" && value.value === wanted.value)), [
-    list,
-    wanted,
-  ]);
+  return computed(plain(list.items.some(({ value }) => isPlain(value, wanted.value))), [list, wanted]);
 }
 
 function asked(list: ListValue, name: string, call: Call): Value {

@@ -5,8 +5,8 @@ import { computed, either, faultsOf, inheriting, refsBehind, unknownFrom, withFa
 import { type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
 import { ANY, fieldShape } from "../../values/shape";
-import type { Entry, Ref, Value } from "../../values/types";
-import { isRef, listOf, OPAQUE, plain, refName, UNDEFINED, UNKNOWN } from "../../values/values";
+import type { Entry, Member, Ref, Value } from "../../values/types";
+import { holdsRef, isRef, listOf, OPAQUE, plain, refName, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
 import { frozen } from "./frozen";
 
@@ -21,11 +21,7 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame): Value {
       return target.resource ? resourceField(target, key, node) : specField(target, key, node);
     case "resource":
       if (key === "id") return target.resource.id ? plain(target.resource.id) : UNKNOWN;
-      return resourceField(
-        { kind: "ref", resource: target.resource, path: [], shape: ANY, optional: false, trail: [] },
-        key,
-        node,
-      );
+      return resourceField({ ...rootRef(ANY), resource: target.resource }, key, node);
     case "object":
       return target.entries.get(key)?.value ?? (target.identity.open ? UNKNOWN : UNDEFINED);
     case "list":
@@ -78,8 +74,6 @@ function resourceField(parent: Ref, key: string, node: ts.Node): Value {
   return mayBeWritten ? { ...OPAQUE, via } : via;
 }
 
-const holdsRef = (key: Value): boolean => isRef(key) || (key.kind === "text" && key.parts.some(isRef));
-
 /** `target[key]`. */
 export function indexed(target: Value, key: Value, node: ts.Node, frame: Frame): Value {
   if (key.kind === "plain") return inheriting(member(target, String(key.value), node, frame), key);
@@ -122,12 +116,11 @@ const unnamedKey = (node: ts.Node): string => `\0${node.pos}`;
 const PLACEHOLDER_KEY = "__typekroSchemaKey";
 
 /** What a spread, `Object.entries` or `for…in` sees. */
-export function entriesOf(source: Value, node: ts.Node, frame: Frame): { entries: [string, Entry][]; open: boolean } {
+export function entriesOf(source: Value, node: ts.Node, frame: Frame): { entries: Member[]; open: boolean } {
   const found = ownEntries(source, node, frame);
-  const entries = found.entries.map(([key, entry]): [string, Entry] => [
-    key,
-    { ...entry, value: inheriting(entry.value, source) },
-  ]);
+  const entries = found.entries.map(
+    ([key, entry]): Member => [key, { ...entry, value: inheriting(entry.value, source) }],
+  );
   if (entries.length === 0 && faultsOf(source).length > 0)
     entries.push([unnamedKey(node), { node, value: inheriting(UNDEFINED, source) }]);
   return { entries, open: found.open };
@@ -145,7 +138,7 @@ function ownEntries(source: Value, node: ts.Node, frame: Frame): ReturnType<type
     };
   }
   if (!isRef(source) || source.resource) {
-    const live = isRef(source) ? [[unnamedKey(node), { node, value: OPAQUE }] as [string, Entry]] : [];
+    const live = isRef(source) ? [[unnamedKey(node), { node, value: OPAQUE }] as Member] : [];
     return { entries: live, open: source.kind !== "plain" };
   }
   const { shape } = source;

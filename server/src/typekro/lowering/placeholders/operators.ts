@@ -5,7 +5,7 @@ import type { Frame } from "../../values/frame";
 import { quote } from "../../values/places";
 import { mentions } from "../../values/syntax";
 import type { Fault, Primitive, Ref, Value } from "../../values/types";
-import { isNullish, isRef, OPAQUE, plain, stringOf, truthOf } from "../../values/values";
+import { isNullish, isPlain, isRef, OPAQUE, plain, stringOf, truthOf } from "../../values/values";
 import { frozen } from "./frozen";
 
 const OPERATIONS: Record<string, (a: number, b: number) => Primitive> = {
@@ -46,13 +46,7 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
   return computed(plain(operation(left.value as number, right.value as number)), inputs);
 }
 
-function comparison(
-  answer: boolean,
-  inputs: readonly Value[],
-  node: ts.Node,
-  frame: Frame,
-  more?: Partial<Fault>,
-): Value {
+function comparison(answer: boolean, inputs: Value[], node: ts.Node, frame: Frame, more?: Partial<Fault>): Value {
   const effect = `${quote(node)} is computed once, on a placeholder, so it is \`${answer}\` for every instance.`;
   return frozen(plain(answer), inputs, node, frame, effect, more);
 }
@@ -65,17 +59,12 @@ function equality(operator: string, left: Value, right: Value, node: ts.Node, fr
   }
   const ref = inputs.find(isRef);
   // A field is set or `undefined`, and never `null`.
-  if (ref && operator.length === 3 && right.kind === "plain" && right.value === null) return plain(negated);
+  if (ref && operator.length === 3 && isPlain(right, null)) return plain(negated);
   if (ref && inputs.some(isNullish)) return tested(ref, negated, true, node, frame);
   if (ref && inputs.every(isRef) && !frame.inComposition) return OPAQUE;
   // For `spec.a.b !== false` on an optional field, TypeKro renders again with `false` and writes the difference as CEL.
   const loweredInTemplates =
-    negated &&
-    frame.inComposition &&
-    right.kind === "plain" &&
-    right.value === false &&
-    !!ref?.optional &&
-    ref.path.length > 1;
+    negated && frame.inComposition && isPlain(right, false) && !!ref?.optional && ref.path.length > 1;
   if (ref)
     return comparison(negated, inputs, node, frame, {
       loweredInTemplates: loweredInTemplates && mentions(node, frame.run?.specName),
