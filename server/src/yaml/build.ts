@@ -90,7 +90,7 @@ export class TreeBuilder {
     const { values, deepest } = this;
     this.deepest = 0;
     this.charge(1, depth);
-    this.cursor.pass(propertiesEnd(event));
+    if (event.anchorEnd >= 0 || event.tagEnd >= 0) this.cursor.pass(propertiesEnd(event));
     let node: Node;
     if (event.type === EVENT_ID.SCALAR) node = this.scalar(event, parent, slot);
     else if (event.type === EVENT_ID.MAPPING) node = this.mapping(event, parent, depth);
@@ -99,7 +99,7 @@ export class TreeBuilder {
       this.notes.shared.push(node);
       this.anchors.set(this.anchorOf(event), { node, values: this.values - values, depth: this.deepest - depth });
     }
-    this.deepest = Math.max(this.deepest, deepest);
+    if (deepest > this.deepest) this.deepest = deepest;
     return node;
   }
 
@@ -109,7 +109,7 @@ export class TreeBuilder {
 
   private charge(values: number, depth: number): void {
     this.values += values;
-    this.deepest = Math.max(this.deepest, depth);
+    if (depth > this.deepest) this.deepest = depth;
     if (depth > MOST_DEPTH) throw tooDeep();
     if (this.values > MOST_VALUES) throw new LimitError(`it expands to more than ${MOST_VALUES} values`);
   }
@@ -148,7 +148,7 @@ export class TreeBuilder {
     cursor.pass(end);
     let text: string;
     if (!this.altered || style === "block") text = getScalarValue(parsed.text, event);
-    else if (parsed.damage.some((range) => range.start < end && start < range.end)) {
+    else if (touches(parsed.damage, start, end)) {
       return { kind: "unreadable", start, end, source, parent };
     } else if (style === "double") {
       const body = unescapeApostrophes(source.slice(start + 1, end - 1));
@@ -189,7 +189,7 @@ export class TreeBuilder {
       }
     }
     mapping.end = flow ? cursor.closeFlow(start) : cursor.blockCollectionEnd();
-    mapping.damaged = isDamaged(source, this.parsed.damage, mapping);
+    mapping.damaged = this.parsed.damage.length > 0 && isDamaged(source, this.parsed.damage, mapping);
     return mapping;
   }
 
@@ -214,6 +214,9 @@ export class TreeBuilder {
     }
   }
 }
+
+const touches = (ranges: readonly Range[], start: number, end: number): boolean =>
+  ranges.some((range) => range.start < end && start < range.end);
 
 const RESOLVING_TAG = /(!!|:)(int|float|bool|null)>?$/;
 

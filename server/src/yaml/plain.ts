@@ -12,9 +12,11 @@ const WORDS = new Map([
   ...spellings(".nan .NaN .NAN", Number.NaN),
 ]);
 
+const LONGEST_WORD = Math.max(...[...WORDS.keys()].map(({ length }) => length));
+
 /** An unquoted scalar as kubectl reads it: YAML 1.1 without its dates and base 60. */
 export function resolvePlain(text: string): ScalarValue {
-  const word = WORDS.get(text);
+  const word = text.length <= LONGEST_WORD ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
   const digits = text.replaceAll("_", "");

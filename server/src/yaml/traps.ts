@@ -15,11 +15,14 @@ export interface Trap {
 const mask = (text: string): string => text.replace(/[:#,[\]{}]/g, "_");
 
 /** Some traps give no syntax error, as when a comment or a `: ` ends a plain scalar whose `${` is still open. */
-export const mayHoldTrap = ({ text, events }: Attempt): boolean =>
-  events.some(
-    (event) =>
-      event.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN && isCutShort(getScalarValue(text, event)),
-  );
+export function mayHoldTrap({ text, events }: Attempt): boolean {
+  let dollar = text.indexOf("$");
+  return events.some((event) => {
+    if (dollar < 0 || event.type !== EVENT_ID.SCALAR || event.valueEnd <= dollar) return false;
+    dollar = text.indexOf("$", event.valueEnd);
+    return event.style === SCALAR_STYLE.PLAIN && isCutShort(getScalarValue(text, event));
+  });
+}
 
 function isCutShort(text: string): boolean {
   if (!text.includes("$") || /^[^"{}]*\$\{[^"{}]*\}[^"{}$]*$/.test(text)) return false;

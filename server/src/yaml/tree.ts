@@ -95,16 +95,20 @@ export function headOf(node: Node): Range {
 export function visit(root: Node, each: (node: Node, path: Path) => unknown): void {
   const path: (string | number)[] = [];
   const enter = (node: Node): void => {
-    if (each(node, path) === false) return;
+    if (each(node, path) === false || (node.kind !== "map" && node.kind !== "list")) return;
+    path.push(0);
     if (node.kind === "map") node.entries.forEach(enterEntry);
-    else if (node.kind === "list") node.items.forEach(enterChild);
-  };
-  const enterChild = (child: Node, step: string | number): void => {
-    path.push(step);
-    enter(child);
+    else node.items.forEach(enterItem);
     path.pop();
   };
-  const enterEntry = ({ name, value }: Entry): void => enterChild(value, name);
+  const enterItem = (item: Node, index: number): void => {
+    path[path.length - 1] = index;
+    enter(item);
+  };
+  const enterEntry = ({ name, value }: Entry): void => {
+    path[path.length - 1] = name;
+    enter(value);
+  };
   enter(root);
 }
 
