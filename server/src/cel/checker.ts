@@ -1,3 +1,4 @@
+import { memo } from "../text/memo";
 import {
   type Binary,
   type Conditional,
@@ -44,6 +45,25 @@ export function check(root: Expr, environment: Environment, variable: (name: str
   errors.sort((a, b) => a.node.start - b.node.start);
   return { type: types.get(root) ?? UNKNOWN, types, free, bindings, locals, calls, errors };
 }
+
+/** The last check of each tree, and the types of the names that it asked for. */
+const lastChecks = memo(
+  (_: Environment) => new WeakMap<Expr, { checked: Checked; asked: { name: string; type: Type | undefined }[] }>(),
+);
+
+/** Like `check`, but a tree is checked again only when one of its names has another type than last time. */
+export const checkCached: typeof check = (root, environment, variable) => {
+  const last = lastChecks(environment).get(root);
+  if (last?.asked.every(({ name, type }) => variable(name) === type)) return last.checked;
+  const asked: { name: string; type: Type | undefined }[] = [];
+  const checked = check(root, environment, (name) => {
+    const type = variable(name);
+    if (asked.at(-1)?.name !== name) asked.push({ name, type });
+    return type;
+  });
+  lastChecks(environment).set(root, { checked, asked });
+  return checked;
+};
 
 const LITERAL_TYPES = { null: NULL, bool: BOOL, int: INT, uint: UINT, double: DOUBLE, string: STRING, bytes: BYTES };
 

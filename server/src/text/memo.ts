@@ -42,8 +42,11 @@ export function memoized<Model extends { readonly memos: Map<unknown, unknown> }
   compute: (model: Model) => Value,
 ): (model: Model) => Value {
   return (model) => {
-    if (!model.memos.has(compute)) model.memos.set(compute, compute(model));
-    return model.memos.get(compute) as Value;
+    const known = model.memos.get(compute) as Value | undefined;
+    if (known) return known;
+    const value = compute(model);
+    model.memos.set(compute, value);
+    return value;
   };
 }
 

@@ -1,5 +1,6 @@
 import { celName, isCelKeyword, propertyName } from "../../cel/property-names";
 import * as cel from "../../cel/types";
+import { memo, memoText } from "../../text/memo";
 import { preservesUnknown, propertyOf, type Schema } from "./schema";
 
 /** kro lets any field of a free-form object be read; the API server's own CEL lets none. */
@@ -40,6 +41,11 @@ export class SchemaStruct implements cel.StructType {
       .filter((name) => this.field(name));
   }
 }
+
+const objectTypes = memo((schema: Schema) => memoText(10_000, (name) => celType(schema, name) ?? cel.UNKNOWN));
+
+/** The type of a whole object. It is the same value after an edit, so what reads it need not be checked again. */
+export const objectTypeOf = (schema: Schema, name: string): cel.Type => objectTypes(schema)(name);
 
 const FORMATS = new Map([
   ["byte", cel.BYTES],
