@@ -45,27 +45,32 @@ export function wouldFit(graph: TypedGraph, resource: GraphNode, value: Node, sc
 function compare(resource: GraphNode, start: Node, root: Schema): LiteralFault[] {
   const faults: LiteralFault[] = [];
   const expressions = new Set<Node>(resource.bodyFields.filter(({ whole }) => whole).map(({ scalar }) => scalar));
-  const descend = (node: Node, schema: Schema, above: Path, step?: string | number): void => {
-    if (node.kind === "unreadable" || expressions.has(node) || preservesUnknown(schema)) return;
+  const path: (string | number)[] = [];
+  const descend = (node: Node, schema: Schema, step?: string | number): void => {
+    if (node.kind === "unreadable" || preservesUnknown(schema)) return;
     const actual = nodeType(node);
-    if (node.kind === "scalar" && actual === schema.type && !schema.oneOf && !schema.anyOf) return;
-    const path = step === undefined ? above : [...above, step];
-    const expected = literalTypes(schema);
-    if (actual !== "null" && expected.length > 0 && !admits(expected, actual)) {
-      faults.push({ fault: "wrong-type", resource, path, node, actual, expected });
-    } else if (node.kind === "list" && schema.items) {
-      for (const [index, item] of node.items.entries()) descend(item, schema.items, path, index);
+    const fits = actual === schema.type && !schema.oneOf && !schema.anyOf;
+    if (node.kind === "scalar" && (fits || expressions.has(node))) return;
+    if (step !== undefined) path.push(step);
+    const expected = (fits && !schema["x-kubernetes-int-or-string"]) || actual === "null" ? [] : literalTypes(schema);
+    if (expected.length > 0 && !admits(expected, actual)) {
+      faults.push({ fault: "wrong-type", resource, path: [...path], node, actual, expected });
+    } else if (node.kind === "list") {
+      node.items.forEach((item, index) => {
+        if (schema.items) descend(item, schema.items, index);
+      });
     } else if (node.kind === "map") {
-      for (const entry of node.entries.values()) {
+      node.entries.forEach((entry) => {
         const member = memberOf(schema, entry.name);
-        if (member) descend(entry.value, member, path, entry.name);
+        if (member) descend(entry.value, member, entry.name);
         else if (!schema.incomplete && schema.additionalProperties !== true) {
-          faults.push({ fault: "unknown-field", resource, path, entry, mapping: node, schema });
+          faults.push({ fault: "unknown-field", resource, path: [...path], entry, mapping: node, schema });
         }
-      }
+      });
     }
+    if (step !== undefined) path.pop();
   };
-  descend(start, root, []);
+  descend(start, root);
   return faults;
 }
 

@@ -27,35 +27,49 @@ export const topologyOf = memoized((graph: TypedGraph): Topology => {
   return {
     name: title.name,
     place: { range: headOf(title.node) },
-    resources: resources.map((resource) => describe(graph, resource)),
+    resources: resources.map((resource) => new Described(graph, resource)),
   };
 });
 
 const written = (text: Text): Written => ({ place: { range: text }, rewrite: (value) => setValue(text, value) });
 
-const describe = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Resource => {
-  const { id, gvk, body, external, collection } = resource;
-  const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
-  let labels: LabelMap[] | undefined;
-  return {
-    id,
-    place: { range: headOf(resource.idNode ?? resource.node) },
-    role: external ? "external" : "owned",
-    collection,
-    kind: gvk && apiVersion && kind && { gvk, apiVersion: written(apiVersion), kind: written(kind) },
-    get labels() {
-      labels ??= body && !external ? labelMaps(graph, resource, body) : [];
-      return labels;
-    },
-    get references() {
-      return referencesOf(graph, resource);
-    },
-    conditions: resource.includeWhen.map(({ whole, scalar }) => ({
+/** A class, because V8 keeps a getter in an object literal, and the whole model with it, until a full collection. */
+class Described implements Resource {
+  readonly id: string;
+  readonly place: Place;
+  readonly role: Resource["role"];
+  readonly collection: boolean;
+  readonly kind: Resource["kind"];
+  readonly conditions: Resource["conditions"];
+  private labelMaps: LabelMap[] | undefined;
+
+  constructor(
+    private readonly graph: TypedGraph,
+    private readonly resource: GraphNode,
+  ) {
+    const { gvk, body } = resource;
+    const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
+    this.id = resource.id;
+    this.place = { range: headOf(resource.idNode ?? resource.node) };
+    this.role = resource.external ? "external" : "owned";
+    this.collection = resource.collection;
+    this.kind = gvk && apiVersion && kind && { gvk, apiVersion: written(apiVersion), kind: written(kind) };
+    this.conditions = resource.includeWhen.map(({ whole, scalar }) => ({
       text: whole?.text.trim() ?? scalar.value,
       place: { range: scalar },
-    })),
-  };
-});
+    }));
+  }
+
+  get labels(): LabelMap[] {
+    const { body, external } = this.resource;
+    this.labelMaps ??= body && !external ? labelMaps(this.graph, this.resource, body) : [];
+    return this.labelMaps;
+  }
+
+  get references(): Reference[] {
+    return referencesOf(this.graph, this.resource);
+  }
+}
 
 /** Its place is seldom asked for, and in a folded scalar it is slow to find. */
 class NamedIn implements Reference {
@@ -103,7 +117,7 @@ const dependenciesOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode):
 function labelMaps(graph: TypedGraph, resource: GraphNode, body: Mapping): LabelMap[] {
   const maps: LabelMap[] = [];
   visit(body, (node, path) => {
-    if (isText(node) && isSelectorKeyAt(path)) {
+    if (isSelectorKeyAt(path) && isText(node)) {
       maps.push({ use: "selector", keys: [{ name: node.value, computed: false, ...written(node) }], copies: [] });
     }
     const use = labelUseAt(resource.gvk, path);

@@ -1,11 +1,11 @@
 import type { Expr } from "../../cel/ast";
 import type { Checked } from "../../cel/checked";
-import { check } from "../../cel/checker";
+import { check, checkCached } from "../../cel/checker";
 import type { Environment } from "../../cel/environment";
 import { parse } from "../../cel/parser";
 import { listOf, STRING, type Type, UNKNOWN } from "../../cel/types";
 import type { Catalog, KindDefinition } from "../../kube/schema/catalog";
-import { celType } from "../../kube/schema/cel-types";
+import { objectTypeOf } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
 import { cached } from "../../text/memo";
 import { environmentOf } from "../library";
@@ -20,8 +20,6 @@ export abstract class TypedGraph {
   readonly release: Release;
   readonly environment: Environment;
   readonly memos = new Map<unknown, unknown>();
-  /** The last check of each tree, and the types of the names that it asked for. */
-  private readonly lastChecks = new Map<Expr, { checked: Checked; asked: [string, Type | undefined][] }>();
 
   constructor(
     readonly source: SourceGraph,
@@ -60,22 +58,10 @@ export abstract class TypedGraph {
   );
 
   readonly checked = cached(
-    (expression: Expression): Checked => this.inherited(expression) ?? this.checkOnce(expression),
+    (expression: Expression): Checked =>
+      this.inherited(expression) ??
+      checkCached(expression.parsed.root, this.environment, (name) => this.variable(name, expression.field)),
   );
-
-  /** An expression that is repeated is checked again only where its names mean something else. */
-  private checkOnce({ field, parsed: { root } }: Expression): Checked {
-    const last = this.lastChecks.get(root);
-    if (last?.asked.every(([name, type]) => this.variable(name, field) === type)) return last.checked;
-    const asked: [string, Type | undefined][] = [];
-    const checked = check(root, this.environment, (name) => {
-      const type = this.variable(name, field);
-      asked.push([name, type]);
-      return type;
-    });
-    this.lastChecks.set(root, { checked, asked });
-    return checked;
-  }
 
   private inherited(expression: Expression): Checked | undefined {
     const { original, environment } = this;
@@ -138,7 +124,7 @@ export abstract class TypedGraph {
   /** One object of the resource's kind. Its fields are named for `name`. */
   objectType(resource: GraphNode, name: string): Type {
     const schema = this.definitionOf(resource)?.schema;
-    return (schema && celType(schema, name)) ?? UNKNOWN;
+    return schema ? objectTypeOf(schema, name) : UNKNOWN;
   }
 
   private typeOf(binding: Binding): Type {

@@ -4,24 +4,34 @@ import { entriesOf, isNull, type Node, nodeAt, type Path } from "../../yaml/tree
 import { isSet } from "./shape-faults";
 
 /** A value in a template or an instance, with the schema that the API server holds it to. */
-export interface WrittenValue {
-  readonly node: Node;
-  readonly schema: Schema;
-  readonly path: Path;
+export class WrittenValue {
+  constructor(
+    readonly node: Node,
+    readonly schema: Schema,
+    private readonly holder?: WrittenValue,
+    private readonly step?: string | number,
+  ) {}
+
+  /** Worked out when asked for, which is seldom unless there is something to report. */
+  get path(): Path {
+    return this.holder && this.step !== undefined ? [...this.holder.path, this.step] : [];
+  }
 }
 
 /** Parents first. An object's own `status` is left out, as the API server drops it. */
 export function writtenValues(object: Node, root: Schema): WrittenValue[] {
   const values: WrittenValue[] = [];
-  const descend = (node: Node, schema: Schema | undefined, path: Path): void => {
-    if (!schema || node.kind === "unreadable" || (path.length === 1 && path[0] === "status")) return;
+  const descend = (node: Node, schema: Schema | undefined, holder?: WrittenValue, step?: string | number): void => {
+    if (!schema || node.kind === "unreadable" || (step === "status" && holder?.node === object)) return;
     // A null field is dropped too, but a null item is not.
-    if (isNull(node) && typeof path.at(-1) !== "number") return;
-    values.push({ node, schema, path });
-    if (node.kind === "list") for (const [at, item] of node.items.entries()) descend(item, schema.items, [...path, at]);
-    else for (const { name, value } of entriesOf(node)) descend(value, memberOf(schema, name), [...path, name]);
+    if (isNull(node) && typeof step !== "number") return;
+    const written = new WrittenValue(node, schema, holder, step);
+    values.push(written);
+    if (node.kind === "list") node.items.forEach((item, at) => void descend(item, schema.items, written, at));
+    if (node.kind === "map")
+      node.entries.forEach(({ value }, name) => void descend(value, memberOf(schema, name), written, name));
   };
-  descend(object, root, []);
+  descend(object, root);
   return values;
 }
 
@@ -32,7 +42,7 @@ export function lacks({ node, schema }: WrittenValue, key: string): boolean {
 }
 
 export const requiredButAbsent = (value: WrittenValue): string[] =>
-  (value.schema.required ?? []).filter((key) => lacks(value, key));
+  value.schema.required?.filter((key) => lacks(value, key)) ?? [];
 
 export const defaultOf = (schema: Schema, key: string): unknown => propertyOf(schema, key)?.default;
 
@@ -48,7 +58,7 @@ export interface Repeat {
 export function repeatsIn({ node, schema }: WrittenValue): Repeat[] {
   const type = schema["x-kubernetes-list-type"];
   const keys = type === "map" ? (schema["x-kubernetes-list-map-keys"] ?? []) : [];
-  if (node.kind !== "list" || (type !== "set" && keys.length === 0)) return [];
+  if (node.kind !== "list" || node.items.length < 2 || (type !== "set" && keys.length === 0)) return [];
   const seen = new Map<string, Node>();
   return node.items.flatMap((item) => {
     const parts = type === "set" ? [item] : keys.map((key) => nodeAt(item, key));

@@ -7,7 +7,8 @@ const PLAIN_SELECTOR_KINDS = new Set(["Service", "ReplicationController"]);
 
 /** The use of the map at `path` in a manifest of this kind, if it is a map of labels. */
 export function labelUseAt(gvk: Gvk | undefined, path: readonly (string | number)[]): LabelUse | undefined {
-  const [last, parent] = [path.at(-1), path.at(-2)];
+  const last = path[path.length - 1];
+  const parent = path.length > 1 ? path[path.length - 2] : undefined;
   if (last === "matchLabels") return "selector";
   if (parent === "metadata" && last === "labels") return path.length === 2 ? "object" : "template";
   if (path.length !== 2) return undefined;
@@ -18,7 +19,7 @@ export function labelUseAt(gvk: Gvk | undefined, path: readonly (string | number
 
 /** Whether `path` is the `key` of a selector's `matchExpressions` entry. */
 export const isSelectorKeyAt = (path: readonly (string | number)[]): boolean =>
-  path.at(-1) === "key" && path.at(-3) === "matchExpressions";
+  path[path.length - 1] === "key" && path.at(-3) === "matchExpressions";
 
 export const PART_OF = "applyset.kubernetes.io/part-of";
 

@@ -24,19 +24,21 @@ export const invalidValue: Rule = {
       for (const template of templates.values()) {
         yield* invalidName(template);
         yield* invalidLabels(template);
-        for (const { node, schema, path } of template.values) {
+        for (const written of template.values) {
+          const { node } = written;
           if (node.kind !== "scalar" || (isText(node) && !isFinal(node))) continue;
-          const fault = faultOf(template, node.value, schema, path);
+          const fault = faultOf(template, node.value, written);
           if (!fault) continue;
           const fixes = respell(String(node.value), fault.suggestion, (text) => setValue(node, text));
           yield { range: headOf(node), message: fault.message, fixes };
         }
       }
-      for (const { expression, node, schema, path } of resultLiterals(graph)) {
+      for (const literal of resultLiterals(graph)) {
+        const { expression, node } = literal;
         const template = templates.get(expression.field.resource);
         const value = node.kind === "literal" ? plainValue(node) : undefined;
         // An empty string is the usual stand-in for a branch that cannot run.
-        const fault = template && value && faultOf(template, value, schema, path);
+        const fault = template && value && faultOf(template, value, literal);
         if (!fault) continue;
         const edit = (text: string) => expression.edit(replace(node, JSON.stringify(text)));
         const fixes = respell(String(value), fault.suggestion, edit);
@@ -54,11 +56,12 @@ const isFinal = ({ value }: Text): boolean => !/\$\{|\{\{/.test(value) && !MARKE
 
 const refusal = ({ resource }: Template) => `The API server will refuse this ${resource.gvk?.kind ?? "object"}`;
 
-function faultOf(template: Template, value: unknown, schema: Schema, path: Path) {
-  const [violation] = template.builtIn && value === "" ? [] : violations(value, schema);
+function faultOf(template: Template, value: unknown, at: { readonly schema: Schema; readonly path: Path }) {
+  const { schema } = at;
+  const violation = template.builtIn && value === "" ? undefined : violations(value, schema)[0];
   if (!violation || violation.keyword === "type") return undefined;
   return {
-    message: `${refusal(template)}: ${code(pathText(path))} ${violation.message}.`,
+    message: `${refusal(template)}: ${code(pathText(at.path))} ${violation.message}.`,
     suggestion: typeof value === "string" ? nearest(value, schema.enum?.map(String) ?? []) : undefined,
   };
 }

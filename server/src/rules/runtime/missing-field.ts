@@ -17,6 +17,7 @@ export const missingField: Rule = {
       for (const template of templatesOf(graph)) {
         yield* missingName(template);
         for (const value of template.values) {
+          if (!value.schema.required) continue;
           const { node, schema, path } = value;
           const keys = requiredButAbsent(value).filter((key) => !isFilledIn(template, schema, path, key));
           if (keys.length === 0) continue;

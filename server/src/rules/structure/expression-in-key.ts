@@ -32,10 +32,10 @@ function keysWithExpressions(body: Mapping | undefined) {
   if (!body) return found;
   visit(body, (mapping, path) => {
     if (mapping.kind !== "map") return;
-    for (const { key, name } of mapping.entries.values()) {
-      const [first] = findInterpolations(name).found;
+    mapping.entries.forEach(({ key }, name) => {
+      const first = name.includes("${") ? findInterpolations(name).found[0] : undefined;
       if (first) found.push({ range: sourceRange(key, first), mapping, path: [...path] });
-    }
+    });
   });
   return found;
 }
