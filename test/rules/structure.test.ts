@@ -1,5 +1,5 @@
-import { test } from "vitest";
-import { expectClean, expectFindings } from "../support/findings";
+import { expect, test } from "vitest";
+import { analyse, expectClean, expectFindings } from "../support/findings";
 import { configMap, graph, holding } from "./support";
 
 const rendered = { rendered: true };
@@ -45,3 +45,12 @@ test("an expression in a key becomes a map built in CEL", () =>
       becomes: `'\${{schema.spec.name + ".conf": "it''s " + web.kind, "plain": "text"}}'`,
     },
   ]));
+
+test.each([
+  ["${wbe.kind}", rendered, 1],
+  ["NaNMi", rendered, 1],
+  ["${wbe.kind}", {}, 0],
+])("a finding in %s points to the composition once, if there is one", async (value, options, times) => {
+  const [{ message }] = (await analyse(holding(value, options))).analysis.findings;
+  expect(message.match(/cure belongs in the composition/g) ?? []).toHaveLength(times);
+});
