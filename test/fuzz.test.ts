@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../server/src/api";
 import { example } from "./support/files";
 import { analyse } from "./support/findings";
 import { flaws, mutate } from "./support/mutations";
@@ -14,7 +15,7 @@ test.each(["web-app.yaml", "database.yaml", "team.rendered.yaml"])(
     for (let round = 0; round < 300; round++) {
       const text = mutate(mutate(example(name), random), random);
       workspace.setText(path, text);
-      const analysis = await workspace.check(path);
+      const analysis = await check(workspace, path);
       expect(flaws(analysis), text).toEqual([]);
       if (analysis) checked++;
     }
@@ -34,6 +35,6 @@ test("no mutation of a CRD or of the configuration breaks the analysis of an RGD
     const name = random.pick(Object.keys(files));
     const text = mutate(files[name], random);
     workspace.setText(join(root, name), text);
-    expect(flaws(await workspace.check(path)), text).toEqual([]);
+    expect(flaws(await check(workspace, path)), text).toEqual([]);
   }
 });

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readSnapshot, takeSnapshot } from "../../server/src/cluster/snapshot";
-import { systemClock } from "../../server/src/cluster/surroundings";
+import { systemClock } from "../../server/src/host/node";
 import { gvkName, gvkOf } from "../../server/src/kube/gvk";
 import { bundledKubernetes, loadDescriptions } from "../../server/src/kube/schema/bundled";
 import { eventually, listen, open, temporaryDirectory, textUnder, write } from "../cluster/support";

@@ -2,6 +2,7 @@ import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DiskCache, digest } from "../../server/src/cluster/disk-cache";
+import { testHost } from "../support/host";
 import {
   aggregated,
   askWidget,
@@ -198,7 +199,7 @@ test("a cache that cannot be written costs nothing else", async () => {
 
 test("the disk keeps the 64 clusters used last", async () => {
   const directory = temporaryDirectory();
-  const cacheOf = (name) => new DiskCache(directory, { name });
+  const cacheOf = (name) => new DiskCache(testHost({ cacheDirectory: directory }), { name });
   for (let name = 0; name < 64; name++) {
     await cacheOf(name).write("v1", "hash", {});
     utimesSync(join(directory, "clusters", digest({ name })), name, name);

@@ -1,8 +1,9 @@
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { kubeconfigPaths, kubeconfigReader } from "../../server/src/cluster/kubeconfig";
-import { proxyFromEnvironment } from "../../server/src/cluster/proxy";
 import { targetOf } from "../../server/src/cluster/target";
+import { proxyFromEnvironment } from "../../server/src/host/proxy";
+import { testHost } from "../support/host";
 import { askWidget, kubeconfigOf, open, temporaryDirectory, WIDGET, write } from "./support";
 
 // Nothing in this file is contacted.
@@ -11,7 +12,7 @@ const at = (name, user) => ({ cluster: { server: `https://${name}.invalid` }, us
 function read(...texts) {
   const directory = temporaryDirectory();
   const paths = texts.map((text, index) => write(join(directory, `${index}`, "config"), text));
-  return { directory, paths, kubeconfig: kubeconfigReader(paths)() };
+  return { directory, paths, kubeconfig: kubeconfigReader(testHost().files, paths)() };
 }
 
 test("the setting replaces KUBECONFIG, which replaces the file in the home directory", () => {
@@ -31,7 +32,7 @@ test("the first file wins, and missing, empty and repeated files are skipped", (
     kubeconfigOf({ two: at("second"), one: at("shadowed") }),
     kubeconfigOf({ three: at("third") }),
   );
-  const kubeconfig = kubeconfigReader([join(directory, "missing"), ...paths, ...paths])();
+  const kubeconfig = kubeconfigReader(testHost().files, [join(directory, "missing"), ...paths, ...paths])();
   expect(kubeconfig.current).toBe("two");
   expect([...kubeconfig.contexts.keys()]).toEqual(["one", "two", "three"]);
   expect(targetOf(kubeconfig, "one").cluster.server).toBe("https://first.invalid");

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { printableUrl, pulledPath, pullSchemas } from "../../server/src/cluster/schema-downloads";
+import { testHost } from "../support/host";
 import { imitation, reply, temporaryDirectory } from "./support";
 
 const CRD =
@@ -17,7 +18,7 @@ test.each([
 ])("a CRD %s is pulled", async (_name, route, text) => {
   const url = `${(await imitation({ "/crds": route, "/moved": reply(200, CRD) })).url}/crds`;
   const cache = temporaryDirectory();
-  expect(await pullSchemas([url], cache)).toEqual([{ url }]);
+  expect(await pullSchemas(testHost({ cacheDirectory: cache }), [url])).toEqual([{ url }]);
   expect(readFileSync(pulledPath(url, cache), "utf8")).toBe(text);
 });
 
@@ -33,9 +34,9 @@ test.each([
   const server = await imitation({ "/crds": reply(200, CRD) });
   const url = `${server.url.replace("//", "//me:SECRET@")}/crds?token=SECRET`;
   const cache = temporaryDirectory();
-  await pullSchemas([url], cache);
+  await pullSchemas(testHost({ cacheDirectory: cache }), [url]);
   server.routes["/crds"] = route;
-  const results = await pullSchemas([url], cache, { maxBytes: 2 ** 20, deadline });
+  const results = await pullSchemas(testHost({ cacheDirectory: cache }), [url], { maxBytes: 2 ** 20, deadline });
   expect(results).toEqual([{ url: `${server.url}/crds`, error: expect.stringContaining(cause) }]);
   expect(JSON.stringify([results, pulledPath(url, cache)])).not.toContain("SECRET");
   expect(readFileSync(pulledPath(url, cache), "utf8")).toBe(CRD);
@@ -44,7 +45,7 @@ test.each([
 test("one bad address does not stop the others", async () => {
   const good = `${(await imitation({ "/crds": reply(200, CRD) })).url}/crds`;
   const cache = temporaryDirectory();
-  const results = await pullSchemas(["crds.yaml", good], cache);
+  const results = await pullSchemas(testHost({ cacheDirectory: cache }), ["crds.yaml", good]);
   expect(results).toEqual([{ url: "crds.yaml", error: "Only http and https URLs can be pulled." }, { url: good }]);
   expect(existsSync(pulledPath("crds.yaml", cache))).toBe(false);
 });

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { Clusters } from "../../server/src/cluster/clusters";
+import { testHost } from "../support/host";
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 
@@ -66,7 +67,7 @@ export function open(contexts, { directory = temporaryDirectory(), env = {}, ...
     watchInterval: 20,
     ...options,
   };
-  const clusters = new Clusters(all);
+  const clusters = new Clusters(testHost(all), all);
   onTestFinished(() => clusters.dispose());
   return { ...all, directory, path, rewrite, clusters, connection: clusters.connection() };
 }

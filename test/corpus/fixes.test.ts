@@ -1,22 +1,24 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { Workspace } from "../../server/src/project/project";
+import { check as checkFile } from "../../server/src/api";
+import { Workspace } from "../../server/src/project/workspace";
 import { applyEdits } from "../../server/src/text/edit";
 import { folder } from "../support/files";
+import { testHost } from "../support/host";
 import { flaws, mutate } from "../support/mutations";
 import { seeded } from "../support/random";
 import { CASES, FILES, SHARED } from "./support";
 
 function checker() {
   const root = folder();
-  const workspace = new Workspace(() => ({ root, crds: [join(SHARED, "corpus/crds")] }));
-  const cases = new Workspace((path) => ({ root: dirname(path) }));
+  const workspace = new Workspace(testHost(), () => ({ root, crds: [join(SHARED, "corpus/crds")] }));
+  const cases = new Workspace(testHost(), (path) => ({ root: dirname(path) }));
   // An RGD is checked alone, and a composition beside its helpers.
   return async (path, text) => {
     const [holder, name] = path.endsWith(".ts") ? [cases, path] : [workspace, join(root, "a.yaml")];
     holder.setText(name, text);
-    const analysis = await holder.check(name);
+    const analysis = await checkFile(holder, name);
     holder.setText(name, undefined);
     return analysis;
   };

@@ -1,22 +1,24 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../../server/src/api";
 import { walk } from "../../server/src/cel/ast";
 import { complete } from "../../server/src/ide/completion";
 import { occurrenceAt } from "../../server/src/ide/occurrences";
 import { rename } from "../../server/src/ide/rename";
 import { TypedRgd } from "../../server/src/kro/model/typed-rgd";
 import { readManifests } from "../../server/src/kro/read/file";
-import { Workspace } from "../../server/src/project/project";
+import { Workspace } from "../../server/src/project/workspace";
 import { applyEdits, replace } from "../../server/src/text/edit";
 import { LineIndex, lineEnd } from "../../server/src/text/lines";
 import { startServer } from "../protocol/support";
+import { testHost } from "../support/host";
 import { seeded } from "../support/random";
 import { SHARED } from "./support";
 
 const [RGDS, CRDS] = [join(SHARED, "corpus/rgd"), join(SHARED, "corpus/crds")];
 const verdicts = Object.entries(JSON.parse(readFileSync(join(RGDS, "verdicts.json"), "utf8")));
-const workspace = new Workspace(() => ({ root: RGDS, crds: [CRDS], featureGates: ["CELOmitFunction"] }));
+const workspace = new Workspace(testHost(), () => ({ root: RGDS, crds: [CRDS], featureGates: ["CELOmitFunction"] }));
 
 /** Each case parses a file again, so a seeded sample runs. WHOLE_CORPUS takes a far larger one, or all. */
 function sampler(oneIn, oneInWhole = 1) {
@@ -26,7 +28,7 @@ function sampler(oneIn, oneInWhole = 1) {
 
 async function* analyses(keep = (_verdict) => true) {
   for (const [name] of verdicts.filter(([, verdict]) => keep(verdict))) {
-    const analysis = await workspace.check(join(RGDS, name));
+    const analysis = await check(workspace, join(RGDS, name));
     if (analysis?.manifests) yield analysis;
   }
 }
@@ -126,7 +128,7 @@ test("renaming an id keeps the findings, and renaming it back restores the bytes
     for (const [index, { id }] of before.manifests.rgds.flatMap(({ source }) => source.resources).entries()) {
       if (!sampled()) continue;
       workspace.setText(before.path, await renamed(before, index, "anotherName"));
-      const after = await workspace.check(before.path);
+      const after = await check(workspace, before.path);
       expect(after.text).not.toBe(before.text);
       expect(findingsOf(after), `${before.path} ${id}`).toEqual(findingsOf(before));
       expect(await renamed(after, index, id)).toBe(before.text);

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { check } from "../../server/src/api";
 import { configMap, graph, holding, resource } from "../rules/support";
 import { folder, writeFiles } from "../support/files";
 import { analyse, expectClean, expectFindings, rgd } from "../support/findings";
@@ -47,7 +48,7 @@ describe("where a kind's schema comes from", () => {
     const after = async (change, name) => {
       change();
       workspace.changedOnDisk(join(root, name));
-      return (await workspace.check(path)).findings.map(({ rule }) => rule);
+      return (await check(workspace, path)).findings.map(({ rule }) => rule);
     };
     expect(await after(() => writeFiles(root, { "c/a.yaml": crd() }), "c/a.yaml")).toEqual([]);
     expect(await after(() => writeFiles(root, { "c/a.yaml": crd("other") }), "c/a.yaml")).toEqual([
@@ -138,4 +139,18 @@ describe("which files are RGDs", () => {
     ["another group's kind", broken.replace("kro.run/", "example.com/"), {}, []],
     ["an excluded file", broken, { name: "old/a.yaml", files: { "kro-analyzer.yaml": "exclude: [old]" } }, []],
   ])("%s", async (_, text, options, rules) => expect(await rulesOf(text, options)).toEqual(rules));
+});
+
+test("a file that git ignores stays out of the index when it changes, and a folder that is moved in enters it", async () => {
+  const instance = "apiVersion: kro.run/v1alpha1\nkind: App\nmetadata: { name: one }\n";
+  const { workspace, root, path } = await analyse(instance, { files: { ".gitignore": "built/" } });
+  const rules = async () => (await check(workspace, path)).findings.map(({ rule }) => rule);
+  writeFiles(root, { "built/app.yaml": rgd("resources: []"), "moved/deep/app.yaml": rgd("resources: []") });
+  workspace.changedOnDisk(join(root, "built/app.yaml"));
+  expect(await rules()).toEqual(["instance/unknown-kind"]);
+  workspace.changedOnDisk(join(root, "moved"));
+  expect(await rules()).toEqual([]);
+  rmSync(join(root, "moved"), { recursive: true });
+  workspace.changedOnDisk(join(root, "moved"));
+  expect(await rules()).toEqual(["instance/unknown-kind"]);
 });

@@ -6,13 +6,14 @@ import { History } from "../../server/src/project/history";
 import { checkJson, cli } from "../support/cli";
 import { folder, writeFiles } from "../support/files";
 import { expectFindings } from "../support/findings";
+import { testHost } from "../support/host";
 import { app, configMap } from "./runtime-support";
 
 const rule = "compat/breaking-change";
 
 /** Checks `after` as an edit of `before`, which stood in a file that is gone. */
 function expectChanges(before, after, expected, options = {}) {
-  const history = new History("main", new Map([[join(folder(), "old.yaml"), before]]));
+  const history = new History("main", new Map([[join(folder(), "old.yaml"), before]]), testHost().files);
   return expectFindings(after, expected, { history, ...options });
 }
 

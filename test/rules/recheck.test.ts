@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Workspace } from "../../server/src/project/project";
+import { check } from "../../server/src/api";
+import { Workspace } from "../../server/src/project/workspace";
 import { widgetCrd } from "../project/support";
 import { expectSameAsFresh } from "../support/edits";
 import { example, folder } from "../support/files";
 import { analyse, rgd } from "../support/findings";
+import { testHost } from "../support/host";
 import { seeded } from "../support/random";
 
 const configMap = (id, value) => `
@@ -43,7 +45,7 @@ async function opened(text = APP) {
     expect(current).toContain(from);
     current = current.replace(from, () => to);
     workspace.setText(path, current);
-    const { findings } = await workspace.check(path);
+    const { findings } = await check(workspace, path);
     return { rules: findings.map(({ rule }) => rule), findings };
   };
   await edit("", "");
@@ -158,6 +160,6 @@ test.each([
   ["what TypeKro rendered", example("team.rendered.yaml")],
 ])("after any edit of %s, the findings are those of a first check", async (name, text) => {
   const root = folder({ "crd.yaml": example("crds/postgres.yaml") });
-  const workspaces = [0, 1].map(() => new Workspace(() => ({ root })));
+  const workspaces = [0, 1].map(() => new Workspace(testHost(), () => ({ root })));
   await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, 60, seeded(name.length));
 });

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { check } from "../../server/src/api";
 import { mutate } from "./mutations";
 
 const VALUE = /(?<=^[ -]*[\w./-]+: |^ *- (?=["'$]))\S.*/gm;
@@ -42,7 +43,7 @@ export async function expectSameAsFresh([editing, fresh], path, original, rounds
     editing.setText(path, text);
     fresh.setText(path, text);
     fresh.optionsChanged();
-    const [edited, first] = [await editing.check(path), await fresh.check(path)];
+    const [edited, first] = [await editing.check(path), await check(fresh, path)];
     expect(described(edited), `${before}\n--- became ---\n${text}`).toEqual(described(first));
   }
   for (const workspace of [editing, fresh]) workspace.setText(path, undefined);

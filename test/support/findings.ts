@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { Workspace } from "../../server/src/project/project";
+import { check } from "../../server/src/api";
+import { Workspace } from "../../server/src/project/workspace";
 import { applyEdits } from "../../server/src/text/edit";
 import { folder } from "./files";
+import { testHost } from "./host";
 
 export function dedent(text) {
   const lines = text.replace(/^\n/, "").trimEnd().split("\n");
@@ -38,9 +40,9 @@ export function unmark(marked) {
 /** A real workspace on disk. `options` are those of `Workspace`, and `files` its other files. */
 export async function analyse(text, { name = "rgd.yaml", files = {}, ...options } = {}) {
   const root = folder({ ...files, [name]: text });
-  const workspace = new Workspace(() => ({ root, ...options }));
+  const workspace = new Workspace(testHost(), () => ({ root, ...options }));
   const path = join(root, name);
-  const analysis = await workspace.check(path);
+  const analysis = await check(workspace, path);
   return { workspace, root, path, analysis, findings: analysis?.findings ?? [] };
 }
 
@@ -82,7 +84,7 @@ export async function expectFindings(marked, expected, options = {}) {
     if (becomes !== undefined) expect(results[0] ?? "no fix").toContain(becomes);
     for (const fixed of results) {
       workspace.setText(path, fixed);
-      const after = (await workspace.check(path)).findings;
+      const after = (await check(workspace, path)).findings;
       const tally = (list, keep) => list.filter(keep).length;
       const sameRule = ({ rule }) => rule === finding.rule;
       const otherError = (each) => each.severity === "error" && !sameRule(each);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../../server/src/api";
 import { example } from "../support/files";
 import { analyse, expectFindings, unmark } from "../support/findings";
 import { flaws, mutate } from "../support/mutations";
@@ -24,9 +25,9 @@ test.each([
   });
   const helper = join(root, "lib/names.ts");
   expect(rulesOf(analysis)).toEqual(["structure/fault-in-helper"]);
-  expect(rulesOf(await workspace.check(helper))).toEqual([FROZEN]);
+  expect(rulesOf(await check(workspace, helper))).toEqual([FROZEN]);
   workspace.setText(helper, HELPER.replace(".toUpperCase()", ""));
-  expect(rulesOf(await workspace.check(path))).toEqual([]);
+  expect(rulesOf(await check(workspace, path))).toEqual([]);
 });
 
 test("an import that cannot be resolved is unknown", () =>
@@ -119,6 +120,6 @@ test("no mutation of a composition breaks the analysis", async () => {
   for (let round = 0; round < 500; round++) {
     const text = mutate(mutate(source, random), random);
     workspace.setText(path, text);
-    expect(flaws(await workspace.check(path)), text).toEqual([]);
+    expect(flaws(await check(workspace, path)), text).toEqual([]);
   }
 });

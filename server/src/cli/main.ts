@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { version } from "../features/explain";
-import { UserError } from "../project/files";
+import { UserError, version } from "../api";
 import { COMMANDS } from "./commands";
 import { COULD_NOT_RUN, outputFailed, warn } from "./terminal";
 

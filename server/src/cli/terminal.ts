@@ -1,7 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { causeOf } from "../host/errors";
-import { decode } from "../text/decode";
+import { causeOf, decode } from "../api";
 
 export const FOUND_PROBLEMS = 1;
 export const COULD_NOT_RUN = 2;
@@ -37,16 +36,14 @@ export function outputFailed(error: unknown): void {
 }
 
 /** Milliseconds before a run counts as long. */
-const PATIENCE = 1000;
+const LONG_RUN = 1000;
 
 /** A line on a terminal that counts the files of a long run. */
-export function progress(total: number): { step(): void; end(): void } {
-  let done = 0;
-  let next = performance.now() + PATIENCE;
+export function progress(): { step(done: number, total: number): void; end(): void } {
+  let next = performance.now() + LONG_RUN;
   let shown = false;
   return {
-    step() {
-      done++;
+    step(done, total) {
       if (!process.stderr.isTTY || performance.now() < next) return;
       next = performance.now() + 100;
       shown = true;

@@ -1,8 +1,8 @@
+import type { Reply } from "../host/http";
+import { proxyFromEnvironment } from "../host/proxy";
 import { ExecPlugin } from "./exec-plugin";
 import { classifyError, classifyReply, parseJson, type Verdict } from "./failures";
-import { httpGet, type Reply } from "./http";
-import { proxyFromEnvironment } from "./proxy";
-import type { Surroundings } from "./surroundings";
+import type { ClusterHost } from "./limits";
 import type { Credentials, Target } from "./target";
 
 const MAX_REPLY_BYTES = 128 * 2 ** 20;
@@ -51,10 +51,10 @@ export class Api {
 
   constructor(
     private readonly target: Target,
-    private readonly surroundings: Surroundings,
+    private readonly host: ClusterHost,
     private readonly lifetime: AbortSignal,
   ) {
-    this.plugin = target.user.exec && new ExecPlugin(target.user.exec, surroundings, lifetime);
+    this.plugin = target.user.exec && new ExecPlugin(target.user.exec, host, lifetime);
   }
 
   /** Never rejects. */
@@ -67,7 +67,7 @@ export class Api {
       if (outcome.status === 401 && this.plugin && attempt === 1) continue;
       const wait = outcome.retryAfter ?? FIRST_WAIT * attempt;
       if (!outcome.retryable || wait > LONGEST_WAIT) return outcome;
-      await this.surroundings.clock.sleep(wait, signal);
+      await this.host.clock.sleep(wait, signal);
     }
   }
 
@@ -80,7 +80,7 @@ export class Api {
       const json = status === 200 ? parseJson(body) : undefined;
       if (json !== undefined) return { json, etag: headers.etag };
       if (status === 401) this.plugin?.forget(credentials);
-      const retryAfter = retryAfterOf(reply, this.surroundings.clock.now());
+      const retryAfter = retryAfterOf(reply, this.host.clock.now());
       return { ...classifyReply(path, status, body), status, retryAfter };
     } catch (error) {
       return classifyError(error);
@@ -93,7 +93,7 @@ export class Api {
     const url = new URL(cluster.server + path);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
     const { cert, key } = credentials;
-    return httpGet(url, {
+    return this.host.httpGet(url, {
       headers: {
         ...user.headers,
         ...credentials.headers,
@@ -101,8 +101,8 @@ export class Api {
         accept: accept ? `${accept},application/json` : "application/json",
       },
       tls: { ca: cluster.ca, servername: cluster.serverName, rejectUnauthorized: !cluster.insecure, cert, key },
-      proxy: cluster.proxy ?? proxyFromEnvironment(url, this.surroundings.env),
-      deadline: this.surroundings.deadlines.request,
+      proxy: cluster.proxy ?? proxyFromEnvironment(url, this.host.env),
+      deadline: this.host.deadlines.request,
       maxBytes: MAX_REPLY_BYTES,
       signal,
     });

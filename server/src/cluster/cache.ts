@@ -9,8 +9,8 @@ import { DiskCache } from "./disk-cache";
 import { classifyError } from "./failures";
 import { readKroInstallation } from "./kro-installation";
 import { readLabelGuards } from "./label-guards";
+import { ANSWER_LIFETIME, type ClusterHost, UNKNOWN_LIFETIME } from "./limits";
 import { Schemas } from "./schemas";
-import { ANSWER_LIFETIME, type Surroundings, UNKNOWN_LIFETIME } from "./surroundings";
 import type { Target } from "./target";
 
 /** All that a cluster has said. A snapshot stores the same. */
@@ -43,16 +43,12 @@ export class ClusterCache {
 
   constructor(
     target: Target,
-    private readonly surroundings: Surroundings,
+    private readonly host: ClusterHost,
     private readonly onProgress: () => void,
   ) {
-    this.api = new Api(target, surroundings, this.lifetime.signal);
+    this.api = new Api(target, host, this.lifetime.signal);
     this.discoverer = new Discoverer(this.api);
-    this.schemas = new Schemas(
-      this.api,
-      new DiskCache(surroundings.cacheDirectory, target.cluster),
-      surroundings.clock,
-    );
+    this.schemas = new Schemas(this.api, new DiskCache(host, target.cluster), host.clock);
   }
 
   /** Why a schema in use could not be read, although discovery answered. */
@@ -82,7 +78,7 @@ export class ClusterCache {
 
   private async run(): Promise<void> {
     // Fixed for the run, or slow steps could outlast each other's notes for ever.
-    const now = this.surroundings.clock.now();
+    const now = this.host.clock.now();
     try {
       for (let next = this.nextStep(now); next; next = this.nextStep(now)) {
         this.step = new AbortController();
@@ -120,7 +116,7 @@ export class ClusterCache {
     ]);
     if (signal.aborted) return;
     this.failure = undefined;
-    this.askedAt = this.answeredAt = this.surroundings.clock.now();
+    this.askedAt = this.answeredAt = this.host.clock.now();
     this.served = new Set(answer.kinds.map(apiVersionOf));
     this.schemas.expire(this.served);
     const same = isDeepStrictEqual([answer, kro, guards], [previous?.discovery, previous?.kro, previous?.guards]);
@@ -135,6 +131,6 @@ export class ClusterCache {
 
   private fail(problem: Unknown): void {
     if (!isDeepStrictEqual(problem, this.failure)) this.failure = problem;
-    this.askedAt = this.surroundings.clock.now();
+    this.askedAt = this.host.clock.now();
   }
 }

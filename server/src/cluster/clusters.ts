@@ -1,22 +1,20 @@
+import type { Host } from "../host/host";
 import { ClusterCache } from "./cache";
 import { type Connection, ContextConnection, type Route } from "./connection";
 import { digest } from "./disk-cache";
 import { classifyError } from "./failures";
 import { type Kubeconfig, kubeconfigPaths, kubeconfigReader } from "./kubeconfig";
-import { type Clock, DEADLINES, type Deadlines, MAX_CLUSTERS, type Surroundings, systemClock } from "./surroundings";
+import { type ClusterHost, DEADLINES, type Deadlines, MAX_CLUSTERS } from "./limits";
 import { type Target, targetOf } from "./target";
 
 export type { ClusterStatus, Connection } from "./connection";
 export type { GetResult, KubeObject, ListResult } from "./objects";
 
 export interface ClustersOptions {
-  readonly env: NodeJS.ProcessEnv;
-  readonly cacheDirectory: string;
   /** Replaces `KUBECONFIG`. A kubeconfig runs programs, so this must never come from a workspace. */
   readonly kubeconfig?: string;
   /** Called when any connection's view or status has changed. */
   readonly onChange?: () => void;
-  readonly clock?: Clock;
   readonly deadlines?: Partial<Deadlines>;
   /** Milliseconds between looks at the kubeconfig. */
   readonly watchInterval?: number;
@@ -24,18 +22,20 @@ export interface ClustersOptions {
 
 /** The clusters of the user's kubeconfig. Nothing is read until a connection or the contexts are asked for. */
 export class Clusters {
-  private readonly surroundings: Surroundings;
+  private readonly host: ClusterHost;
   private readonly readKubeconfig: () => Kubeconfig;
   private readonly connections = new Map<string | undefined, ContextConnection>();
   /** By cluster and user, least recently used first. */
   private readonly caches = new Map<string, ClusterCache>();
-  private watcher?: NodeJS.Timeout;
+  private stopWatching?: () => void;
   private disposed = false;
 
-  constructor(private readonly options: ClustersOptions) {
-    const { env, cacheDirectory, clock = systemClock, deadlines } = options;
-    this.surroundings = { env, cacheDirectory, clock, deadlines: { ...DEADLINES, ...deadlines } };
-    this.readKubeconfig = kubeconfigReader(kubeconfigPaths(env, options.kubeconfig));
+  constructor(
+    host: Host,
+    private readonly options: ClustersOptions = {},
+  ) {
+    this.host = { ...host, deadlines: { ...DEADLINES, ...options.deadlines } };
+    this.readKubeconfig = kubeconfigReader(host.files, kubeconfigPaths(host.env, options.kubeconfig));
   }
 
   /** Without a context, the connection follows `current-context`. */
@@ -58,12 +58,13 @@ export class Clusters {
 
   /** Polls, which also sees files that are created later, replaced, linked, or only named by the kubeconfig. */
   watch(): void {
-    if (!this.disposed) this.watcher ??= setInterval(() => this.reread(), this.options.watchInterval ?? 1000).unref();
+    if (!this.disposed)
+      this.stopWatching ??= this.host.clock.every(this.options.watchInterval ?? 1000, () => this.reread());
   }
 
   dispose(): void {
     this.disposed = true;
-    clearInterval(this.watcher);
+    this.stopWatching?.();
     for (const cache of this.caches.values()) cache.dispose();
     this.caches.clear();
     this.reread();
@@ -95,7 +96,7 @@ export class Clusters {
 
   private cacheOf(target: Target): ClusterCache {
     const key = digest([target.cluster, target.user]);
-    const cache = this.caches.get(key) ?? new ClusterCache(target, this.surroundings, () => this.publish());
+    const cache = this.caches.get(key) ?? new ClusterCache(target, this.host, () => this.publish());
     this.caches.delete(key);
     this.makeRoom();
     this.caches.set(key, cache);

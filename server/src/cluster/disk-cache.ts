@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
-import { writeWhole } from "../host/write";
+import type { Files, Host } from "../host/host";
 import { type Definitions, isDefinitions } from "../kube/schema/openapi";
+import { messageOf } from "../text/words";
 import { parseJson } from "./failures";
-import { MAX_CLUSTERS } from "./surroundings";
+import { MAX_CLUSTERS } from "./limits";
 import type { ClusterIdentity } from "./target";
 
 export const digest = (value: unknown): string =>
@@ -18,26 +18,38 @@ export class DiskCache {
   private readonly root: string;
   private readonly directory: string;
 
-  constructor(cacheDirectory: string, cluster: ClusterIdentity) {
-    this.root = join(cacheDirectory, "clusters");
+  private warned = false;
+
+  constructor(
+    private readonly host: Host,
+    cluster: ClusterIdentity,
+  ) {
+    this.root = join(host.cacheDirectory, "clusters");
     this.directory = join(this.root, digest(cluster));
   }
 
-  async read(apiVersion: string, hash: string): Promise<Definitions | undefined> {
-    const stored = parseJson(await readFile(this.pathOf(apiVersion), "utf8").catch(() => ""));
+  read(apiVersion: string, hash: string): Definitions | undefined {
+    const stored = parseJson(this.host.files.readIfPresent(this.pathOf(apiVersion)) ?? "");
     if (!v.is(Stored, stored) || stored.hash !== hash) return undefined;
-    const now = new Date();
-    await utimes(this.directory, now, now).catch(() => {});
+    this.change((files) => files.touch(this.directory));
     return stored.definitions;
   }
 
-  async write(apiVersion: string, hash: string, definitions: Definitions): Promise<void> {
+  write(apiVersion: string, hash: string, definitions: Definitions): void {
+    this.change((files) => {
+      const isNew = !files.typeOf(this.directory);
+      files.makeDirectory(this.directory, 0o700);
+      files.write(this.pathOf(apiVersion), JSON.stringify({ hash, definitions }));
+      if (isNew) this.dropLeastRecentlyUsed(files);
+    });
+  }
+
+  private change(action: (files: Files) => void): void {
     try {
-      const created = await mkdir(this.directory, { recursive: true, mode: 0o700 });
-      writeWhole(this.pathOf(apiVersion), JSON.stringify({ hash, definitions }));
-      if (created) await this.dropLeastRecentlyUsed();
-    } catch {
-      // The next run downloads the document again.
+      action(this.host.files);
+    } catch (error) {
+      if (!this.warned) this.host.warn(`${messageOf(error)} The cluster's schemas will be downloaded again next time.`);
+      this.warned = true;
     }
   }
 
@@ -45,13 +57,11 @@ export class DiskCache {
     return join(this.directory, `${encodeURIComponent(apiVersion)}.json`);
   }
 
-  private async dropLeastRecentlyUsed(): Promise<void> {
-    const paths = (await readdir(this.root))
-      .filter((name) => /^[0-9a-f]{32}$/.test(name))
-      .map((name) => join(this.root, name));
-    const clusters = await Promise.all(paths.map(async (path) => ({ path, usedAt: (await stat(path)).mtimeMs })));
-    for (const { path } of clusters.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_CLUSTERS)) {
-      await rm(path, { recursive: true, force: true });
-    }
+  private dropLeastRecentlyUsed(files: Files): void {
+    const clusters = files
+      .list(this.root)
+      .filter(({ name }) => /^[0-9a-f]{32}$/.test(name))
+      .map(({ name }) => ({ path: join(this.root, name), usedAt: files.modifiedAt(join(this.root, name)) }));
+    for (const { path } of clusters.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_CLUSTERS)) files.remove(path);
   }
 }

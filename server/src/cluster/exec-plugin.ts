@@ -1,15 +1,12 @@
-import type { ChildProcess } from "node:child_process";
-import { once } from "node:events";
 import { basename } from "node:path";
 import * as v from "valibot";
-import { codeOf, Failure, parseJson } from "./failures";
-import { readText } from "./http";
-import type { Surroundings } from "./surroundings";
+import { codeOf, Failure } from "../host/errors";
+import { parseJson } from "./failures";
+import type { ClusterHost } from "./limits";
 import type { Credentials, ExecConfig } from "./target";
 
 const MAX_OUTPUT_BYTES = 2 ** 20;
 const HINT = "Run kubectl in a terminal to sign in or to see why, then refresh.";
-const hasProcessGroups = process.platform !== "win32";
 
 const text = v.nullish(v.string(), "");
 const ExecCredential = v.object({
@@ -19,17 +16,6 @@ const ExecCredential = v.object({
   ),
 });
 
-/** A plugin is often a script around the program that hangs, so its whole group goes. */
-function end(child: ChildProcess): void {
-  child.stdout?.destroy();
-  try {
-    if (hasProcessGroups && child.pid) process.kill(-child.pid, "SIGKILL");
-    else child.kill();
-  } catch {
-    // It has ended already.
-  }
-}
-
 /** Runs a kubeconfig's credential plugin: one copy at a time, and again only when its credentials run out. */
 export class ExecPlugin {
   private held?: { credentials: Credentials; expiresAt: number };
@@ -37,12 +23,12 @@ export class ExecPlugin {
 
   constructor(
     private readonly config: ExecConfig,
-    private readonly surroundings: Surroundings,
+    private readonly host: ClusterHost,
     private readonly lifetime: AbortSignal,
   ) {}
 
   async credentials(): Promise<Credentials> {
-    if (this.held && this.surroundings.clock.now() < this.held.expiresAt) return this.held.credentials;
+    if (this.held && this.host.clock.now() < this.held.expiresAt) return this.held.credentials;
     this.running ??= this.obtain().finally(() => {
       this.running = undefined;
     });
@@ -72,37 +58,28 @@ export class ExecPlugin {
   }
 
   private async run(): Promise<string> {
-    const { spawn } = await import("node:child_process");
     const { apiVersion, command, args, env, directory, cluster } = this.config;
     const info = { apiVersion, kind: "ExecCredential", spec: { interactive: false, cluster } };
-    const deadline = this.surroundings.deadlines.plugin;
+    const deadline = this.host.deadlines.plugin;
     const timeout = AbortSignal.timeout(deadline);
-    this.lifetime.throwIfAborted();
-    const child = spawn(command, args, {
-      // Never the workspace, where a launcher such as npx would find the workspace's own code.
-      cwd: directory,
-      env: { ...this.surroundings.env, ...env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
-      stdio: ["ignore", "pipe", "ignore"],
-      detached: hasProcessGroups,
-      windowsHide: true,
-    });
-    // Ended within the abort itself, since the process may exit straight after disposing.
-    const stop = () => end(child);
-    this.lifetime.addEventListener("abort", stop);
     try {
-      const closed = once(child, "close", { signal: timeout });
-      const [[status, signal], output] = await Promise.all([closed, readText(child.stdout, MAX_OUTPUT_BYTES)]);
-      if (status !== 0)
-        throw new Failure("forbidden", `${this.subject} failed (${signal ?? `status ${status}`}). ${HINT}`);
-      return output;
+      const { status, output } = await this.host.runProgram({
+        command,
+        args,
+        // Never the workspace, where a launcher such as npx would find the workspace's own code.
+        directory,
+        env: { ...this.host.env, ...env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
+        maxBytes: MAX_OUTPUT_BYTES,
+        signal: AbortSignal.any([this.lifetime, timeout]),
+      });
+      if (status === 0) return output;
+      const ending = typeof status === "number" ? `status ${status}` : status;
+      throw new Failure("forbidden", `${this.subject} failed (${ending}). ${HINT}`);
     } catch (error) {
-      stop();
       if (timeout.aborted)
         throw new Failure("timeout", `${this.subject} did not finish within ${deadline / 1000} s. ${HINT}`);
       if (error instanceof Failure) throw error;
       throw new Failure("other", `${this.subject} could not be started (${codeOf(error)}).`);
-    } finally {
-      this.lifetime.removeEventListener("abort", stop);
     }
   }
 }

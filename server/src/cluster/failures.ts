@@ -1,19 +1,10 @@
 import * as v from "valibot";
+import { codeOf, Failure } from "../host/errors";
 import type { Unknown, UnknownReason } from "../kube/discovery/served";
 
 // Every sentence is written here from codes alone. The text of an error, a reply or a plugin can hold credentials.
 
 export const unknown = (reason: UnknownReason, detail: string): Unknown => ({ state: "unknown", reason, detail });
-
-/** An error whose message was written for the user. */
-export class Failure extends Error {
-  constructor(
-    readonly reason: UnknownReason,
-    detail: string,
-  ) {
-    super(detail);
-  }
-}
 
 export interface Verdict {
   readonly problem: Unknown;
@@ -21,10 +12,6 @@ export interface Verdict {
   readonly retryable: boolean;
   /** Set only by the API server's own 404: it lacks the object, or the whole type. */
   readonly absent?: "object" | "type";
-}
-
-export function codeOf(error: unknown): string {
-  return v.is(v.object({ code: v.string() }), error) ? error.code : "no error code";
 }
 
 const NETWORK_CAUSES: readonly (readonly [RegExp, UnknownReason, string])[] = [

@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
-import { decode } from "../text/decode";
+import { codeOf, Failure } from "../host/errors";
+import type { Files } from "../host/host";
 import { LineIndex } from "../text/lines";
 import { readValues } from "../yaml/values";
-import { codeOf, Failure } from "./failures";
 
 /** A cluster, user or context. Its body is checked only when it is used, so a broken neighbour does no harm. */
 export interface Entry {
@@ -12,6 +11,8 @@ export interface Entry {
   readonly body: unknown;
   /** Of the file that holds it: relative paths start here. */
   readonly directory: string;
+  /** Where the files that it names are read from. */
+  readonly files: Files;
 }
 
 export interface Kubeconfig {
@@ -44,20 +45,21 @@ export function parseShape<Shape extends v.GenericSchema>(shape: Shape, value: u
   throw new Failure("other", key ? `${subject} has no valid \`${key}\`.` : `${subject} is not a mapping.`);
 }
 
-function readIfPresent(path: string): string {
+function readIfPresent(files: Files, path: string): string {
   try {
-    return decode(readFileSync(path));
+    return files.readText(path);
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return "";
     throw new Failure("other", `The kubeconfig ${path} cannot be read (${codeOf(error)}).`);
   }
 }
 
-function parseFile(path: string, text: string) {
+function parseFile(files: Files, path: string, text: string) {
   const subject = `The kubeconfig ${path}`;
   // Every scalar stays text, so that a name or a token made of digits is kept as written.
   const read = readValues(text, "text");
-  if (read.documents) return { ...parseShape(File, read.documents[0] ?? null, subject), directory: dirname(path) };
+  if (read.documents)
+    return { ...parseShape(File, read.documents[0] ?? null, subject), directory: dirname(path), files };
   if (read.offset === undefined)
     throw new Failure("other", `${subject} has a YAML alias or tag that cannot be resolved.`);
   throw new Failure(
@@ -67,27 +69,27 @@ function parseFile(path: string, text: string) {
 }
 
 /** As in kubectl, the first file to set the current context, or to define a name, wins. */
-function merge(files: readonly ReturnType<typeof parseFile>[]): Kubeconfig {
+function merge(parsed: readonly ReturnType<typeof parseFile>[]): Kubeconfig {
   const entries = (key: "cluster" | "user" | "context") => {
     const merged = new Map<string, Entry>();
-    for (const { [`${key}s` as const]: list, directory } of files) {
+    for (const { [`${key}s` as const]: list, directory, files } of parsed) {
       for (const { name, [key]: body } of list) {
-        if (!merged.has(name)) merged.set(name, { name, body: body ?? {}, directory });
+        if (!merged.has(name)) merged.set(name, { name, body: body ?? {}, directory, files });
       }
     }
     return merged;
   };
-  const current = files.map((file) => file["current-context"]).find(Boolean) ?? undefined;
+  const current = parsed.map((file) => file["current-context"]).find(Boolean) ?? undefined;
   return { current, clusters: entries("cluster"), users: entries("user"), contexts: entries("context") };
 }
 
 /** Returns a function that reads the files as they are now, and parses them only when they have changed. */
-export function kubeconfigReader(paths: readonly string[]): () => Kubeconfig {
+export function kubeconfigReader(files: Files, paths: readonly string[]): () => Kubeconfig {
   let last: { texts: string[]; kubeconfig: Kubeconfig } | undefined;
   return () => {
-    const texts = paths.map(readIfPresent);
+    const texts = paths.map((path) => readIfPresent(files, path));
     if (!last?.texts.every((text, index) => text === texts[index])) {
-      last = { texts, kubeconfig: merge(paths.map((path, index) => parseFile(path, texts[index] ?? ""))) };
+      last = { texts, kubeconfig: merge(paths.map((path, index) => parseFile(files, path, texts[index] ?? ""))) };
     }
     return last.kubeconfig;
   };

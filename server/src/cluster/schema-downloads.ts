@@ -1,17 +1,14 @@
-import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isMap, isSeq, parseAllDocuments } from "yaml";
-import { causeOf } from "../host/errors";
-import { writeWhole } from "../host/write";
+import { Failure, FileError } from "../host/errors";
+import type { Host } from "../host/host";
+import { proxyFromEnvironment } from "../host/proxy";
 import { digest } from "./disk-cache";
-import { classifyError, Failure } from "./failures";
-import { httpGet } from "./http";
-import { proxyFromEnvironment } from "./proxy";
+import { classifyError } from "./failures";
 
 const MAX_REDIRECTS = 5;
 
 export interface PullOptions {
-  readonly env?: NodeJS.ProcessEnv;
   /** Milliseconds for each request. */
   readonly deadline?: number;
   readonly maxBytes?: number;
@@ -48,11 +45,15 @@ function httpUrl(text: string, from?: URL): URL {
   return url;
 }
 
-async function download(address: string, options: PullOptions): Promise<string> {
-  const { env = process.env, deadline = 60_000, maxBytes = 32 * 2 ** 20 } = options;
+async function download(host: Host, address: string, options: PullOptions): Promise<string> {
+  const { deadline = 60_000, maxBytes = 32 * 2 ** 20 } = options;
   let url = httpUrl(address);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const { status, headers, body } = await httpGet(url, { deadline, maxBytes, proxy: proxyFromEnvironment(url, env) });
+    const { status, headers, body } = await host.httpGet(url, {
+      deadline,
+      maxBytes,
+      proxy: proxyFromEnvironment(url, host.env),
+    });
     if (status === 200) return body;
     if (status < 300 || status >= 400 || !headers.location)
       throw new Failure("other", `The server answered HTTP ${status}.`);
@@ -61,8 +62,8 @@ async function download(address: string, options: PullOptions): Promise<string> 
   throw new Failure("other", `It redirects more than ${MAX_REDIRECTS} times.`);
 }
 
-async function pull(url: string, path: string, options: PullOptions): Promise<void> {
-  const text = await download(url, options);
+async function pull(host: Host, url: string, options: PullOptions): Promise<void> {
+  const text = await download(host, url, options);
   const documents = parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false });
   if (!documents.some(({ contents, errors }) => errors.length === 0 && isOrListsCrd(contents))) {
     throw new Failure(
@@ -70,27 +71,23 @@ async function pull(url: string, path: string, options: PullOptions): Promise<vo
       "The reply holds no CustomResourceDefinition. Use the address of the raw file, not of a page.",
     );
   }
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    writeWhole(path, text);
-  } catch (error) {
-    throw new Failure("other", `It cannot be saved in ${dirname(path)}: ${causeOf(error)}.`);
-  }
+  const path = pulledPath(url, host.cacheDirectory);
+  host.files.makeDirectory(dirname(path));
+  host.files.write(path, text);
 }
 
 /** Gives a result for each URL, in order. One that fails keeps its earlier download. */
-export async function pullSchemas(
-  urls: readonly string[],
-  cacheDirectory: string,
-  options: PullOptions = {},
-): Promise<Pulled[]> {
+export async function pullSchemas(host: Host, urls: readonly string[], options: PullOptions = {}): Promise<Pulled[]> {
   const results: Pulled[] = [];
   for (const url of urls) {
     try {
-      await pull(url, pulledPath(url, cacheDirectory), options);
+      await pull(host, url, options);
       results.push({ url: printableUrl(url) });
     } catch (error) {
-      results.push({ url: printableUrl(url), error: classifyError(error).problem.detail });
+      results.push({
+        url: printableUrl(url),
+        error: error instanceof FileError ? error.message : classifyError(error).problem.detail,
+      });
     }
   }
   return results;

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
+import type { Clock } from "../host/host";
 import { pathOf } from "../kube/discovery/documents";
 import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { apiVersionOf, gvkOf } from "../kube/gvk";
@@ -7,7 +8,7 @@ import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi
 import { type Api, forEachLimited } from "./api";
 import type { DiskCache } from "./disk-cache";
 import { foreignReply } from "./failures";
-import { type Clock, UNKNOWN_LIFETIME } from "./surroundings";
+import { UNKNOWN_LIFETIME } from "./limits";
 
 const INDEX_PATH = "/openapi/v3";
 // A new CRD reaches OpenAPI most of a second after it reaches discovery.
@@ -95,7 +96,7 @@ export class Schemas {
     // Only the hash is taken from the index, so that credentials go nowhere but the server.
     const hash = /[?&]hash=(\w+)/.exec(listed.serverRelativeURL)?.[1];
     if (hash && hash === this.sources.get(apiVersion)?.hash) return undefined;
-    const stored = hash && (await this.disk.read(apiVersion, hash));
+    const stored = hash && this.disk.read(apiVersion, hash);
     if (stored) {
       this.keep(apiVersion, hash, stored);
       return undefined;
@@ -108,7 +109,7 @@ export class Schemas {
     if (!v.is(Document, answer.json)) return foreignReply(INDEX_PATH + path);
     const definitions = answer.json.components?.schemas ?? {};
     this.keep(apiVersion, moved ? undefined : hash, definitions);
-    if (hash && !moved) await this.disk.write(apiVersion, hash, definitions);
+    if (hash && !moved) this.disk.write(apiVersion, hash, definitions);
     return undefined;
   }
 

@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import * as v from "valibot";
-import { decode } from "../text/decode";
-import { codeOf, Failure } from "./failures";
+import { codeOf, Failure } from "../host/errors";
 import { type Entry, type Kubeconfig, parseShape } from "./kubeconfig";
 
 /** Everything that tells one cluster from another, and so the key of what is cached about it. */
@@ -103,7 +101,7 @@ function find(entries: ReadonlyMap<string, Entry>, what: string, name: string): 
 /** The error names the key and not the path, because people paste the credential itself there by mistake. */
 function readNamedFile<Key extends string>(entry: Entry, fields: Record<Key, string>, key: Key): string | undefined {
   try {
-    return fields[key] ? decode(readFileSync(resolve(entry.directory, fields[key]))) : undefined;
+    return fields[key] ? entry.files.readText(resolve(entry.directory, fields[key])) : undefined;
   } catch (error) {
     throw new Failure(
       "other",

@@ -1,8 +1,9 @@
 import type { FileAnalysis } from "../project/analysis";
-import type { Workspace } from "../project/project";
+import type { Workspace } from "../project/workspace";
 import { applyEdits } from "../text/edit";
 import type { Finding } from "../text/finding";
 import { safeEdits } from "../text/safe-edits";
+import { analyze } from "./check/file";
 
 // One fix can uncover another, or stand in its way.
 const MOST_PASSES = 10;
@@ -22,7 +23,7 @@ export function fixAll(workspace: Workspace, original: FileAnalysis): { text: st
     const { edits, fixed } = safeEdits(findings);
     if (fixed === 0) return undefined;
     workspace.setText(path, applyEdits(from.analysis.text, edits));
-    const analysis = workspace.analyze(path).result;
+    const analysis = analyze(workspace, path).result;
     return analysis && { analysis, fixed: from.fixed + fixed };
   }
 

@@ -7,6 +7,8 @@ import {
   POLICY_KIND,
 } from "../kube/ownership/label-guard";
 import { UserError } from "../project/files";
+import { guardAvailability, guardManifests, type KroIdentity, POLICY_KIND } from "../kube/ownership/label-guard";
+import { UserError } from "../text/user-error";
 
 const HEADER = `# Lets only kro put its ownership labels on an object, so that it does not prune what an operator copied them to.
 # Check that the condition \`not-kro\` names kro: otherwise kro's own labels are stripped, and it stops pruning.

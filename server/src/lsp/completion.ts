@@ -1,12 +1,10 @@
 import * as lsp from "vscode-languageserver/node";
-import { complete, completeNewDocument, namesKind } from "../ide/completion";
-import type { Completion, CompletionKind, Offered } from "../ide/completion/item";
-import { loadDescriptions } from "../kube/schema/bundled";
+import { editor } from "../api";
 import { toEdits, toRange } from "./convert";
 import { cursorOf } from "./ide-files";
 import type { Session } from "./session";
 
-const KINDS: Record<CompletionKind, lsp.CompletionItemKind> = {
+const KINDS: Record<editor.CompletionKind, lsp.CompletionItemKind> = {
   resource: lsp.CompletionItemKind.Class,
   variable: lsp.CompletionItemKind.Variable,
   field: lsp.CompletionItemKind.Field,
@@ -25,20 +23,21 @@ const NEXT = {
 
 export function registerCompletion(session: Session, client: () => lsp.InitializeParams | undefined): void {
   const { connection, workspace } = session;
-  let latest = { id: 0, items: [] as readonly Completion[] };
+  let latest = { id: 0, items: [] as readonly editor.Completion[] };
 
-  async function offer(params: lsp.CompletionParams): Promise<Offered | undefined> {
+  async function offer(params: lsp.CompletionParams) {
     const { uri } = params.textDocument;
     const path = session.pathOf(uri);
     const document = session.documents.get(uri);
     if (!document || !session.settingsFor(path).enable) return undefined;
-    const [text, offset] = [document.getText(), document.offsetAt(params.position)];
-    const skeleton = document.languageId.startsWith("yaml") ? completeNewDocument(text, offset) : undefined;
-    if (skeleton) return skeleton;
-    const wantsKinds = namesKind(text, offset) && cursorOf(session, params)?.file.manifests.rgds.length;
-    const localKinds = wantsKinds ? await workspace.localKinds(path) : [];
-    const cursor = cursorOf(session, params);
-    return cursor && complete(cursor.file, cursor.offset, { trigger: params.context?.triggerCharacter, localKinds });
+    return editor.completions(workspace, {
+      path,
+      text: document.getText(),
+      offset: document.offsetAt(params.position),
+      isYaml: document.languageId.startsWith("yaml"),
+      trigger: params.context?.triggerCharacter,
+      cursor: () => cursorOf(session, params),
+    });
   }
 
   connection.onCompletion(async (params) => {
@@ -70,7 +69,7 @@ export function registerCompletion(session: Session, client: () => lsp.Initializ
   connection.onCompletionResolve(async (item) => {
     const document = item.data?.list === latest.id ? latest.items[item.data.index]?.documentation : undefined;
     if (!document) return item;
-    await loadDescriptions();
+    await editor.loadDescriptions();
     return { ...item, documentation: { kind: lsp.MarkupKind.Markdown, value: document() } };
   });
 }

@@ -1,9 +1,6 @@
 import * as lsp from "vscode-languageserver/node";
-import { rulePageUrl } from "../features/explain";
-import type { TextEdit } from "../text/edit";
-import type { Finding, Place } from "../text/finding";
-import { LineIndex } from "../text/lines";
-import type { Range } from "../text/range";
+import type { Finding, Place, Range, TextEdit } from "../api";
+import { LineIndex, rulePageUrl } from "../api";
 import type { Session } from "./session";
 
 export const SOURCE = "kro-analyzer";
@@ -46,7 +43,7 @@ export function toDiagnostic(session: Session, uri: string, finding: Finding): l
     range: toLocation(session, uri, { range }).range,
     severity: SEVERITIES[severity],
     code: rule,
-    codeDescription: { href: rulePageUrl(rule) },
+    codeDescription: { href: rulePageUrl(session.host, rule) },
     source: SOURCE,
     message,
     relatedInformation: related.map((each) => ({ location: toLocation(session, uri, each), message: each.message })),

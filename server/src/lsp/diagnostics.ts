@@ -1,9 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Diagnostic, DiagnosticSeverity, MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { CONFIGURATION_FILE, isConfigurationFile } from "../project/configuration";
-import { INTERNAL_ERROR } from "../rules/engine/run";
-import { emptyAt } from "../text/range";
+import { CONFIGURATION_FILE, emptyAt, INTERNAL_ERROR, isConfigurationFile } from "../api";
 import { SOURCE, toDiagnostic, toRange } from "./convert";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
 import type { Session } from "./session";

@@ -1,13 +1,5 @@
 import * as lsp from "vscode-languageserver/node";
-import { signatureText } from "../ide/calls";
-import { TRIGGERS } from "../ide/completion";
-import { RGD_SNIPPET } from "../ide/completion/snippets";
-import { hover } from "../ide/hover";
-import { prose } from "../ide/markdown";
-import { picturesOf, traitsOf } from "../ide/picture";
-import { signatureHelp } from "../ide/signature-help";
-import { TOKEN_TYPES } from "../ide/tokens";
-import { loadDescriptions } from "../kube/schema/bundled";
+import { editor } from "../api";
 import { registerCompletion } from "./completion";
 import { toLocation, toRange } from "./convert";
 import { cursorOf, openFile } from "./ide-files";
@@ -18,7 +10,7 @@ import type { Session } from "./session";
 import { registerSymbols } from "./symbols";
 
 export const IDE_CAPABILITIES: lsp.ServerCapabilities = {
-  completionProvider: { triggerCharacters: TRIGGERS, resolveProvider: true },
+  completionProvider: { triggerCharacters: editor.TRIGGERS, resolveProvider: true },
   hoverProvider: true,
   signatureHelpProvider: { triggerCharacters: ["(", ","] },
   definitionProvider: true,
@@ -30,7 +22,7 @@ export const IDE_CAPABILITIES: lsp.ServerCapabilities = {
   semanticTokensProvider: {
     // Otherwise it would stand in for TypeScript's own.
     documentSelector: [{ language: "yaml" }, { language: "json" }],
-    legend: { tokenTypes: TOKEN_TYPES, tokenModifiers: [] },
+    legend: { tokenTypes: editor.TOKEN_TYPES, tokenModifiers: [] },
     full: true,
   },
 };
@@ -45,32 +37,30 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
   registerSymbols(session);
 
   connection.onHover(async (params) => {
-    if (openFile(session, params.textDocument.uri)) await loadDescriptions();
+    if (openFile(session, params.textDocument.uri)) await editor.loadDescriptions();
     const cursor = cursorOf(session, params);
-    const found = cursor && hover(cursor.file, cursor.offset);
+    const found = cursor && editor.hover(cursor.file, cursor.offset);
     return found ? { range: toRange(cursor.document, found.range), contents: markdown(found.markdown) } : null;
   });
 
   connection.onSignatureHelp((params) => {
     const cursor = cursorOf(session, params);
-    const help = cursor && signatureHelp(cursor.file, cursor.offset);
+    const help = cursor && editor.signatures(cursor.file, cursor.offset);
     if (!help) return null;
-    const signatures = help.signatures.map((signature): lsp.SignatureInformation => {
-      let start = signature.opening.length;
-      const parameters = signature.parameters.map(({ length }): lsp.ParameterInformation => {
-        const label: [number, number] = [start, start + length];
-        start += length + ", ".length;
-        return { label };
-      });
-      return { label: signatureText(signature), documentation: markdown(prose(signature.doc)), parameters };
-    });
+    const signatures = help.signatures.map(
+      (each): lsp.SignatureInformation => ({
+        label: each.label,
+        documentation: markdown(each.markdown),
+        parameters: each.parameters.map(({ start, end }) => ({ label: [start, end] })),
+      }),
+    );
     return { signatures, activeSignature: help.active, activeParameter: help.argument };
   });
 
-  connection.onRequest(STARTER, () => RGD_SNIPPET);
+  connection.onRequest(STARTER, () => editor.RGD_SNIPPET);
   connection.onRequest(GRAPHS, ({ uri = "" }: Scope): GraphView[] => {
     const analysis = session.analysisOf(uri);
-    return (analysis ? picturesOf(analysis) : []).map(({ name, nodes }) => ({
+    return (analysis ? editor.picturesOf(analysis) : []).map(({ name, nodes }) => ({
       name,
       nodes: nodes.map((node) => {
         const { id, kind, conditions, errors, needs, place } = node;
@@ -80,7 +70,7 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
           conditions,
           errors,
           needs,
-          traits: traitsOf(node),
+          traits: editor.traitsOf(node),
           location: toLocation(session, uri, place),
         };
       }),

@@ -1,9 +1,5 @@
-import { join } from "node:path";
-import type { Connection } from "../cluster/clusters";
-import { OFFLINE } from "../cluster/connection";
-import { fieldOf } from "../kube/ownership/managed-fields";
-import { CONFIGURATION_FILE } from "../project/configuration";
-import { cacheDirectory, UserError } from "../project/files";
+import type { ClusterConnection } from "../api";
+import { freshView, guardFile, guardVersion, inspectInstance, instancesOf, UserError } from "../api";
 import {
   GUARD_VERSION,
   INSPECT,
@@ -27,9 +23,8 @@ export function registerLiveRequests(session: Session): void {
   connection.onRequest(WRITE_GUARD, (request: Scope & { users: string[] }) => answer(writeGuard(session, request)));
 }
 
-function clusterOf(session: Session, { uri }: Scope): Connection {
-  const path = uri ? session.pathOf(uri) : join(session.folders[0] ?? cacheDirectory(), CONFIGURATION_FILE);
-  const cluster = session.clusterFor(path);
+function clusterOf(session: Session, scope: Scope): ClusterConnection {
+  const cluster = session.clusterFor(session.pathIn(scope));
   if (cluster) return cluster;
   throw new UserError(
     session.trusted
@@ -38,33 +33,17 @@ function clusterOf(session: Session, { uri }: Scope): Connection {
   );
 }
 
-/** Asked anew, because the user may have only just applied the RGD or turned the API on. */
-async function freshView(cluster: Connection) {
-  await cluster.refresh();
-  const view = cluster.view();
-  if (!view) throw new UserError(OFFLINE.detail);
-  return view;
-}
-
 async function listInstances(session: Session, scope: Scope): Promise<Instances> {
   const rgds = (scope.uri && session.analysisOf(scope.uri)?.manifests?.rgds) || [];
   const gvks = rgds.flatMap(({ source }) => source.gvk ?? []);
   if (gvks.length === 0) throw new UserError("Open the RGD whose instance you want to inspect.");
   const cluster = clusterOf(session, scope);
   await freshView(cluster);
-  const { instancesOf } = await import("../features/inspect/inspect");
-  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
-  const instances = (await instancesOf(cluster, gvks)).map(({ gvk, object }) => ({
-    gvk,
-    name: object.metadata.name,
-    namespace: text(object.metadata.namespace),
-    state: text(fieldOf(object, "status", "state")),
-  }));
+  const instances = await instancesOf(cluster, gvks);
   return { context: cluster.status().context, instances };
 }
 
 async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
-  const { inspectInstance } = await import("../features/inspect/inspect");
   const cluster = clusterOf(session, { uri });
   const { analysis, sides, summary } = await inspectInstance(session.workspace, cluster, session.pathOf(uri), instance);
   if (session.documents.get(uri)?.getText() !== analysis.text)
@@ -75,11 +54,9 @@ async function inspect(session: Session, uri: string, instance: Instance): Promi
 }
 
 async function versionForGuard(session: Session, scope: Scope): Promise<{ version: string }> {
-  const { guardVersion } = await import("../features/label-guard");
   return { version: guardVersion(await freshView(clusterOf(session, scope))) };
 }
 
 async function writeGuard(session: Session, request: Scope & { users: string[] }): Promise<{ text: string }> {
-  const { guardFile } = await import("../features/label-guard");
   return { text: guardFile(await freshView(clusterOf(session, request)), { users: request.users, groups: [] }) };
 }

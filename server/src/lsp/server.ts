@@ -9,8 +9,7 @@ import {
   TextDocumentSyncKind,
   WatchKind,
 } from "vscode-languageserver/node";
-import { version } from "../features/explain";
-import { tuneEngine } from "../host/v8-flags";
+import { tuneEngine, version } from "../api";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";

@@ -2,19 +2,26 @@ import { dirname, join, resolve } from "node:path";
 import { type Connection, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { type Connection as ClusterConnection, Clusters } from "../cluster/clusters";
-import { tuneEngine } from "../host/v8-flags";
-import { type FileAnalysis, kindsIn } from "../project/analysis";
-import { cacheDirectory, isScript, isWithin } from "../project/files";
-import type { Options } from "../project/options";
-import { Workspace } from "../project/project";
-import type { Finding } from "../text/finding";
+import type { ClusterConnection, FileAnalysis, Finding, Options } from "../api";
+import {
+  analyze,
+  Clusters,
+  CONFIGURATION_FILE,
+  isScript,
+  isWithin,
+  kindsIn,
+  nodeHost,
+  tuneEngine,
+  Workspace,
+} from "../api";
+import type { Scope } from "./protocol";
 import { readSettings, SECTION, type Settings } from "./settings";
 
 /** One editor's state, which every feature of the server shares. */
 export class Session {
   readonly documents = new TextDocuments(TextDocument);
-  readonly workspace = new Workspace((path) => this.optionsFor(path));
+  readonly host = nodeHost((message) => this.connection.console.warn(message));
+  readonly workspace = new Workspace(this.host, (path) => this.optionsFor(path));
   trusted = true;
   /** The commands of our own client, which a code action may name. */
   clientCommands: readonly string[] = [];
@@ -37,9 +44,15 @@ export class Session {
     if (parsed.scheme === "file") return parsed.fsPath;
     const extension = this.documents.get(uri)?.languageId.startsWith("typescript") ? "ts" : "yaml";
     const path =
-      this.untitled.get(uri) ?? join(this.folders[0] ?? cacheDirectory(), `<${encodeURIComponent(uri)}>.${extension}`);
+      this.untitled.get(uri) ??
+      join(this.folders[0] ?? this.host.cacheDirectory, `<${encodeURIComponent(uri)}>.${extension}`);
     this.untitled.set(uri, path);
     return path;
+  }
+
+  /** The file that a request is about. Without a document, any file of the first folder will do. */
+  pathIn({ uri }: Scope): string {
+    return uri ? this.pathOf(uri) : join(this.folders[0] ?? this.host.cacheDirectory, CONFIGURATION_FILE);
   }
 
   uriOf(path: string): string {
@@ -77,12 +90,7 @@ export class Session {
     if (this.clusterAccess?.kubeconfig !== kubeconfig) {
       this.dispose();
       const onChange = () => this.invalidate();
-      const clusters = new Clusters({
-        env: process.env,
-        cacheDirectory: cacheDirectory(),
-        kubeconfig: kubeconfig || undefined,
-        onChange,
-      });
+      const clusters = new Clusters(this.host, { kubeconfig: kubeconfig || undefined, onChange });
       clusters.watch();
       this.clusterAccess = { clusters, kubeconfig };
     }
@@ -112,7 +120,7 @@ export class Session {
     if (this.analyses.has(uri)) return this.analyses.get(uri);
     const path = this.pathOf(uri);
     if (!this.documents.get(uri) || !this.settingsFor(path).enable) return undefined;
-    const { result, pending } = this.workspace.analyze(path);
+    const { result, pending } = analyze(this.workspace, path);
     // Beside the TypeScript compiler, a larger heap hardly shows.
     if (result && isScript(path)) tuneEngine("time");
     void pending?.then(() => this.invalidate());

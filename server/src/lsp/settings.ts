@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { VERSION_PATTERN } from "../kro/releases";
+import { VERSION_PATTERN } from "../api";
 
 const text = v.fallback(v.string(), "");
 const texts = v.fallback(v.array(v.string()), () => []);

@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
-import { readText, UserError } from "../project/files";
-import { Refusal } from "../terraform/refusal";
+import { importTerraform, surveyTerraform, UserError } from "../api";
 import type { Session } from "./session";
 import {
   type Answer,
@@ -13,28 +12,26 @@ import {
 
 export function registerTerraformRequests(session: Session): void {
   session.connection.onRequest(SURVEY_TERRAFORM, ({ state }: { state: string }) =>
-    answer(survey(session.pathOf(state))),
+    answer(survey(session, session.pathOf(state))),
   );
   session.connection.onRequest(IMPORT_TERRAFORM, (request: ImportRequest) => answer(runImport(session, request)));
 }
 
 export const answer = <Result>(work: Promise<Result>): Promise<Answer<Result>> =>
   work.catch((error) => {
-    if (error instanceof Refusal || error instanceof UserError) return { refusal: error.message };
+    if (error instanceof UserError) return { refusal: error.message };
     throw error;
   });
 
-async function survey(state: string): Promise<Survey> {
-  const { surveyTerraform } = await import("../features/import/terraform");
-  return surveyTerraform(state);
+async function survey(session: Session, state: string): Promise<Survey> {
+  return surveyTerraform(session.host, state);
 }
 
 async function runImport(session: Session, { kind, except, ...uris }: ImportRequest): Promise<ImportDone> {
-  const { importTerraform } = await import("../features/import/terraform");
   const [state, out] = [session.pathOf(uris.state), session.pathOf(uris.out)];
   const options = { out, kind, except, config: uris.config && session.pathOf(uris.config) };
   const from = session.folderOf(out) ?? dirname(state);
-  const result = await importTerraform(session.workspace, readText(state), options, from);
+  const result = await importTerraform(session.workspace, session.host.files.readText(state), options, from);
   session.invalidate();
   return { ...result, rgd: session.uriOf(result.rgd) };
 }

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
+import { shownPath } from "../host/paths";
 import { INTERNAL_ERROR } from "../rules/engine/run";
 import type { Finding } from "../text/finding";
 import { lineEnd, lineStart } from "../text/lines";
 import { contains } from "../text/range";
+import { UserError } from "../text/user-error";
 import type { FileAnalysis } from "./analysis";
-import { shownPath, UserError } from "./files";
 
 const FORMAT = "kro-analyzer-baseline";
 

@@ -1,4 +1,6 @@
 import type { Environment } from "../cel/environment";
+import type { Host } from "../host/host";
+import { isScript } from "../host/paths";
 import { environmentOf } from "../kro/library";
 import { analyzeCompositions, type Source } from "../rules/engine/analyze-composition";
 import type { Inputs } from "../rules/rule";
@@ -6,29 +8,32 @@ import type { Interpreter } from "../typekro/interpret";
 import type { Interpretation } from "../typekro/lowering/output/model";
 import type { FileAnalysis } from "./analysis";
 import type { Documents } from "./documents";
-import { entryType, isScript } from "./files";
 import type { FolderIndex } from "./folder-index";
 import { ImportIndex } from "./import-index";
-import type { Lacks } from "./pending-loads";
+import type { PendingLoads } from "./pending-loads";
 import { affectsResolution, ScriptResolver } from "./script-resolver";
 
 /** Checks scripts: a composition on its own, and a helper through the compositions that reach it. */
 export class Compositions {
   private readonly read = (path: string) => this.documents.text(path);
-  private readonly resolver = new ScriptResolver(this.read);
-  private readonly imports = new ImportIndex(this.read, this.resolver);
+  private readonly resolver: ScriptResolver;
+  private readonly imports: ImportIndex;
   private readonly results = new Map<string, { environment: Environment; interpretation: Interpretation }>();
   private readonly existing = new Set<string>();
   private interpreter: Interpreter | undefined;
   private loading: Promise<void> | undefined;
 
   constructor(
+    private readonly host: Host,
     private readonly documents: Documents,
-    private readonly lacks: Lacks,
-  ) {}
+    private readonly loads: PendingLoads,
+  ) {
+    this.resolver = new ScriptResolver(host.files, this.read);
+    this.imports = new ImportIndex(host.clock, this.read, this.resolver);
+  }
 
   changed(path: string): void {
-    const exists = isScript(path) && entryType(path) === "file";
+    const exists = isScript(path) && this.host.files.typeOf(path) === "file";
     // An edit changes only what reads the file. A file that comes or goes may change where any import leads.
     if (exists && this.existing.has(path)) {
       for (const user of this.results.keys()) if (this.imports.reach(user).files.has(path)) this.results.delete(user);
@@ -43,13 +48,13 @@ export class Compositions {
 
   /** Nothing for a script that no composition reaches, or while what it takes is still being loaded. */
   analyze(path: string, folder: FolderIndex, inputs: () => Inputs): FileAnalysis | undefined {
-    if (!this.imports.isReady(folder)) this.lacks.add(folder.root, () => this.imports.scan(folder));
+    if (!this.imports.isReady(folder)) this.loads.add(folder.root, () => this.imports.scan(folder));
     const users = this.imports.usersOf(path);
     const text = users.length > 0 ? this.read(path) : undefined;
     if (text === undefined) return undefined;
     const { interpreter } = this;
     if (!interpreter) {
-      this.lacks.add(this, () => this.load());
+      this.loads.add(this, () => this.load());
       return undefined;
     }
     const given = inputs();

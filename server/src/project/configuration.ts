@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import * as v from "valibot";
+import { ancestors, shownPath } from "../host/paths";
 import type { Range } from "../text/range";
 import { parseYaml } from "../yaml/parse";
 import { headOf, isNull, type Node, toPlain } from "../yaml/tree";
 import { ConfigurationFile, type ConfigurationValues, validKeys } from "./configuration-schema";
-import { ancestors, shownPath } from "./files";
 import { locateIssue } from "./shape-issues";
 
 export const CONFIGURATION_FILE = "kro-analyzer.yaml";

@@ -1,5 +1,6 @@
 import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { ancestors, isScript } from "../host/paths";
 import { instanceKind } from "../kro/model/instance-kind";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { Rgd } from "../kro/read/rgd";
@@ -10,9 +11,8 @@ import { type Catalog, definitionIn, type KindDefinition, type KindLookup } from
 import { toPlain } from "../yaml/tree";
 import { type Crds, readCrds } from "./crd-file";
 import type { Documents } from "./documents";
-import { ancestors, isScript } from "./files";
 import type { Candidate, FolderIndex } from "./folder-index";
-import type { Lacks } from "./pending-loads";
+import type { PendingLoads } from "./pending-loads";
 
 /** Where one file's kinds come from, the most authoritative first. */
 export interface KindSources {
@@ -40,7 +40,7 @@ export class Definitions {
 
   constructor(
     private readonly documents: Documents,
-    private readonly lacks: Lacks,
+    private readonly loads: PendingLoads,
     private readonly typed: (rgd: Rgd, path: string) => TypedRgd,
   ) {}
 
@@ -98,7 +98,8 @@ export class Definitions {
       return { ...choose(locals, gvk), unparsed, localVersions: [...new Set(locals.map((each) => each.gvk.version))] };
     };
     // Standard input is in no index, and may hold both an RGD and its instances.
-    let found = among([{ path: from, rgds: !isScript(from), crds: false }]);
+    const crds = indexes.some((index) => index.candidate(from, gvk.group).crds);
+    let found = among([{ path: from, rgds: !isScript(from), crds }]);
     const ready = this.scanned(indexes);
     const question = `${wanted} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
     for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
@@ -124,13 +125,13 @@ export class Definitions {
   }
 
   private scanned(indexes: readonly FolderIndex[]): FolderIndex[] {
-    for (const index of indexes) if (!index.ready) this.lacks.add(index, () => index.scan());
+    for (const index of indexes) if (!index.ready) this.loads.add(index, () => index.scan());
     return indexes.filter(({ ready }) => ready);
   }
 
   private rgdsOf({ path, rgds: mayHold }: Candidate): readonly Rgd[] {
     const rgds = mayHold ? (this.rgdFiles.get(path) ?? this.documents.parsedRgds(path)) : [];
-    if (!rgds) this.lacks.add(path, () => void this.rgdFiles.set(path, this.documents.manifests(path).rgds));
+    if (!rgds) this.loads.add(path, () => void this.rgdFiles.set(path, this.documents.manifests(path).rgds));
     return rgds ?? [];
   }
 
@@ -153,7 +154,7 @@ export class Definitions {
   private crdsIn({ path, crds: mayHold }: Candidate, { group, kind }: Gvk): Local[] {
     const definitions = mayHold ? this.crds.get(path)?.get(kind)?.definitions : [];
     if (!definitions) {
-      this.lacks.add(`${kind} ${path}`, () => {
+      this.loads.add(`${kind} ${path}`, () => {
         const read = readCrds(this.documents.text(path) ?? "", path, kind);
         this.crds.set(path, (this.crds.get(path) ?? new Map()).set(kind, read));
       });

@@ -1,5 +1,5 @@
+import type { Files } from "../host/host";
 import { type ManifestFile, readManifests } from "../kro/read/file";
-import { readIfPresent } from "./files";
 import { affectsRoles, Roles } from "./roles";
 
 /** How much text may stay parsed. A tree takes some twenty times its text's memory. */
@@ -11,10 +11,19 @@ export class Documents {
   /** Least recently used first. */
   private readonly parsed = new Map<string, ManifestFile>();
   private parsedText = 0;
-  private readonly roles = new Roles();
+  private readonly roles: Roles;
+
+  constructor(private readonly files: Files) {
+    this.roles = new Roles(files);
+  }
 
   text(path: string): string | undefined {
-    return this.opened.get(path) ?? this.parsed.get(path)?.yaml.text ?? readIfPresent(path);
+    return this.opened.get(path) ?? this.parsed.get(path)?.yaml.text ?? this.files.readIfPresent(path);
+  }
+
+  /** Throws the reason if there is none. */
+  requireText(path: string): string {
+    return this.text(path) ?? this.files.readText(path);
   }
 
   isOpen(path: string): boolean {

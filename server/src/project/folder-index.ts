@@ -1,13 +1,16 @@
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { RGD_KIND } from "../kro/read/rgd";
+import type { FileError } from "../host/errors";
+import type { Host } from "../host/host";
+import { ancestors, isScript, isWithin } from "../host/paths";
+import { RGD_KIND } from "../kro/read/model";
 import type { Gvk } from "../kube/gvk";
 import { definedKinds } from "./defined-kinds";
-import { ancestors, entryType, type FileError, isScript, isWithin } from "./files";
 import { SourceTree } from "./source-tree";
 
-/** What a file may define, from a glance at its text. It errs towards too much; parsing decides. */
-interface Glance {
+/** What a file may define, from a quick search of its text. It errs towards too much; parsing decides. */
+interface Summary {
   readonly rgds: boolean;
   readonly crds: boolean;
   readonly kinds: ReadonlySet<string>;
@@ -28,7 +31,7 @@ export function valuesOfKey(text: string, key: "kind" | "group" | "apiVersion"):
   return new Set(Array.from(values, (value) => structuredClone(value)));
 }
 
-function glance(text: string): Glance | undefined {
+function summarize(text: string): Summary | undefined {
   if (!text.includes(RGD_KIND) && !text.includes("CustomResourceDefinition")) return undefined;
   const kinds = valuesOfKey(text, "kind");
   const [rgds, crds] = [kinds.has(RGD_KIND), kinds.has("CustomResourceDefinition")];
@@ -43,27 +46,30 @@ const SLICE = 15;
 /** The source files under one folder, or one file alone, and which of them may define a kind. */
 export class FolderIndex {
   readonly files = new Set<string>();
-  private readonly glances = new Map<string, Glance>();
+  private readonly summaries = new Map<string, Summary>();
   /** By a kind in lower case and a folder: the files at any depth below it that name the kind. */
   private readonly byKind = new Map<string, Set<string>>();
+  /** Every folder that has held one of the files. */
+  private readonly folders = new Set<string>();
   private readonly tree: SourceTree;
   /** The folders that could not be read. */
   readonly unread: FileError[] = [];
-  private readonly defined = new WeakMap<Glance, readonly Gvk[]>();
+  private readonly defined = new WeakMap<Summary, readonly Gvk[]>();
   private scanning: Promise<void> | undefined;
   ready = false;
 
   constructor(
+    private readonly host: Host,
     readonly root: string,
     private readonly read: (path: string) => string | undefined,
     /** Whether files that git ignores count too. */
     withIgnored: boolean,
   ) {
-    this.tree = new SourceTree(root, withIgnored);
+    this.tree = new SourceTree(host.files, root, withIgnored);
   }
 
   get definesNothing(): boolean {
-    return this.glances.size === 0;
+    return this.summaries.size === 0;
   }
 
   scan(): Promise<void> {
@@ -72,14 +78,14 @@ export class FolderIndex {
   }
 
   private async scanAll(): Promise<void> {
-    const paths = entryType(this.root) === "directory" ? this.tree.walk() : [this.root];
-    let sliceStart = performance.now();
+    const paths = this.host.files.typeOf(this.root) === "directory" ? this.tree.walk() : [this.root];
+    let sliceStart = this.host.clock.now();
     for (const path of paths) {
       if (typeof path === "string") this.update(path);
       else this.unread.push(path);
-      if (performance.now() - sliceStart < SLICE) continue;
-      await setImmediate();
-      sliceStart = performance.now();
+      if (this.host.clock.now() - sliceStart < SLICE) continue;
+      await this.host.clock.nextTurn();
+      sliceStart = this.host.clock.now();
     }
     this.ready = true;
   }
@@ -88,20 +94,29 @@ export class FolderIndex {
     return this.tree.holds(path);
   }
 
+  /** The files that are or were in a folder. For any other path it answers at once. */
+  filesIn(folder: string): string[] {
+    const known = this.folders.has(folder) ? [...this.files].filter((file) => isWithin(folder, file)) : [];
+    const isNew =
+      !this.folders.has(folder) && this.host.files.typeOf(folder) === "directory" && this.tree.holds(folder, true);
+    return isNew ? [...this.tree.walk(folder)].filter((each) => typeof each === "string") : known;
+  }
+
   update(path: string): void {
+    for (let folder = dirname(path); !this.folders.has(folder); folder = dirname(folder)) this.folders.add(folder);
     for (const key of this.keysOf(path)) this.byKind.get(key)?.delete(path);
-    this.glances.delete(path);
+    this.summaries.delete(path);
     const text = isScript(path) ? undefined : this.read(path);
-    if (text !== undefined || entryType(path)) this.files.add(path);
+    if (text !== undefined || this.host.files.typeOf(path)) this.files.add(path);
     else this.files.delete(path);
-    const found = text && glance(text);
+    const found = text && summarize(text);
     if (!found) return;
-    this.glances.set(path, found);
+    this.summaries.set(path, found);
     for (const key of this.keysOf(path)) this.byKind.set(key, (this.byKind.get(key) ?? new Set<string>()).add(path));
   }
 
   private keysOf(path: string): string[] {
-    const kinds = [...(this.glances.get(path)?.kinds ?? [])];
+    const kinds = [...(this.summaries.get(path)?.kinds ?? [])];
     const folders = kinds.length > 0 ? [...ancestors(dirname(path))].filter((each) => isWithin(this.root, each)) : [];
     return kinds.flatMap((kind) => [this.root, ...folders].map((folder) => keyOf(kind, folder)));
   }
@@ -109,12 +124,15 @@ export class FolderIndex {
   /** The files below `folder` that may define a kind, in any letter case. Without a group, in any group. */
   *candidates({ group, kind }: { group?: string; kind: string }, folder = this.root): Generator<Candidate> {
     for (const path of this.byKind.get(keyOf(kind, isWithin(folder, this.root) ? this.root : folder)) ?? []) {
-      const found = this.glances.get(path);
-      const named = group === undefined || (found?.groups.has(group) ?? false);
-      const rgds = !!found?.rgds && (named || group === "kro.run");
-      const crds = !!found?.crds && named;
-      if (rgds || crds) yield { path, rgds, crds };
+      const candidate = this.candidate(path, group);
+      if (candidate.rgds || candidate.crds) yield candidate;
     }
+  }
+
+  candidate(path: string, group: string | undefined): Candidate {
+    const found = this.summaries.get(path);
+    const named = group === undefined || (found?.groups.has(group) ?? false);
+    return { path, rgds: !!found?.rgds && (named || group === "kro.run"), crds: !!found?.crds && named };
   }
 
   /** Whether an RGD may define a kind of this name. */
@@ -126,16 +144,16 @@ export class FolderIndex {
   /** Every kind that the files define. A file is parsed for this once, until it changes. */
   async kinds(): Promise<Gvk[]> {
     await this.scan();
-    for (const [path, found] of [...this.glances]) {
+    for (const [path, found] of [...this.summaries]) {
       if (this.defined.has(found)) continue;
       this.defined.set(found, structuredClone(definedKinds(this.read(path) ?? "")));
-      await setImmediate();
+      await this.host.clock.nextTurn();
     }
-    return [...this.glances.values()].flatMap((found) => this.defined.get(found) ?? []);
+    return [...this.summaries.values()].flatMap((found) => this.defined.get(found) ?? []);
   }
 
   /** The files that may hold RGDs. */
   rgdFiles(): string[] {
-    return [...this.glances].filter(([, { rgds }]) => rgds).map(([path]) => path);
+    return [...this.summaries].filter(([, { rgds }]) => rgds).map(([path]) => path);
   }
 }

@@ -1,8 +1,9 @@
 import { closest } from "fastest-levenshtein";
+import type { Files } from "../host/host";
+import { isSourceFile } from "../host/paths";
 import { readManifests } from "../kro/read/file";
 import type { Rgd } from "../kro/read/rgd";
 import { textAt } from "../yaml/tree";
-import { isSourceFile, readIfPresent } from "./files";
 
 /** The RGDs of a repository as they were at one commit. */
 export class History {
@@ -15,8 +16,9 @@ export class History {
   constructor(
     readonly ref: string,
     private readonly texts: ReadonlyMap<string, string>,
+    files: Files,
   ) {
-    for (const path of texts.keys()) this.current.set(path, readIfPresent(path) ?? "");
+    for (const path of texts.keys()) this.current.set(path, files.readIfPresent(path) ?? "");
     this.changed = [...texts.keys()].filter((path) => this.current.get(path) !== texts.get(path));
   }
 

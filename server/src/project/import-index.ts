@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
-import { isScript } from "./files";
+import type { Clock } from "../host/host";
+import { isScript } from "../host/paths";
 import type { FolderIndex } from "./folder-index";
 import type { ScriptResolver } from "./script-resolver";
 
-/** What a script may import, from a glance at its text. It errs towards too much; parsing decides. */
-interface Glance {
+/** What a script may import, from a quick search of its text. It errs towards too much; parsing decides. */
+interface Summary {
   readonly specifiers: readonly string[];
 }
 
@@ -12,18 +12,19 @@ interface Glance {
 const SUSPECT = /\bfrom\s*["']typekro["'/]|\b(kubernetesComposition|toResourceGraph)\b/;
 const SPECIFIER = /\bfrom\s*["']([^"'\n]+)["']/g;
 
-/** Scripts glanced at between turns for other work. */
+/** Scripts summarized between turns for other work. */
 const SLICE = 200;
 
 /** Who imports whom, so that a helper can be checked through the compositions that use it. */
 export class ImportIndex {
-  private readonly glances = new Map<string, Glance>();
+  private readonly summaries = new Map<string, Summary>();
   private readonly reaches = new Map<string, { files: Set<string>; typekro: boolean }>();
   private readonly scans = new Map<FolderIndex, Promise<void>>();
   private readonly scanned = new Set<FolderIndex>();
   private readonly suspects = new Set<string>();
 
   constructor(
+    private readonly clock: Clock,
     private readonly read: (path: string) => string | undefined,
     private readonly resolver: ScriptResolver,
   ) {}
@@ -41,8 +42,8 @@ export class ImportIndex {
   private async scanAll(folder: FolderIndex): Promise<void> {
     await folder.scan();
     for (const [index, path] of [...folder.files].filter(isScript).entries()) {
-      this.glance(path);
-      if (index % SLICE === SLICE - 1) await setImmediate();
+      this.summarize(path);
+      if (index % SLICE === SLICE - 1) await this.clock.nextTurn();
     }
     this.scanned.add(folder);
   }
@@ -51,28 +52,28 @@ export class ImportIndex {
   update(path?: string): void {
     this.reaches.clear();
     if (!path) return;
-    this.glances.delete(path);
+    this.summaries.delete(path);
     this.suspects.delete(path);
-    this.glance(path);
+    this.summarize(path);
   }
 
   /** The files that reach both TypeKro and `path`, which may be one of them. */
   usersOf(path: string): string[] {
-    this.glance(path);
+    this.summarize(path);
     const uses = (user: string) => this.reach(user).typekro && this.reach(user).files.has(path);
     return [...this.suspects].filter(uses).sort();
   }
 
-  private glance(path: string): Glance {
-    const known = this.glances.get(path);
+  private summarize(path: string): Summary {
+    const known = this.summaries.get(path);
     if (known) return known;
     const text = this.read(path) ?? "";
     // A substring keeps its whole text alive, and a copy does not.
     const specifiers = Array.from(text.matchAll(SPECIFIER), (match) => structuredClone(match[1] ?? ""));
-    const glance = { specifiers };
-    this.glances.set(path, glance);
+    const summary = { specifiers };
+    this.summaries.set(path, summary);
     if (SUSPECT.test(text)) this.suspects.add(path);
-    return glance;
+    return summary;
   }
 
   /** All that a file imports, at any remove, and itself. */
@@ -81,7 +82,7 @@ export class ImportIndex {
     if (known) return known;
     const reach = { files: new Set([start]), typekro: false };
     for (const file of reach.files) {
-      for (const specifier of this.glance(file).specifiers) {
+      for (const specifier of this.summarize(file).specifiers) {
         const resolved = this.resolver.resolve(specifier, file);
         if (resolved && "path" in resolved) reach.files.add(resolved.path);
         else if (resolved) reach.typekro = true;

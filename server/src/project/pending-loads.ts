@@ -1,7 +1,7 @@
 type Load = () => void | Promise<void>;
 
-/** What an analysis asked for and did not get. Analysis only notes it here; the facade loads it and runs again. */
-export class Lacks {
+/** What an analysis asked for and did not get. Analysis only notes it here; the workspace loads it and runs again. */
+export class PendingLoads {
   private loads = new Map<unknown, Load>();
 
   add(key: unknown, load: Load): void {

@@ -2,6 +2,9 @@ import { dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Resolved } from "../typekro/interpreter/host";
 import { ancestors, entryType, isScript, shownPath } from "./files";
+import type { Files } from "../host/host";
+import { ancestors, isScript, shownPath } from "../host/paths";
+import type { Resolved } from "../typekro/model";
 
 interface Aliases {
   readonly base: string;
@@ -30,7 +33,10 @@ export class ScriptResolver {
   private readonly settings = new Map<string, Settings | undefined>();
   private readonly resolved = new Map<string, Resolved | undefined>();
 
-  constructor(private readonly read: (path: string) => string | undefined) {}
+  constructor(
+    private readonly files: Files,
+    private readonly read: (path: string) => string | undefined,
+  ) {}
 
   clear(): void {
     this.settings.clear();
@@ -52,7 +58,7 @@ export class ScriptResolver {
 
   private search(specifier: string, directory: string): Resolved | undefined {
     const stems = specifier.startsWith(".") ? [resolve(directory, specifier)] : this.aliased(specifier, directory);
-    const path = stems.flatMap(candidates).find((each) => entryType(each) === "file");
+    const path = stems.flatMap(candidates).find((each) => this.files.typeOf(each) === "file");
     const owner = path ? this.nearest(dirname(path), "package.json") : undefined;
     const inside = path && owner?.settings.name === "typekro" ? shownPath(path, dirname(owner.path)) : "";
     if (OWN_LIBRARY.test(inside))

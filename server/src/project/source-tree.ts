@@ -1,7 +1,8 @@
-import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { attempt, entryType, FileError, isSourceFile, isWithin, readIfPresent, shownPath } from "./files";
+import { FileError } from "../host/errors";
+import type { Files } from "../host/host";
+import { isSourceFile, isWithin, shownPath } from "../host/paths";
 
 const SKIPPED = new Set(["node_modules", ".git"]);
 
@@ -10,6 +11,7 @@ export class SourceTree {
   private readonly ignoreFiles = new Map<string, Ignore | undefined>();
 
   constructor(
+    private readonly files: Files,
     readonly root: string,
     private readonly withIgnored = false,
   ) {}
@@ -17,13 +19,12 @@ export class SourceTree {
   /** Gives an error in place of a folder that cannot be read. Links to folders are not followed, as they can loop. */
   *walk(directory = this.root): Generator<string | FileError> {
     try {
-      const entries = attempt("read", directory, () => readdirSync(directory, { withFileTypes: true }));
-      for (const entry of entries) {
+      for (const entry of this.files.list(directory)) {
         const path = join(directory, entry.name);
-        const isFolder = entry.isDirectory();
+        const isFolder = entry.type === "directory";
         if (!(isFolder || isSourceFile(path)) || this.leavesOut(path, isFolder)) continue;
         if (isFolder) yield* this.walk(path);
-        else if (entry.isFile() || this.leadsOutside(path)) yield path;
+        else if (entry.type === "file" || this.leadsOutside(path)) yield path;
       }
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
@@ -31,12 +32,12 @@ export class SourceTree {
     }
   }
 
-  /** Whether a walk would give this file, if it exists. */
-  holds(file: string): boolean {
-    if (file === this.root) return true;
-    if (!isWithin(this.root, file) || !isSourceFile(file)) return false;
-    for (let path = file; path !== this.root; path = dirname(path)) {
-      if (this.leavesOut(path, path !== file)) return false;
+  /** Whether a walk would reach this file or folder, if it exists. */
+  holds(entry: string, isFolder = false): boolean {
+    if (entry === this.root) return true;
+    if (!isWithin(this.root, entry) || !(isFolder || isSourceFile(entry))) return false;
+    for (let path = entry; path !== this.root; path = dirname(path)) {
+      if (this.leavesOut(path, isFolder || path !== entry)) return false;
     }
     return true;
   }
@@ -54,8 +55,7 @@ export class SourceTree {
 
   private ignoreFileIn(directory: string): Ignore | undefined {
     if (!this.ignoreFiles.has(directory)) {
-      const path = join(directory, ".gitignore");
-      const text = entryType(path) && readIfPresent(path);
+      const text = this.files.readIfPresent(join(directory, ".gitignore"));
       this.ignoreFiles.set(
         directory,
         text ? ignore({ ignorecase: false, allowRelativePaths: true }).add(text) : undefined,
@@ -66,14 +66,15 @@ export class SourceTree {
 
   /** A link to a file that the walk finds anyway would double its findings. */
   private leadsOutside(link: string): boolean {
-    return entryType(link) === "file" && !isWithin(realpathSync(this.root), realpathSync(link));
+    const { typeOf, realPath } = this.files;
+    return typeOf(link) === "file" && !isWithin(realPath(this.root), realPath(link));
   }
 }
 
 /** The files that `targets` are or hold, each folder's sorted, and the folders that could not be read. */
-export function listSources(targets: readonly string[]): { files: string[]; unread: FileError[] } {
+export function listSources(files: Files, targets: readonly string[]): { files: string[]; unread: FileError[] } {
   const found = targets.flatMap((target) =>
-    entryType(target) === "directory" ? [...new SourceTree(target).walk()].sort() : target,
+    files.typeOf(target) === "directory" ? [...new SourceTree(files, target).walk()].sort() : target,
   );
   return {
     files: [...new Set(found.filter((each) => typeof each === "string"))],

@@ -1,10 +1,10 @@
 import { findInterpolations } from "../kro/read/interpolation";
 import { type Gvk, gvkOf } from "../kube/gvk";
+import { UserError } from "../text/user-error";
 import { advice, code, nearest } from "../text/words";
 import { pathText } from "../yaml/tree";
 import { covers, MANIFEST } from "./address";
 import { leavesOf, valueAt } from "./json";
-import { Refusal } from "./refusal";
 import { holdsIdentity, IDENTITY, sensitivePaths } from "./secrets";
 import type { Instance } from "./state";
 
@@ -55,7 +55,7 @@ export function choose(state: readonly Instance[], { only = [], except = [] }: S
 function requireMatch(pattern: string, state: readonly Instance[]): void {
   if (state.some(({ address }) => covers(pattern, address))) return;
   const blocks = [...new Set(state.filter(({ type }) => type === MANIFEST).map(({ block }) => block))];
-  throw new Refusal(`The state has no ${code(pattern)}.${advice(nearest(pattern, blocks), blocks, "addresses")}`);
+  throw new UserError(`The state has no ${code(pattern)}.${advice(nearest(pattern, blocks), blocks, "addresses")}`);
 }
 
 function requireWholeBlocks(wanted: readonly Instance[], state: readonly Instance[]): void {
@@ -63,7 +63,7 @@ function requireWholeBlocks(wanted: readonly Instance[], state: readonly Instanc
   const blocks = new Set(wanted.filter(({ type }) => type === MANIFEST).map(({ block }) => block));
   const left = state.find(({ address, block }) => blocks.has(block) && !addresses.has(address));
   if (!left) return;
-  throw new Refusal(
+  throw new UserError(
     `Only some instances of ${left.block} are chosen; ${left.address} is not. A \`removed\` block takes no instance keys, so all of them leave Terraform together. Choose all or none.`,
   );
 }

@@ -1,10 +1,10 @@
 import { applyEdits } from "../text/edit";
+import { UserError } from "../text/user-error";
 import { MANIFEST, withoutKeys } from "./address";
 import { removedBlock } from "./blocks";
 import type { Block, ParseHcl } from "./hcl";
 import { ModulePatch, type RemovedResource } from "./module-patch";
 import { blocksOf, loadModules, type Module, type Sources } from "./modules";
-import { Refusal } from "./refusal";
 import type { Instance } from "./state";
 
 /** What lets go of the chosen objects when the configuration is not at hand. It belongs in the root module. */
@@ -60,14 +60,15 @@ function removedResources(chosen: readonly Instance[], modules: ReadonlyMap<stri
     const { address, name } = instance;
     const module = modules.get(instance.module && `${withoutKeys(instance.module)}.`);
     if (!module) {
-      throw new Refusal(
+      throw new UserError(
         `${address} is in a module that the configuration does not call by a local path, so its block cannot be deleted. Leave it out, or copy the module.`,
       );
     }
     const [declared, again] = blocksOf(module, "resource", MANIFEST, name);
-    if (!declared) throw new Refusal(`The configuration does not declare ${instance.block}. Is this its latest state?`);
+    if (!declared)
+      throw new UserError(`The configuration does not declare ${instance.block}. Is this its latest state?`);
     if (again)
-      throw new Refusal(
+      throw new UserError(
         `${instance.block} is declared in ${declared.file.path} and ${again.file.path}. Merge them first.`,
       );
     const named = removed.get(module) ?? new Map<string, RemovedResource>();
@@ -86,7 +87,7 @@ function requireAllCallers(
   for (const { block, address } of state) {
     const shared = blocks.has(block) ? undefined : deleted.get(block);
     if (!shared) continue;
-    throw new Refusal(
+    throw new UserError(
       `${address} is not chosen, but comes from the same block in ${shared.file.path} as ${shared.instances[0]?.address}. They can only leave together.`,
     );
   }
@@ -96,7 +97,7 @@ function requireAllCallers(
 function requireUnshared(changes: readonly Change[], modules: ReadonlyMap<string, Module>): void {
   const paths = [...new Set(modules.values())].flatMap(({ files }) => files.map(({ path }) => path));
   const shared = changes.find(({ path }) => paths.indexOf(path) !== paths.lastIndexOf(path));
-  if (shared) throw new Refusal(`${shared.path} is linked into more than one module, so it cannot be patched.`);
+  if (shared) throw new UserError(`${shared.path} is linked into more than one module, so it cannot be patched.`);
 }
 
 /** Terraform refuses an `import` block whose resource is no longer declared. */

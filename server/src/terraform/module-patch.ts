@@ -7,7 +7,7 @@ import { DATA_SOURCE, dataBlock, localsBlock, removedBlock } from "./blocks";
 import type { Block, Step, Traversal } from "./hcl";
 import { blocksOf, type Module, type ModuleFile, placeOf, ROOT } from "./modules";
 import { unused } from "./names";
-import { Refusal } from "./refusal";
+import { UserError } from "../text/user-error";
 import type { Instance } from "./state";
 
 /** A `resource` block that leaves Terraform. */
@@ -80,13 +80,13 @@ export class ModulePatch {
     const place = () => placeOf(file, head.start);
     const argument = block.type === "locals" ? undefined : attribute;
     if (argument === "replace_triggered_by")
-      throw new Refusal(`${place()}: \`replace_triggered_by\` cannot name a data source. Remove this entry first.`);
+      throw new UserError(`${place()}: \`replace_triggered_by\` cannot name a data source. Remove this entry first.`);
     if (argument === "depends_on") return [replace(head, this.dataSource(removed))];
 
     const [field, ...inside] = afterKey(rest, removed.block);
     if (field?.kind !== "name") return [replace(head, this.local(removed))];
     if (field.name !== "manifest" && field.name !== "object")
-      throw new Refusal(`${place()}: a data source has no ${code(field.name ?? "")}. Remove this reference first.`);
+      throw new UserError(`${place()}: a data source has no ${code(field.name ?? "")}. Remove this reference first.`);
     const difference = differenceIn(inside, field.name, removed);
     if (difference) this.notes.add(`${place()} ${difference}`);
     return [replace(head, this.dataSource(removed)), replace(field, ".object")];

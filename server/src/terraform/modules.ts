@@ -1,7 +1,7 @@
 import { LineIndex } from "../text/lines";
+import { UserError } from "../text/user-error";
 import { MANIFEST } from "./address";
 import type { Block, Hcl, ParseHcl } from "./hcl";
-import { Refusal } from "./refusal";
 
 export interface SourceFile {
   readonly path: string;
@@ -41,7 +41,7 @@ export function loadModules(sources: Sources, parse: ParseHcl): Map<string, Modu
   const byDirectory = new Map<string, Module>();
   const byPrefix = new Map<string, Module>();
   const load = (prefix: string, directory: string, callers: readonly string[]): void => {
-    if (callers.includes(directory)) throw new Refusal(`The module in ${directory} calls itself.`);
+    if (callers.includes(directory)) throw new UserError(`The module in ${directory} calls itself.`);
     const module = byDirectory.get(directory) ?? readModule(directory, sources, parse);
     byDirectory.set(directory, module);
     byPrefix.set(prefix, module);
@@ -49,7 +49,7 @@ export function loadModules(sources: Sources, parse: ParseHcl): Map<string, Modu
       const source = block.attributes.get("source");
       // It might lead to a folder that is patched for another call, which would then lose its objects.
       if (source && source.string === undefined)
-        throw new Refusal(`${placeOf(file, source.start)}: a module's source must be a plain string to be followed.`);
+        throw new UserError(`${placeOf(file, source.start)}: a module's source must be a plain string to be followed.`);
       if (!source?.string || !/^(\.\.?)?\//.test(source.string)) continue;
       load(`${prefix}module.${block.labels[0]}.`, sources.resolve(directory, source.string), [...callers, directory]);
     }
@@ -62,10 +62,12 @@ function readModule(directory: string, sources: Sources, parse: ParseHcl): Modul
   const files = sources.files(directory).flatMap((file) => {
     if (file.path.endsWith(".json")) {
       if (!file.text.includes(MANIFEST) && !/"module"\s*:/.test(file.text)) return [];
-      throw new Refusal(`${file.path} concerns modules or ${MANIFEST}, and Terraform's JSON syntax cannot be patched.`);
+      throw new UserError(
+        `${file.path} concerns modules or ${MANIFEST}, and Terraform's JSON syntax cannot be patched.`,
+      );
     }
     const hcl = parse(file.text);
-    if (hcl.error !== undefined) throw new Refusal(`${placeOf(file, hcl.error)} does not parse as HCL.`);
+    if (hcl.error !== undefined) throw new UserError(`${placeOf(file, hcl.error)} does not parse as HCL.`);
     return { ...file, ...hcl };
   });
   return { directory, files };

@@ -1,8 +1,8 @@
 import * as v from "valibot";
+import { UserError } from "../text/user-error";
 import type { Path } from "../yaml/tree";
 import { keyText, MANIFEST, withoutKeys } from "./address";
 import { leavesOf, valueAt } from "./json";
-import { Refusal } from "./refusal";
 
 /** One instance of a managed resource. */
 export interface Instance {
@@ -80,11 +80,11 @@ const ShownModule = v.object({
 export function readState(text: string): Instance[] {
   const state = parseJson(text);
   const has = (key: string) => valueAt(state, key) !== undefined;
-  if (has("encrypted_data")) throw new Refusal("This state is encrypted. Import the output of `tofu show -json`.");
-  if (has("planned_values")) throw new Refusal("This is a plan. Import the output of `terraform show -json` alone.");
+  if (has("encrypted_data")) throw new UserError("This state is encrypted. Import the output of `tofu show -json`.");
+  if (has("planned_values")) throw new UserError("This is a plan. Import the output of `terraform show -json` alone.");
   if (valueAt(state, "version") === 4) return fromStateFile(state);
   if (has("format_version")) return fromShownModule(valueAt(state, "values", "root_module") ?? {});
-  throw new Refusal(
+  throw new UserError(
     "This is neither a state of version 4 nor the output of `terraform show -json`. For a remote backend, use `terraform state pull`.",
   );
 }
@@ -94,14 +94,14 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Refusal("The state is not valid JSON in UTF-8.");
+    throw new UserError("The state is not valid JSON in UTF-8.");
   }
 }
 
 function validated<Schema extends v.GenericSchema>(schema: Schema, value: unknown): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
-  throw new Refusal(`The state is not as Terraform writes it, at \`${v.getDotPath(result.issues[0]) ?? "."}\`.`);
+  throw new UserError(`The state is not as Terraform writes it, at \`${v.getDotPath(result.issues[0]) ?? "."}\`.`);
 }
 
 function addressesOf(module: string, type: string, name: string, key: string | number | undefined) {

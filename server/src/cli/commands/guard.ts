@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
-import { HELM_USER } from "../../kube/ownership/label-guard";
-import { entryType, UserError, writeText } from "../../project/files";
-import { clusterSource } from "../setup";
-import { print } from "../terminal";
+import { clusterSource, guardFile, HELM_USER, UserError } from "../../api";
+import { collect } from "../flags";
+import { clusters, host, output } from "../setup";
 
 interface Flags {
   readonly kroUser?: string[];
@@ -11,8 +10,6 @@ interface Flags {
   readonly snapshot?: string;
   readonly out?: string;
 }
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function guard(program: Command): void {
   program
@@ -32,11 +29,9 @@ async function run({ kroUser: users = [], kroGroup: groups = [], context, snapsh
       `Say who kro is, with --kro-user or --kro-group. Installed by Helm as documented, it is ${HELM_USER}.`,
     );
   }
-  if (out !== undefined && entryType(out)) throw new UserError(`${out} exists already, and is not overwritten.`);
-  const { guardFile } = await import("../../features/label-guard");
-  const cluster = (await clusterSource({ cluster: !snapshot, context, snapshot }))?.view();
+  if (out !== undefined && host.files.typeOf(out))
+    throw new UserError(`${out} exists already, and is not overwritten.`);
+  const cluster = (await clusterSource(host, clusters, { cluster: !snapshot, context, snapshot }))?.view();
   if (!cluster) throw new UserError("No cluster could be asked, so no guard was written.");
-  const text = guardFile(cluster, { users, groups });
-  if (out === undefined) print(text);
-  else writeText(out, text);
+  output(out, guardFile(cluster, { users, groups }));
 }

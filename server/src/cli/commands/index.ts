@@ -1,5 +1,5 @@
 import { check } from "./check";
-import { explain } from "./explain";
+import { explainCommand } from "./explain";
 import { graph } from "./graph";
 import { guard } from "./guard";
 import { importCommand } from "./import";
@@ -11,4 +11,16 @@ import { snapshot } from "./snapshot";
 import { test } from "./test";
 
 /** In the order of the help text. */
-export const COMMANDS = [check, render, test, inspect, guard, importCommand, snapshot, schemas, graph, explain, lsp];
+export const COMMANDS = [
+  check,
+  render,
+  test,
+  inspect,
+  guard,
+  importCommand,
+  snapshot,
+  schemas,
+  graph,
+  explainCommand,
+  lsp,
+];

@@ -1,8 +1,7 @@
+import { join } from "node:path";
 import type { Command } from "commander";
-import { pullSchemas } from "../../cluster/schema-downloads";
-import { CONFIGURATION_FILE, Configurations, isUrl } from "../../project/configuration";
-import { cacheDirectory, readIfPresent } from "../../project/files";
-import { existing, requireValid } from "../setup";
+import { CONFIGURATION_FILE, existing, pullListedSchemas, requireValid } from "../../api";
+import { host, open } from "../setup";
 import { COULD_NOT_RUN, print, printable, warn } from "../terminal";
 
 export function schemas(program: Command): void {
@@ -13,11 +12,12 @@ export function schemas(program: Command): void {
     .description("download them into the cache")
     .argument("[folder]", `where to look for ${CONFIGURATION_FILE}`, ".")
     .action(async (folder: string) => {
-      const configuration = new Configurations(readIfPresent).nearest(existing(folder));
-      requireValid(configuration, { downloads: false });
-      const urls = configuration?.crds.filter(isUrl) ?? [];
-      if (urls.length === 0) warn(`Nothing to pull: no ${CONFIGURATION_FILE} lists a URL under \`crds\`.`);
-      for (const { url, error } of await pullSchemas(urls, cacheDirectory())) {
+      const path = join(existing(host, folder), CONFIGURATION_FILE);
+      const workspace = await open({}, [path]);
+      requireValid(host, workspace.configuration(path), { downloads: false });
+      const pulled = await pullListedSchemas(workspace, path);
+      if (pulled.length === 0) warn(`Nothing to pull: no ${CONFIGURATION_FILE} lists a URL under \`crds\`.`);
+      for (const { url, error } of pulled) {
         if (error === undefined) print(`Pulled ${printable(url)}\n`);
         else {
           warn(`${url}: ${error}`);

@@ -1,17 +1,12 @@
 import type { Command } from "commander";
-import { CASE_FILE_PATTERN, isCaseFile } from "../../features/test/format";
-import { entryType, FileError, readText, rewriteText, shownPath, UserError } from "../../project/files";
-import type { Workspace } from "../../project/project";
-import { listSources } from "../../project/source-tree";
-import { count } from "../../text/words";
-import type { Verdict } from "../formats/cases";
-import { addWorkspaceFlags, existing, openWorkspace, requireValid, type WorkspaceFlags } from "../setup";
-import { COULD_NOT_RUN, FOUND_PROBLEMS, print, warn } from "../terminal";
+import type { TestOptions, Verdict } from "../../api";
+import { CASE_FILE_PATTERN, count, existing, FileError, findCaseFiles, testFile, UserError } from "../../api";
+import { addWorkspaceFlags, type WorkspaceFlags } from "../flags";
+import { colors } from "../formats/pretty";
+import { host, open } from "../setup";
+import { COULD_NOT_RUN, FOUND_PROBLEMS, print, printable, warn } from "../terminal";
 
-interface Flags extends WorkspaceFlags {
-  readonly update?: boolean;
-  readonly showSecrets?: boolean;
-}
+const LABELS = { passed: colors.green("pass"), updated: colors.yellow("updated"), failed: colors.red("FAIL") };
 
 export function test(program: Command): void {
   const command = program
@@ -23,20 +18,22 @@ export function test(program: Command): void {
   addWorkspaceFlags(command).action(run);
 }
 
-async function run(paths: string[], flags: Flags): Promise<void> {
-  const targets = paths.map(existing);
-  const other = targets.find((target) => entryType(target) === "file" && !isCaseFile(target));
-  if (other) throw new UserError(`${shownPath(other)} is not a case file, which is named ${CASE_FILE_PATTERN}.`);
-  const sources = listSources(targets);
-  const files = sources.files.filter(isCaseFile);
-  for (const { message } of sources.unread) warn(message);
+async function run(paths: string[], flags: WorkspaceFlags & TestOptions): Promise<void> {
+  const targets = paths.map((path) => existing(host, path));
+  const { paths: files, unread } = findCaseFiles(host, targets);
+  for (const { message } of unread) warn(message);
   if (files.length === 0) throw new UserError(`No cases: there is no ${CASE_FILE_PATTERN} in ${paths.join(", ")}.`);
-  const workspace = await openWorkspace(flags, targets);
+  const workspace = await open(flags, targets);
   const verdicts: Verdict[] = [];
   let unfinished = 0;
   for (const path of files) {
     try {
-      verdicts.push(...(await runFile(workspace, path, flags)));
+      for (const { verdict, title, details } of await testFile(workspace, path, flags)) {
+        verdicts.push(verdict);
+        print(
+          `${LABELS[verdict]} ${printable(title)}\n${details.map((line) => `  ${painted(printable(line))}\n`).join("")}`,
+        );
+      }
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       warn(error.message);
@@ -49,25 +46,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   });
   if (unfinished > 0) tally.push(`${count(unfinished, "file")} could not be run`);
   print(`${count(verdicts.length, "case")} in ${count(files.length, "file")}: ${tally.join(", ")}.\n`);
-  process.exitCode =
-    unfinished + sources.unread.length > 0 ? COULD_NOT_RUN : verdicts.includes("failed") ? FOUND_PROBLEMS : 0;
+  process.exitCode = unfinished + unread.length > 0 ? COULD_NOT_RUN : verdicts.includes("failed") ? FOUND_PROBLEMS : 0;
 }
 
-async function runFile(workspace: Workspace, path: string, { update, showSecrets = false }: Flags): Promise<Verdict[]> {
-  const { readCaseFile } = await import("../../features/test/file");
-  const { runCases, updatedText } = await import("../../features/test/run");
-  const { concealed, revealed } = await import("../../kro/render/secrets");
-  const { describeCase } = await import("../formats/cases");
-
-  const file = readCaseFile(path, readText(path));
-  requireValid(workspace.configuration(file.rgd));
-  const results = await runCases(workspace, file);
-  const text = update ? updatedText(file, results, showSecrets ? revealed : concealed) : file.text;
-  if (text !== file.text) rewriteText(path, text);
-  const said = new Set<string>();
-  return results.map((result) => {
-    const verdict = result.passed ? "passed" : update && result.rendering ? "updated" : "failed";
-    print(describeCase(file, result, verdict, { showSecrets, said }));
-    return verdict;
-  });
+function painted(line: string): string {
+  if (line.startsWith("@@")) return colors.bold(line);
+  if (line.startsWith("-")) return colors.red(line);
+  return line.startsWith("+") ? colors.green(line) : line;
 }

@@ -1,4 +1,4 @@
-import type { LocatedFinding, Report } from "../report";
+import type { LocatedFinding, Report } from "../../api";
 import { printable } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "notice" };

@@ -1,5 +1,4 @@
-import { rulePage } from "../../features/explain";
-import type { Report } from "../report";
+import { type Report, rulePage } from "../../api";
 import { printableJson } from "../terminal";
 
 export function json({ files, findings, judges, resources, withSchema, fixed, baselined }: Report): string {

@@ -1,6 +1,7 @@
 import { createColors } from "picocolors";
-import { rulePageUrl } from "../../features/explain";
-import type { LocatedFinding, Location, Report } from "../report";
+import type { LocatedFinding, Location } from "../../api";
+import { type Report, rulePageUrl } from "../../api";
+import { host } from "../setup";
 import { printable } from "../terminal";
 
 const onTerminal = process.stdout.isTTY === true && process.env.TERM !== "dumb";
@@ -18,7 +19,8 @@ export function pretty(report: Report): string {
 const place = ({ path, line, column }: Location): string =>
   printable(`${path.replaceAll("\n", " ")}:${line}:${column}`);
 
-const link = (rule: string): string => (onTerminal ? `\x1b]8;;${rulePageUrl(rule)}\x07${rule}\x1b]8;;\x07` : rule);
+const link = (rule: string): string =>
+  onTerminal ? `\x1b]8;;${rulePageUrl(host, rule)}\x07${rule}\x1b]8;;\x07` : rule;
 
 const MOST_RELATED = 6;
 

@@ -1,7 +1,6 @@
-import { rulePagePath, version } from "../../features/explain";
-import { readIfPresent } from "../../project/files";
-import { RULES } from "../../rules/all";
-import type { Location, Report } from "../report";
+import type { Location } from "../../api";
+import { explain, type Report, RULES, version } from "../../api";
+import { host } from "../setup";
 import { printableJson } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
@@ -24,7 +23,7 @@ export function sarif({ findings }: Report): string {
         rules: rules.map(({ id, summary, severity }) => ({
           id,
           shortDescription: { text: summary },
-          help: { text: summary, markdown: readIfPresent(rulePagePath(id)) },
+          help: { text: summary, markdown: explain(host, id) },
           defaultConfiguration: { level: LEVELS[severity] },
         })),
       },

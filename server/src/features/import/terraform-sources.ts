@@ -1,33 +1,28 @@
-import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { ancestors, attempt, entryType, FileError, isWithin, shownPath } from "../../project/files";
+import type { Files } from "../../host/host";
+import { ancestors, isWithin, shownPath } from "../../host/paths";
 import type { Change } from "../../terraform/handover";
 import type { SourceFile, Sources } from "../../terraform/modules";
 
 const isConfiguration = (name: string): boolean => /^[^.].*\.(tf|tofu)(\.json)?$/.test(name);
 
-export const realPath = (path: string): string => attempt("read", path, () => realpathSync(path));
-
-export const configurationFiles = (directory: string): string[] =>
-  attempt("read", directory, () => readdirSync(directory))
+export const configurationFiles = (files: Files, directory: string): string[] =>
+  files
+    .list(directory)
+    .map(({ name }) => name)
     .filter(isConfiguration)
     .sort()
     .map((name) => join(directory, name))
-    .filter((path) => entryType(path) === "file");
+    .filter((path) => files.typeOf(path) === "file");
 
 /** The configuration whose root module is `root`, a real path. */
-export function sourcesAt(root: string): Sources {
-  const read = (path: string): SourceFile => {
-    const bytes = attempt("read", path, () => readFileSync(path));
-    if (!isUtf8(bytes)) throw new FileError(`${shownPath(path)} is not UTF-8, so a patch would not match it.`);
-    // A byte-order mark is kept, for the same reason.
-    return { path: shownPath(realPath(path), root), text: bytes.toString() };
-  };
+export function sourcesAt(files: Files, root: string): Sources {
+  const { realPath, readExactly } = files;
+  const read = (path: string): SourceFile => ({ path: shownPath(realPath(path), root), text: readExactly(path) });
   return {
     resolve: (directory, source) => shownPath(realPath(resolve(root, directory, source)), root),
-    files: (directory) => configurationFiles(resolve(root, directory)).map(read),
+    files: (directory) => configurationFiles(files, resolve(root, directory)).map(read),
   };
 }
 

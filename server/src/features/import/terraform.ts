@@ -1,18 +1,19 @@
-import { lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { attempt, readText, shownPath, UserError, writeText } from "../../project/files";
-import type { Workspace } from "../../project/project";
+import type { Host } from "../../host/host";
+import { shownPath } from "../../host/paths";
+import type { Workspace } from "../../project/workspace";
 import { MANIFEST } from "../../terraform/address";
 import { type Choice, choose, identityOf, kindOf, type Selection, type Skipped } from "../../terraform/choose";
 import { handOver, removedFile } from "../../terraform/handover";
 import { loadHclParser } from "../../terraform/hcl";
 import { isKindName, KIND_ADVICE, kindFor } from "../../terraform/names";
-import { Refusal } from "../../terraform/refusal";
 import { toRgd } from "../../terraform/rgd";
 import { secretValues } from "../../terraform/secrets";
 import { type Instance, readState } from "../../terraform/state";
+import { UserError } from "../../text/user-error";
 import { code, count, series } from "../../text/words";
-import { configurationFiles, realPath, sourcesAt, toPatch } from "./terraform-sources";
+import { check } from "../check/file";
+import { configurationFiles, sourcesAt, toPatch } from "./terraform-sources";
 
 /** Paths are absolute. */
 export interface ImportOptions extends Selection {
@@ -53,7 +54,7 @@ export async function importTerraform(
   const shown = (name: string) => shownPath(join(out, name), from);
   const state = readState(stateText);
   const { chosen, skipped } = chooseSome(state, options);
-  const release = config ? await patchOf(chosen, state, config, out, from) : removedOf(chosen, shown);
+  const release = config ? await patchOf(workspace.host, chosen, state, config, out, from) : removedOf(chosen, shown);
 
   const path = join(out, RGD_FILE);
   await workspace.askCluster(path, chosen.map(kindOf));
@@ -66,7 +67,7 @@ export async function importTerraform(
     [INSTANCE_FILE, instance],
     [release.name, release.text],
   ]);
-  writeNew(out, files, shown);
+  writeNew(workspace.host, out, files, shown);
   for (const name of files.keys()) workspace.changedOnDisk(join(out, name));
 
   const notes = [
@@ -94,23 +95,23 @@ export async function importTerraform(
 }
 
 /** What the editor needs to ask its questions about the state file at `path`. */
-export function surveyTerraform(path: string) {
+export function surveyTerraform({ files }: Host, path: string) {
   const objects = new Map<string, string[]>();
-  for (const instance of chooseSome(readState(readText(path)), {}).chosen) {
+  for (const instance of chooseSome(readState(files.readText(path)), {}).chosen) {
     const object = `${identityOf(instance, "kind")} ${identityOf(instance, "name")}`;
     objects.set(instance.block, [...(objects.get(instance.block) ?? []), object]);
   }
   return {
     blocks: [...objects].map(([address, objects]) => ({ address, objects })),
     kind: kindFor(basename(dirname(path))),
-    besideConfiguration: configurationFiles(dirname(path)).length > 0,
+    besideConfiguration: configurationFiles(files, dirname(path)).length > 0,
   };
 }
 
 function chooseSome(state: readonly Instance[], selection: Selection): Choice {
   const choice = choose(state, selection);
   if (choice.chosen.length > 0) return choice;
-  throw new Refusal([`There is no ${MANIFEST} to import.`, ...choice.skipped.map(skipLine)].join("\n  "));
+  throw new UserError([`There is no ${MANIFEST} to import.`, ...choice.skipped.map(skipLine)].join("\n  "));
 }
 
 const skipLine = ({ address, reason }: Skipped): string => `${address}: ${reason}.`;
@@ -132,17 +133,18 @@ function removedOf(chosen: readonly Instance[], shown: (name: string) => string)
 }
 
 async function patchOf(
+  { files, packageDirectory }: Host,
   chosen: readonly Instance[],
   state: readonly Instance[],
   config: string,
   out: string,
   from: string,
 ): Promise<Release> {
-  const root = realPath(config);
-  if (configurationFiles(root).length === 0) throw new UserError(`${shownPath(config, from)} holds no .tf file.`);
-  // The bundle that holds this code lies in `dist`.
-  const parse = await loadHclParser(readFileSync(join(__dirname, "lib/tree-sitter-hcl.wasm")));
-  const { changes, notes } = handOver(chosen, state, sourcesAt(root), parse);
+  const root = files.realPath(config);
+  if (configurationFiles(files, root).length === 0)
+    throw new UserError(`${shownPath(config, from)} holds no .tf file.`);
+  const parse = await loadHclParser(files.readBytes(join(packageDirectory, "dist/lib/tree-sitter-hcl.wasm")));
+  const { changes, notes } = handOver(chosen, state, sourcesAt(files, root), parse);
   const { text, directory } = toPatch(root, changes);
   const name = "handover.patch";
   const place = shownPath(directory, from);
@@ -170,19 +172,19 @@ const sizeNotes = (rgd: string): string[] =>
     : [];
 
 async function checkNotes(workspace: Workspace, path: string, shown: string): Promise<string[]> {
-  const findings = (await workspace.check(path))?.findings ?? [];
+  const findings = (await check(workspace, path))?.findings ?? [];
   return [...new Set(findings.map(({ severity, message }) => `${shown}: ${severity}: ${message}`))];
 }
 
-function writeNew(out: string, files: ReadonlyMap<string, string>, shown: (name: string) => string): void {
-  attempt("write", out, () => mkdirSync(out, { recursive: true }));
-  const existing = [...files.keys()].find((name) => lstatSync(join(out, name), { throwIfNoEntry: false }));
+function writeNew(host: Host, out: string, files: ReadonlyMap<string, string>, shown: (name: string) => string): void {
+  host.files.makeDirectory(out);
+  const existing = host.files.list(out).find(({ name }) => files.has(name))?.name;
   if (existing) throw new UserError(`${shown(existing)} exists, so nothing was written. Choose another folder.`);
   try {
-    for (const [name, text] of files) writeText(join(out, name), text);
+    for (const [name, text] of files) host.files.write(join(out, name), text);
   } catch (error) {
     // An RGD without its handover would leave two owners, and would stand in the way of the next try.
-    for (const name of files.keys()) rmSync(join(out, name), { force: true });
+    for (const name of files.keys()) host.files.remove(join(out, name));
     throw error;
   }
 }

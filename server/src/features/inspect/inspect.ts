@@ -1,17 +1,22 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import type { Rgd } from "../../kro/read/rgd";
+import type { Connection } from "../../cluster/clusters";
+import { shownPath } from "../../host/paths";
+import type { Rgd } from "../../kro/read/model";
 import { objectName } from "../../kro/render/data";
 import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";
+import { fieldOf } from "../../kube/ownership/managed-fields";
 import type { FileAnalysis } from "../../project/analysis";
-import { shownPath, UserError } from "../../project/files";
-import type { Workspace } from "../../project/project";
+import type { Workspace } from "../../project/workspace";
 import { RULES } from "../../rules/all";
 import { runRules, toFindings } from "../../rules/engine/run";
 import type { Inspection } from "../../rules/live/shared/inspection";
 import { withoutSuppressed } from "../../text/suppression";
+import { UserError } from "../../text/user-error";
 import { count } from "../../text/words";
 import { headOf } from "../../yaml/tree";
+import { check } from "../check/file";
 import { inspectionOf } from "./inspection";
 import { type Sides, sidesOf } from "./sides";
 
@@ -46,7 +51,7 @@ function unread(what: string, gvk: Gvk, result: { readonly state: "missing" | "u
 export async function instancesOf(
   connection: Connection,
   gvks: readonly Gvk[],
-): Promise<{ gvk: Gvk; object: KubeObject }[]> {
+): Promise<(InstanceName & { readonly state?: string })[]> {
   const served = gvks.filter(
     ({ group, kind, version }) => connection.view()?.ask(group, kind, [version]).state !== "unserved",
   );
@@ -56,7 +61,13 @@ export async function instancesOf(
     if (result.state === "unknown" && result.reason === "forbidden")
       result = await connection.list(gvk, { namespace: connection.status().namespace });
     if (result.state !== "found") throw unread(`The list of ${gvk.kind} objects`, gvk, result);
-    return result.objects.map((object) => ({ gvk, object }));
+    const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+    return result.objects.map((object) => ({
+      gvk,
+      name: object.metadata.name,
+      namespace: text(object.metadata.namespace),
+      state: text(fieldOf(object, "status", "state")),
+    }));
   });
   return (await Promise.all(lists)).flat();
 }
@@ -68,7 +79,7 @@ export async function inspectInstance(
   path: string,
   { gvk, name, namespace }: InstanceName,
 ): Promise<Inspected> {
-  const analysis = await workspace.check(path);
+  const analysis = await check(workspace, path);
   const rgd = analysis?.manifests?.rgds.find(({ source }) => definesKind(source, gvk));
   if (!analysis || !rgd) throw new UserError(`${shownPath(path)} has no RGD for ${gvkName(gvk)}.`);
   if (rgd.source.file.problems.length > 0)

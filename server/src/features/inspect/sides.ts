@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { yamlText } from "../../kro/render/yaml-text";
 import type { Step } from "../../kube/ownership/drift";
 import { type Drift, type Inspection, managerText } from "../../rules/live/shared/inspection";
@@ -63,4 +64,11 @@ export function sidesOf({ compared, absent, strays, gaps }: Inspection): Sides {
     return lines.map((line) => `${line}\n`).join("");
   };
   return { rendered: textOf("declared"), live: textOf("live") };
+}
+
+export function unifiedDiff({ rendered, live }: Sides): string {
+  if (rendered === "" && live === "") return "";
+  // The sides hold only what differs, so every line is needed as context.
+  const options = { context: Number.MAX_SAFE_INTEGER, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch("rendered", "live", rendered, live, undefined, undefined, options);
 }

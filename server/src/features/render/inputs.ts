@@ -1,6 +1,7 @@
+import { FileError } from "../../host/errors";
+import { shownPath } from "../../host/paths";
 import { asData, type Data, exactValue } from "../../kro/render/data";
-import { FileError, readText, shownPath } from "../../project/files";
-import type { Workspace } from "../../project/project";
+import type { Workspace } from "../../project/workspace";
 import { LineIndex } from "../../text/lines";
 import type { Range } from "../../text/range";
 import { parseYaml, type YamlFile } from "../../yaml/parse";
@@ -20,11 +21,8 @@ export function sayAt(path: string, text: string, { start }: Range, message: str
   return `${shownPath(path)}:${line + 1}:${character + 1}: ${message}`;
 }
 
-export const textOf = (workspace: Workspace, path: string): string => workspace.documents.text(path) ?? readText(path);
-
 /** Throws unless the whole file can be read. */
 export function parseWhole(path: string, text: string): YamlFile {
-  if (text.includes("\0")) throw new FileError(`Cannot read ${shownPath(path)}: it is not UTF-8.`);
   const file = parseYaml(text);
   if (file.refusal) throw new FileError(`Cannot read ${shownPath(path)}: ${file.refusal}.`);
   const [problem] = file.problems;
@@ -33,7 +31,7 @@ export function parseWhole(path: string, text: string): YamlFile {
 }
 
 export const readObjects = (workspace: Workspace, path: string): Located[] =>
-  parseWhole(path, textOf(workspace, path)).documents.flatMap((node) => objectsIn(path, node));
+  parseWhole(path, workspace.documents.requireText(path)).documents.flatMap((node) => objectsIn(path, node));
 
 /** An object, or those of a `List` or a plain list. */
 export function objectsIn(path: string, node: Node): Located[] {

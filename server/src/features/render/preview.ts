@@ -1,13 +1,17 @@
 import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { isScript, shownPath } from "../../host/paths";
+import type { TypedRgd } from "../../kro/model/typed";
 import { metadataOf } from "../../kro/render/data";
 import { asYaml, comments } from "../../kro/render/output";
 import { concealed } from "../../kro/render/secrets";
+import { starterInstance } from "../../kro/render/starter";
 import type { FileAnalysis } from "../../project/analysis";
-import { isScript, shownPath, UserError } from "../../project/files";
-import type { Workspace } from "../../project/project";
+import type { Workspace } from "../../project/workspace";
+import { UserError } from "../../text/user-error";
+import { analyze } from "../check/file";
 import { readCaseFile, scenarioOf } from "../test/file";
 import { isCaseFile } from "../test/format";
-import { dataOf, type Located, parseWhole, textOf } from "./inputs";
+import { dataOf, type Located, parseWhole } from "./inputs";
 import { isInstanceOf, renderScenario, type Scenario } from "./scenario";
 
 /** An instance or a case that an RGD can be previewed with. */
@@ -23,8 +27,39 @@ const instancesIn = (workspace: Workspace, path: string): Located[] =>
 const ofAny = (rgds: readonly TypedRgd[], objects: readonly Located[]): Located[] =>
   objects.filter(({ node }) => rgds.some((rgd) => isInstanceOf(rgd, node)));
 
+/** Waits for the workspace's files, and never for a cluster. */
+async function analysisOf(workspace: Workspace, path: string): Promise<FileAnalysis | undefined> {
+  await workspace.folderOf(path).scan();
+  return analyze(workspace, path).result;
+}
+
+/** For an RGD, all its instances and cases in the folder. For any other file, those that it holds. */
+export async function previewChoices(workspace: Workspace, path: string, nameOf: (path: string) => string) {
+  const { rgds = [], instances = [] } = (await analysisOf(workspace, path))?.manifests ?? {};
+  const cases = isCaseFile(path)
+    ? orMessage(() => readCaseFile(path, workspace.documents.requireText(path)))
+    : undefined;
+  if (typeof cases === "string") return { choices: [], starters: [], problem: cases };
+  const definers = instances.flatMap(({ definition: { origin } }) => ("path" in origin ? origin.path : []));
+  const rgdPaths = new Set(cases ? [cases.rgd] : rgds.length > 0 ? [path] : definers);
+  const searched = new Set([path, ...(rgds.length > 0 ? workspace.folderOf(path).files : [])]);
+  const analyses = await Promise.all([...rgdPaths].map((each) => analysisOf(workspace, each)));
+  const choices = analyses.flatMap((rgd) =>
+    rgd ? findSources(workspace, rgd, searched).map((source) => ({ ...source, rgd: rgd.path })) : [],
+  );
+  const starters = rgds.flatMap((rgd) => {
+    const [kind, text] = [rgd.source.gvk?.kind, starterInstance(rgd)];
+    return kind && text ? { kind, text } : [];
+  });
+  if (choices.length + starters.length > 0) return { choices, starters };
+  const problem = cases
+    ? `There is no ResourceGraphDefinition in ${nameOf(cases.rgd)}.`
+    : "Open an RGD that names its kind, an instance of one, or a case file, and try again.";
+  return { choices, starters, problem };
+}
+
 /** The cases and instances in `paths` for the RGDs of a file. A file that cannot be read has none. */
-export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<string>) {
+function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<string>) {
   const rgds = rgd.manifests?.rgds ?? [];
   const kinds = rgds.flatMap(({ source }) => source.gvk?.kind ?? []);
   const namesIn = (path: string): string[] => {
@@ -39,7 +74,7 @@ export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iter
   return [...paths].sort().flatMap((path) => namesIn(path).map((name, index) => ({ name, path, index })));
 }
 
-export function orMessage<T>(work: () => T): T | string {
+function orMessage<T>(work: () => T): T | string {
   try {
     return work();
   } catch (error) {
@@ -49,7 +84,8 @@ export function orMessage<T>(work: () => T): T | string {
 }
 
 /** The text of a preview, in which values from observed Secrets are hidden. */
-export function preview(workspace: Workspace, path: string, analysis: FileAnalysis | undefined, source: Source) {
+export async function preview(workspace: Workspace, path: string, source: Source) {
+  const analysis = await analysisOf(workspace, path);
   const attempt = orMessage(() => renderScenario(path, analysis, scenarioAt(workspace, analysis, source)));
   if (typeof attempt === "string") return { text: comments(attempt.split("\n")), rendered: false };
   const { rendering, errors } = attempt;
@@ -57,7 +93,7 @@ export function preview(workspace: Workspace, path: string, analysis: FileAnalys
 }
 
 function scenarioAt(workspace: Workspace, analysis: FileAnalysis | undefined, { path, index }: Source): Scenario {
-  const text = textOf(workspace, path);
+  const text = workspace.documents.requireText(path);
   if (isCaseFile(path)) {
     const file = readCaseFile(path, text);
     const testCase = file.cases[index];

@@ -1,12 +1,15 @@
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
+import { shownPath } from "../../host/paths";
+import type { TypedRgd } from "../../kro/model/typed";
+import { wellFormedGvk } from "../../kro/read/model";
 import { type Rendering, render } from "../../kro/render";
 import { refusals } from "../../kro/render/instance";
 import { gvkName } from "../../kube/gvk";
 import type { FileAnalysis } from "../../project/analysis";
-import { shownPath, UserError } from "../../project/files";
 import { nearestNode } from "../../project/shape-issues";
 import { contains } from "../../text/range";
+import { UserError } from "../../text/user-error";
 import { code, series } from "../../text/words";
 import { headOf, type Node, textAt } from "../../yaml/tree";
 import { dataOf, type Located, sayAt } from "./inputs";

@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
+import { FileError } from "../../host/errors";
 import { asData, type Data, exactValue } from "../../kro/render/data";
-import { FileError } from "../../project/files";
-import type { Workspace } from "../../project/project";
 import { locateIssue } from "../../project/shape-issues";
+import type { Workspace } from "../../project/workspace";
 import { emptyAt, type Range } from "../../text/range";
 import { code } from "../../text/words";
 import { asMapping, headOf, isNull, isText, itemsOf, type Mapping, type Node, nodeAt, toPlain } from "../../yaml/tree";

@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
+import { FileError } from "../../host/errors";
+import { shownPath } from "../../host/paths";
 import type { Rendering } from "../../kro/render";
 import { type Data, exactValue } from "../../kro/render/data";
 import type { Secrecy } from "../../kro/render/output";
-import { FileError, shownPath, UserError } from "../../project/files";
-import type { Workspace } from "../../project/project";
+import type { Workspace } from "../../project/workspace";
 import { applyEdits } from "../../text/edit";
+import { UserError } from "../../text/user-error";
 import { nodeAt } from "../../yaml/tree";
-import { textOf } from "../render/inputs";
+import { check } from "../check/file";
 import { renderScenario } from "../render/scenario";
 import { actualSections, matches } from "./compare";
 import { type CaseFile, readCaseFile, scenarioOf, type TestCase } from "./file";
@@ -18,7 +20,7 @@ export type CaseResult = { readonly testCase: TestCase } & (
 );
 
 export async function runCases(workspace: Workspace, file: CaseFile): Promise<CaseResult[]> {
-  const analysis = await workspace.check(file.rgd, textOf(workspace, file.rgd));
+  const analysis = await check(workspace, file.rgd, workspace.documents.requireText(file.rgd));
   return file.cases.map((testCase) => {
     try {
       const { rendering, errors } = renderScenario(file.rgd, analysis, scenarioOf(workspace, file, testCase));

@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { RequestOptions } from "node:https";
 import { pipeline, type Readable } from "node:stream";
 import { decode } from "../text/decode";
-import { codeOf, Failure } from "./failures";
+import { codeOf, Failure } from "./errors";
 import { hostOf, proxyAgent } from "./proxy";
 
 export type TlsOptions = Pick<RequestOptions, "ca" | "cert" | "key" | "servername" | "rejectUnauthorized">;
@@ -59,7 +59,6 @@ async function exchange(url: URL, request: Request, signal: AbortSignal): Promis
   return { status: reply.statusCode ?? 0, headers: reply.headers, body: await readText(body, request.maxBytes) };
 }
 
-/** One GET, the only method that the product sends. Redirects are not followed. */
 export async function httpGet(url: URL, request: Request): Promise<Reply> {
   const timeout = AbortSignal.timeout(request.deadline);
   try {

@@ -1,30 +1,34 @@
-import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { RGD_KIND } from "../kro/read/rgd";
 import { isScript, isSourceFile, shownPath, UserError } from "../project/files";
 import { History } from "../project/history";
+import type { GitResult, Host } from "../host/host";
+import { isScript, isSourceFile, shownPath } from "../host/paths";
+import { RGD_KIND } from "../kro/read/model";
 import { decode } from "../text/decode";
+import { UserError } from "../text/user-error";
+import { History } from "./history";
 
 /** Reads the RGDs that the repository around `directory` had at `ref`. */
-export function historyAt(ref: string, directory: string): History {
-  const way = git(directory, ["rev-parse", "--show-cdup"]);
+export async function historyAt({ git, files }: Host, ref: string, directory: string): Promise<History> {
+  const way = await git(directory, ["rev-parse", "--show-cdup"]);
   if (way.status !== 0)
     throw new UserError(`--against needs a git repository around ${shownPath(directory)}. ${said(way)}`);
   const top = resolve(directory, way.stdout.toString().trim());
-  const found = git(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+  const found = await git(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
   if (found.status !== 0)
     throw new UserError(`--against: git knows no commit ${ref}. A shallow clone may need to fetch it.`);
   const commit = found.stdout.toString().trim();
 
   // git searches bytes, and UTF-16 has a zero between the letters.
-  const listed = git(top, ["grep", "--no-color", "-lzE", "-e", [...RGD_KIND].join("[^a-z]?"), commit]);
+  const listed = await git(top, ["grep", "--no-color", "-lzE", "-e", [...RGD_KIND].join("[^a-z]?"), commit]);
   // 1 means that nothing matched.
   if (listed.status !== 0 && listed.status !== 1) throw new UserError(`git cannot read ${ref}. ${said(listed)}`);
   const objects = listed.stdout
     .toString()
     .split("\0")
     .filter((name) => isSourceFile(name) && !isScript(name) && !name.includes("\n"));
-  const read = git(top, ["cat-file", "--batch=%(objectsize)"], objects.map((name) => `${name}\n`).join(""));
+  const read = await git(top, ["cat-file", "--batch=%(objectsize)"], objects.map((name) => `${name}\n`).join(""));
   if (read.status !== 0) throw new UserError(`git cannot read ${ref}. ${said(read)}`);
 
   const texts = new Map<string, string>();
@@ -35,19 +39,7 @@ export function historyAt(ref: string, directory: string): History {
     texts.set(resolve(top, name.slice(commit.length + 1)), decode(read.stdout.subarray(start, end)));
     at = end + 1;
   }
-  return new History(ref, texts);
+  return new History(ref, texts, files);
 }
 
-const MOST_OUTPUT = 1024 ** 3;
-
-function git(cwd: string, args: readonly string[], input?: string) {
-  // A repository's own configuration can name a monitor for git to run.
-  const result = spawnSync("git", ["-C", cwd, "-c", "core.fsmonitor=false", ...args], {
-    input,
-    maxBuffer: MOST_OUTPUT,
-  });
-  if (result.error) throw new UserError(`--against cannot run git: ${result.error.message}`);
-  return result;
-}
-
-const said = ({ stderr }: { stderr: Buffer }): string => `git said: ${stderr.toString().trim()}`;
+const said = ({ stderr }: GitResult): string => `git said: ${stderr}`;

@@ -1,9 +1,10 @@
-import { kroText } from "../kro/releases";
-import { coverageOf, type FileAnalysis } from "../project/analysis";
-import { shownPath } from "../project/files";
-import type { Finding, Place, Severity } from "../text/finding";
-import { LineIndex } from "../text/lines";
-import { count, series } from "../text/words";
+import { shownPath } from "../../host/paths";
+import { kroText } from "../../kro/releases";
+import { coverageOf, type FileAnalysis } from "../../project/analysis";
+import { INTERNAL_ERROR } from "../../rules/engine/run";
+import type { Finding, Place, Severity } from "../../text/finding";
+import { LineIndex } from "../../text/lines";
+import { count, series } from "../../text/words";
 
 /** Lines and columns count from 1, and the path is relative to the working directory. */
 export interface Location {
@@ -29,6 +30,8 @@ export class Report {
   withSchema = 0;
   fixed = 0;
   baselined = 0;
+  /** Something could not be read, written or checked. */
+  incomplete = false;
 
   constructor(private readonly textOf: (path: string) => string | undefined) {}
 
@@ -54,6 +57,7 @@ export class Report {
     for (const finding of findings) {
       const { rule, severity, message, fixes } = finding;
       const location = locate(finding);
+      this.incomplete ||= rule === INTERNAL_ERROR;
       const related = finding.related.map((each) => ({ ...locate(each), message: each.message }));
       this.findings.push({
         ...location,

@@ -1,13 +1,9 @@
-import { sayAt } from "../../features/render/inputs";
-import { differences } from "../../features/test/diff";
-import type { CaseFile } from "../../features/test/file";
-import type { CaseResult } from "../../features/test/run";
-import { printable } from "../terminal";
-import { colors } from "./pretty";
+import { sayAt } from "../render/inputs";
+import { differences } from "./diff";
+import type { CaseFile } from "./file";
+import type { CaseResult } from "./run";
 
-const LABELS = { passed: colors.green("pass"), updated: colors.yellow("updated"), failed: colors.red("FAIL") };
-
-export type Verdict = keyof typeof LABELS;
+export type Verdict = "passed" | "updated" | "failed";
 
 interface Options {
   readonly showSecrets: boolean;
@@ -15,11 +11,25 @@ interface Options {
   readonly said: Set<string>;
 }
 
-export function describeCase({ path, text }: CaseFile, result: CaseResult, verdict: Verdict, options: Options): string {
+export interface CaseOutcome {
+  readonly verdict: Verdict;
+  /** The case's place and name. */
+  readonly title: string;
+  readonly details: readonly string[];
+}
+
+export function describeCase(
+  { path, text }: CaseFile,
+  result: CaseResult,
+  verdict: Verdict,
+  options: Options,
+): CaseOutcome {
   const { node, name } = result.testCase;
-  const head = `${LABELS[verdict]} ${printable(sayAt(path, text, node, name))}\n`;
-  const lines = result.passed ? [] : details(result, verdict, options);
-  return head + lines.map((line) => `  ${painted(printable(line))}\n`).join("");
+  return {
+    verdict,
+    title: sayAt(path, text, node, name),
+    details: result.passed ? [] : details(result, verdict, options),
+  };
 }
 
 function details(result: CaseResult, verdict: Verdict, { showSecrets, said }: Options): string[] {
@@ -40,10 +50,4 @@ function details(result: CaseResult, verdict: Verdict, { showSecrets, said }: Op
   if (blank) return verdict === "failed" ? ["It expects nothing yet. `--update` writes what is rendered."] : reasons;
   const notes = rendering.notes.map((note) => `Note: ${note}`);
   return [...differences(testCase.expected, actual, showSecrets), ...reasons, ...notes];
-}
-
-function painted(line: string): string {
-  if (line.startsWith("@@")) return colors.bold(line);
-  if (line.startsWith("-")) return colors.red(line);
-  return line.startsWith("+") ? colors.green(line) : line;
 }

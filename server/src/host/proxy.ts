@@ -1,6 +1,6 @@
 import type { Agent } from "node:http";
 import { BlockList, isIP } from "node:net";
-import { Failure } from "./failures";
+import { Failure } from "./errors";
 
 const NEVER_PROXIED = ["localhost", "127.0.0.0/8", "::1"];
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { FileAnalysis } from "../project/analysis";
-import { Baseline } from "../project/baseline";
-import { CONFIGURATION_FILE } from "../project/configuration";
-import { entryType, isWithin, readText, shownPath, UserError, writeText } from "../project/files";
-import type { Workspace } from "../project/project";
-import { warn } from "./terminal";
+import { isWithin, shownPath } from "../../host/paths";
+import type { FileAnalysis } from "../../project/analysis";
+import { Baseline } from "../../project/baseline";
+import { CONFIGURATION_FILE } from "../../project/configuration";
+import type { Workspace } from "../../project/workspace";
+import { UserError } from "../../text/user-error";
 
 /** Records the findings of a run in each file's baseline. What lies outside the run's paths stays as it was. */
 export class BaselineUpdate {
@@ -29,17 +29,20 @@ export class BaselineUpdate {
   }
 
   private open(path: string): Baseline {
-    const baseline = new Baseline(path, entryType(path) && readText(path));
-    baseline.forget((file) => !entryType(file) || this.targets.some((target) => isWithin(target, file)));
+    const { typeOf, readText } = this.workspace.host.files;
+    const baseline = new Baseline(path, typeOf(path) && readText(path));
+    baseline.forget((file) => !typeOf(file) || this.targets.some((target) => isWithin(target, file)));
     this.baselines.set(path, baseline);
     return baseline;
   }
 
   write(): void {
     for (const [path, baseline] of this.baselines) {
-      writeText(path, baseline.toText());
+      this.workspace.host.files.write(path, baseline.toText());
       const hint = ` For the editor to honour it, name it under \`baseline\` in ${CONFIGURATION_FILE}.`;
-      warn(`Wrote ${shownPath(path)}.${this.workspace.configuration(path)?.baseline === path ? "" : hint}`);
+      this.workspace.host.warn(
+        `Wrote ${shownPath(path)}.${this.workspace.configuration(path)?.baseline === path ? "" : hint}`,
+      );
     }
   }
 }

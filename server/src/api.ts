@@ -1,0 +1,45 @@
+// The facade: all that the CLI and the language server may import. A line here is a job of the user's, or a word that
+// the jobs share.
+
+export { version } from "../../package.json";
+export { Clusters, type Connection as ClusterConnection } from "./cluster/clusters";
+export { analyze, check } from "./features/check/file";
+export { type CheckOptions, checkPaths } from "./features/check/paths";
+export { type LocatedFinding, type Location, Report } from "./features/check/report";
+export { type ClusterChoice, clusterSource, connect, freshView, snapshotOf } from "./features/connect";
+export * as editor from "./features/editor";
+export { drawGraphs } from "./features/graph";
+export { importTerraform, surveyTerraform } from "./features/import/terraform";
+export { findRgd } from "./features/inspect/find-rgd";
+export { inspectInstance, instancesOf } from "./features/inspect/inspect";
+export { unifiedDiff } from "./features/inspect/sides";
+export { guardFile, guardVersion } from "./features/label-guard";
+export { existing, type OpenOptions, openWorkspace, requireValid } from "./features/open";
+export { pullListedSchemas } from "./features/pull-schemas";
+export { renderFiles } from "./features/render/files";
+export { preview, previewChoices } from "./features/render/preview";
+export { explain, rulePage, rulePageUrl } from "./features/rule-pages";
+export type { Verdict } from "./features/test/describe";
+export { CASE_FILE_PATTERN } from "./features/test/format";
+export { findCaseFiles, type TestOptions, testFile } from "./features/test/paths";
+export { causeOf, FileError } from "./host/errors";
+export { nodeHost } from "./host/node";
+export { isScript, isWithin, shownPath } from "./host/paths";
+export { tuneEngine } from "./host/v8-flags";
+export { kroText, OMIT_GATE, VERSION_PATTERN } from "./kro/releases";
+export { HELM_USER } from "./kube/ownership/label-guard";
+export { type FileAnalysis, kindsIn } from "./project/analysis";
+export { CONFIGURATION_FILE, isConfigurationFile } from "./project/configuration";
+export { isGateName } from "./project/configuration-schema";
+export type { Options } from "./project/options";
+export { Workspace } from "./project/workspace";
+export { RULES } from "./rules/all";
+export { INTERNAL_ERROR } from "./rules/engine/run";
+export { kindFor } from "./terraform/names";
+export { decode } from "./text/decode";
+export type { TextEdit } from "./text/edit";
+export type { Finding, Place } from "./text/finding";
+export { LineIndex } from "./text/lines";
+export { emptyAt, type Range } from "./text/range";
+export { UserError } from "./text/user-error";
+export { count } from "./text/words";

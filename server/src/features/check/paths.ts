@@ -1,0 +1,71 @@
+import { FileError } from "../../host/errors";
+import { shownPath } from "../../host/paths";
+import type { FileAnalysis } from "../../project/analysis";
+import { listSources } from "../../project/source-tree";
+import type { Workspace } from "../../project/workspace";
+import { fixAll } from "../fix";
+import { requireValid } from "../open";
+import { BaselineUpdate } from "./baseline-update";
+import { check } from "./file";
+import { Report } from "./report";
+
+export interface CheckOptions {
+  readonly fix?: boolean;
+  readonly baseline?: string;
+  readonly updateBaseline?: boolean;
+  onFile?(done: number, total: number): void;
+}
+
+/** Checks files and folders. One that cannot be read or written is named, and hides no other findings. */
+export async function checkPaths(
+  workspace: Workspace,
+  targets: readonly string[],
+  options: CheckOptions,
+): Promise<Report> {
+  const { host, documents } = workspace;
+  const report = new Report((path) => documents.text(path));
+  const failed = (error: unknown): undefined => {
+    if (!(error instanceof FileError)) throw error;
+    host.warn(error.message);
+    report.incomplete = true;
+  };
+  const { files, unread } = listSources(host.files, targets);
+  unread.forEach(failed);
+  for (const path of files) requireValid(host, workspace.configuration(path));
+  await noteEmptyCrds(workspace, files);
+  const update = options.updateBaseline ? new BaselineUpdate(workspace, options.baseline, targets) : undefined;
+  for (const [done, path] of files.entries()) {
+    options.onFile?.(done + 1, files.length);
+    try {
+      const found = await check(workspace, path, documents.requireText(path));
+      const analysis =
+        found && options.fix ? await fix(workspace, found, report).catch((error) => failed(error) ?? found) : found;
+      if (analysis) report.add(update?.record(analysis) ?? analysis);
+    } catch (error) {
+      failed(error);
+    }
+  }
+  update?.write();
+  return report;
+}
+
+async function fix(workspace: Workspace, analysis: FileAnalysis, report: Report): Promise<FileAnalysis | undefined> {
+  const { path } = analysis;
+  const { text, fixed } = fixAll(workspace, analysis);
+  if (fixed === 0) return analysis;
+  if (workspace.documents.isOpen(path)) workspace.setText(path, text);
+  else workspace.rewrite(path, text);
+  report.fixed += fixed;
+  return check(workspace, path);
+}
+
+/** Says which of the places that were given for CRDs hold none, or cannot be read. */
+async function noteEmptyCrds(workspace: Workspace, files: readonly string[]): Promise<void> {
+  const { host } = workspace;
+  for (const index of new Set(files.flatMap((path) => workspace.listed(path)))) {
+    await index.scan();
+    if (index.unread[0]) throw index.unread[0];
+    if (index.definesNothing && host.files.typeOf(index.root))
+      host.warn(`${shownPath(index.root)} was given for CRDs, but holds none.`);
+  }
+}

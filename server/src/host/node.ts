@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import type { Clock, Host } from "./host";
+import { httpGet } from "./http";
+import { nodeFiles } from "./node-files";
+import { git, runProgram } from "./program";
+
+export const systemClock: Clock = {
+  now: Date.now,
+  sleep: (duration, signal) => setTimeout(duration, undefined, { signal }).catch(() => {}),
+  nextTurn: () => setImmediate(),
+  every(interval, action) {
+    const timer = setInterval(action, interval).unref();
+    return () => clearInterval(timer);
+  },
+};
+
+export function nodeHost(warn: Host["warn"]): Host {
+  const { env } = process;
+  return {
+    env,
+    homeDirectory: homedir(),
+    cacheDirectory: join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), ".cache"), "kro-analyzer"),
+    // The bundle that holds this code lies in `dist`.
+    packageDirectory: join(__dirname, ".."),
+    files: nodeFiles,
+    clock: systemClock,
+    git,
+    httpGet,
+    runProgram,
+    warn,
+  };
+}

@@ -1,0 +1,161 @@
+import { dirname } from "node:path";
+import { pulledPath } from "../cluster/schema-downloads";
+import type { Host } from "../host/host";
+import { TypedRgd } from "../kro/model/typed";
+import { apiVersionOf, type Gvk } from "../kube/gvk";
+import type { Inputs } from "../rules/rule";
+import { type Baseline, Baselines } from "./baseline";
+import { Compositions } from "./compositions";
+import { type Configuration, Configurations, isConfigurationFile, isUrl } from "./configuration";
+import { Definitions } from "./definitions";
+import { Documents } from "./documents";
+import { FolderIndex } from "./folder-index";
+import { chooseKro, type Options } from "./options";
+import { PendingLoads } from "./pending-loads";
+
+/** What files exist and what they define, kept up to date. Every feature works on one. Paths are absolute. */
+export class Workspace {
+  readonly documents: Documents;
+  readonly compositions: Compositions;
+  private readonly configurations = new Configurations((path) => this.documents.text(path));
+  private readonly baselines = new Baselines((path) => this.documents.text(path));
+  private readonly loads = new PendingLoads();
+  private readonly indexes = new Map<string, FolderIndex>();
+  private readonly definitions: Definitions;
+
+  constructor(
+    readonly host: Host,
+    readonly optionsFor: (path: string) => Options,
+  ) {
+    this.documents = new Documents(host.files);
+    this.compositions = new Compositions(host, this.documents, this.loads);
+    this.definitions = new Definitions(this.documents, this.loads, (rgd, path) => {
+      const { kro, catalog } = this.inputs(path);
+      return new TypedRgd(rgd, kro, catalog);
+    });
+  }
+
+  /** Gives a file text that is not on disk, or with `undefined` goes back to what is. */
+  setText(path: string, text: string | undefined): void {
+    this.documents.set(path, text);
+    this.changed(path);
+  }
+
+  /** A file or a folder was created, changed or deleted. */
+  changedOnDisk(path: string): void {
+    for (const each of [path, ...[...this.indexes.values()].flatMap((index) => index.filesIn(path))]) {
+      this.documents.changedOnDisk(each);
+      this.changed(each);
+    }
+  }
+
+  /** The options or the cluster's answers are no longer what they were. */
+  optionsChanged(): void {
+    this.definitions.invalidate();
+  }
+
+  private changed(path: string): void {
+    if (isConfigurationFile(path)) this.configurations.clear();
+    for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
+    this.baselines.forget(path);
+    this.definitions.invalidate(path);
+    this.compositions.changed(path);
+  }
+
+  configuration(path: string): Configuration | undefined {
+    return this.configurations.nearest(dirname(path));
+  }
+
+  baseline(path: string): Baseline | undefined {
+    return this.optionsFor(path).baseline ?? this.baselines.at(this.configuration(path)?.baseline);
+  }
+
+  /** Whether an RGD in the file's folder may define one of these kinds. Within `attempt`, it starts the scan. */
+  mayDefine(path: string, kinds: readonly string[]): boolean {
+    const index = this.folderOf(path);
+    if (kinds.length > 0 && !index.ready) this.loads.add(index, () => index.scan());
+    return index.ready && kinds.some((kind) => index.mayDefine(kind));
+  }
+
+  /** Replaces a user's file, keeping its byte-order mark. */
+  rewrite(path: string, text: string): void {
+    const { files } = this.host;
+    files.write(path, (files.readExactly(path).startsWith("\ufeff") ? "\ufeff" : "") + text);
+    this.changedOnDisk(path);
+  }
+
+  /** The index of the folder that a file belongs to. It is empty until it has been scanned. */
+  folderOf(path: string): FolderIndex {
+    return this.index(this.optionsFor(path).root, false);
+  }
+
+  private index(root: string, ignored: boolean): FolderIndex {
+    const key = `${ignored} ${root}`;
+    const index =
+      this.indexes.get(key) ?? new FolderIndex(this.host, root, (path) => this.documents.text(path), ignored);
+    this.indexes.set(key, index);
+    return index;
+  }
+
+  /** The indexes of what the flags, the settings and the configuration list for CRDs. */
+  listed(path: string): FolderIndex[] {
+    return [...(this.optionsFor(path).crds ?? []), ...(this.configuration(path)?.crds ?? [])].map((location) =>
+      this.index(isUrl(location) ? pulledPath(location, this.host.cacheDirectory) : location, true),
+    );
+  }
+
+  /** The kinds that a file can take from RGDs and CRDs on disk. */
+  async localKinds(path: string): Promise<Gvk[]> {
+    return (await Promise.all([this.folderOf(path), ...this.listed(path)].map((index) => index.kinds()))).flat();
+  }
+
+  inputs(path: string): Inputs {
+    const options = this.optionsFor(path);
+    const { history } = options;
+    const configuration = this.configuration(path);
+    const values = configuration?.valuesFor(path) ?? {};
+    const listed = this.listed(path);
+    return {
+      kro: chooseKro(options, values),
+      catalog: this.definitions.catalog(path, {
+        workspace: this.folderOf(path),
+        listed,
+        cluster: options.cluster?.view(),
+      }),
+      severities: values.rules ?? {},
+      labelCopiers: values.labelCopyingOperators ?? [],
+      history: history && { ref: history.ref, earlier: (rgd) => history.earlier(rgd, path) },
+    };
+  }
+
+  /**
+   * Runs a pure computation, loading what it lacks until it lacks nothing that can be had at once. `pending` settles
+   * when more has arrived, and the computation is then worth running again.
+   */
+  attempt<Result>(compute: () => Result): { result: Result; pending?: Promise<unknown> } {
+    for (;;) {
+      const result = compute();
+      const { loaded, pending } = this.loads.load();
+      if (loaded) this.definitions.invalidate();
+      else if (pending.length === 0) return { result };
+      else return { result, pending: Promise.all(pending).then(() => this.definitions.invalidate()) };
+    }
+  }
+
+  /** Like `attempt`, but waits until nothing more can be had. */
+  async settle<Result>(compute: () => Result): Promise<Result> {
+    for (;;) {
+      const { result, pending } = this.attempt(compute);
+      if (!pending) return result;
+      await pending;
+    }
+  }
+
+  /** Asks for the kinds that a file uses. While the answers are fresh, it makes no request. */
+  async askCluster(path: string, gvks: readonly Gvk[]): Promise<void> {
+    const { cluster } = this.optionsFor(path);
+    const before = cluster?.view();
+    await cluster?.load([...new Set(gvks.map(apiVersionOf))]);
+    if (cluster?.view() !== before) this.optionsChanged();
+  }
+}
