@@ -284,3 +284,10 @@ test("dispose ends the requests under way, and nothing is asked or announced aft
   expect(server.requests).toHaveLength(2);
   expect(onChange).not.toHaveBeenCalled();
 });
+
+test("a cache that cannot be written is named once, and fails nothing", () => {
+  const host = testHost({ cacheDirectory: join(folder({ taken: "" }), "taken") });
+  const cache = new DiskCache(host, { name: "a" });
+  for (const apiVersion of ["v1", "apps/v1"]) cache.write(apiVersion, "hash", {});
+  expect(host.warnings).toEqual([expect.stringContaining("not a directory")]);
+});

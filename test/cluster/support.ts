@@ -1,3 +1,4 @@
+import { systemClock } from "../../server/src/host/node";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -67,7 +68,7 @@ export function open(contexts, { directory = temporaryDirectory(), env = {}, ...
     watchInterval: 20,
     ...options,
   };
-  const clusters = new Clusters(testHost(all), all);
+  const clusters = new Clusters(testHost({ ...all, clock: { ...systemClock, ...all.clock } }), all);
   onTestFinished(() => clusters.dispose());
   return { ...all, directory, path, rewrite, clusters, connection: clusters.connection() };
 }

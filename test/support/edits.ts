@@ -43,7 +43,7 @@ export async function expectSameAsFresh([editing, fresh], path, original, rounds
     editing.setText(path, text);
     fresh.setText(path, text);
     fresh.optionsChanged();
-    const [edited, first] = [await editing.check(path), await check(fresh, path)];
+    const [edited, first] = [await check(editing, path), await check(fresh, path)];
     expect(described(edited), `${before}\n--- became ---\n${text}`).toEqual(described(first));
   }
   for (const workspace of [editing, fresh]) workspace.setText(path, undefined);

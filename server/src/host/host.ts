@@ -1,5 +1,5 @@
 import type { Reply, Request } from "./http";
-import type { Program, ProgramResult } from "./program";
+import type { GitResult, Program, ProgramResult } from "./program";
 
 /** All that the product takes from the machine it runs on. A face makes one and hands it to the facade. */
 export interface Host {
@@ -51,10 +51,4 @@ export interface Clock {
   nextTurn(): Promise<void>;
   /** Gives the function that ends the calls. They do not keep the process alive. */
   every(interval: number, action: () => void): () => void;
-}
-
-export interface GitResult {
-  readonly status: number | null;
-  readonly stdout: Buffer;
-  readonly stderr: string;
 }

@@ -1,7 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { UserError } from "../text/user-error";
-import type { GitResult } from "./host";
 import { readText } from "./http";
 
 export interface Program {
@@ -18,6 +17,12 @@ export interface ProgramResult {
   /** Its exit status, or the signal that ended it. */
   readonly status: number | string;
   readonly output: string;
+}
+
+export interface GitResult {
+  readonly status: number | null;
+  readonly stdout: Buffer;
+  readonly stderr: string;
 }
 
 const hasProcessGroups = process.platform !== "win32";
