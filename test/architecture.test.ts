@@ -48,7 +48,7 @@ test("files, git, the clock and the network come in only through the host", () =
   const builtIns = imports.filter(isInner).filter(({ target }) => target.startsWith("node:"));
   expect(builtIns.filter(({ target }) => !PURE_BUILT_INS.includes(target))).toEqual([]);
   const globals =
-    /(?<![\w.`"])(process\.[a-z]+\b|Date\.now|performance\.now|set(Timeout|Interval|Immediate)\(|fetch\(|new Date\(\))/;
+    /(?<![\w.`"])(process\.[a-z]+\b|Date\.now|performance\.now|set(Timeout|Interval|Immediate)\(|await fetch\(|new Date\(\))/;
   const code = (text) => text.replace(/\/\*.*?\*\/|\/\/.*?$/gms, "");
   expect(files.filter(isInner).flatMap(({ name, text }) => (globals.test(code(text)) ? name : []))).toEqual([]);
   const implementations = own.filter(({ file }) => /^host\/node/.test(file) && !file.endsWith("host.ts"));

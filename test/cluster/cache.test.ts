@@ -2,6 +2,7 @@ import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DiskCache, digest } from "../../server/src/cluster/disk-cache";
+import { folder } from "../support/files";
 import { testHost } from "../support/host";
 import {
   aggregated,

@@ -1,4 +1,3 @@
-import { systemClock } from "../../server/src/host/node";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -7,6 +6,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { Clusters } from "../../server/src/cluster/clusters";
+import { systemClock } from "../../server/src/host/node";
 import { testHost } from "../support/host";
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });

@@ -1,13 +1,7 @@
 import { stringify } from "yaml";
 import type { ClusterView } from "../kube/discovery/served";
-import {
-  type KroIdentity,
-  labelGuardAvailability,
-  labelGuardManifests,
-  POLICY_KIND,
-} from "../kube/ownership/label-guard";
-import { UserError } from "../project/files";
-import { guardAvailability, guardManifests, type KroIdentity, POLICY_KIND } from "../kube/ownership/label-guard";
+import type { KroIdentity } from "../kube/ownership/label-guard";
+import { labelGuardAvailability, labelGuardManifests, POLICY_KIND } from "../kube/ownership/label-guard";
 import { UserError } from "../text/user-error";
 
 const HEADER = `# Lets only kro put its ownership labels on an object, so that it does not prune what an operator copied them to.

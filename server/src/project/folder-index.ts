@@ -1,10 +1,8 @@
 import { dirname } from "node:path";
-import { setImmediate } from "node:timers/promises";
-import { RGD_KIND } from "../kro/read/rgd";
 import type { FileError } from "../host/errors";
 import type { Host } from "../host/host";
 import { ancestors, isScript, isWithin } from "../host/paths";
-import { RGD_KIND } from "../kro/read/model";
+import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
 import { definedKinds } from "./defined-kinds";
 import { SourceTree } from "./source-tree";

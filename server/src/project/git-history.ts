@@ -1,10 +1,8 @@
 import { resolve } from "node:path";
-import { RGD_KIND } from "../kro/read/rgd";
-import { isScript, isSourceFile, shownPath, UserError } from "../project/files";
-import { History } from "../project/history";
-import type { GitResult, Host } from "../host/host";
+import type { Host } from "../host/host";
 import { isScript, isSourceFile, shownPath } from "../host/paths";
-import { RGD_KIND } from "../kro/read/model";
+import type { GitResult } from "../host/program";
+import { RGD_KIND } from "../kro/read/rgd";
 import { decode } from "../text/decode";
 import { UserError } from "../text/user-error";
 import { History } from "./history";

@@ -1,10 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Resolved } from "../typekro/interpreter/host";
-import { ancestors, entryType, isScript, shownPath } from "./files";
 import type { Files } from "../host/host";
 import { ancestors, isScript, shownPath } from "../host/paths";
-import type { Resolved } from "../typekro/model";
+import type { Resolved } from "../typekro/interpreter/host";
 
 interface Aliases {
   readonly base: string;

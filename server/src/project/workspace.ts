@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
-import { TypedRgd } from "../kro/model/typed";
+import { TypedRgd } from "../kro/model/typed-rgd";
 import { apiVersionOf, type Gvk } from "../kube/gvk";
 import type { Inputs } from "../rules/rule";
 import { type Baseline, Baselines } from "./baseline";

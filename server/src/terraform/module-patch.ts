@@ -1,13 +1,13 @@
 import { applyEdits, replace, type TextEdit } from "../text/edit";
 import { lineBreakOf } from "../text/lines";
 import { contains, type Range, span } from "../text/range";
+import { UserError } from "../text/user-error";
 import { code } from "../text/words";
 import { MANIFEST } from "./address";
 import { DATA_SOURCE, dataBlock, localsBlock, removedBlock } from "./blocks";
 import type { Block, Step, Traversal } from "./hcl";
 import { blocksOf, type Module, type ModuleFile, placeOf, ROOT } from "./modules";
 import { unused } from "./names";
-import { UserError } from "../text/user-error";
 import type { Instance } from "./state";
 
 /** A `resource` block that leaves Terraform. */

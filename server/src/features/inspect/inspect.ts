@@ -1,8 +1,6 @@
-import type { Connection, KubeObject } from "../../cluster/clusters";
-import type { Rgd } from "../../kro/read/rgd";
-import type { Connection } from "../../cluster/clusters";
+import type { Connection } from "../../cluster/connection";
 import { shownPath } from "../../host/paths";
-import type { Rgd } from "../../kro/read/model";
+import type { Rgd } from "../../kro/read/rgd";
 import { objectName } from "../../kro/render/data";
 import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";

@@ -1,6 +1,5 @@
-import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { isScript, shownPath } from "../../host/paths";
-import type { TypedRgd } from "../../kro/model/typed";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { metadataOf } from "../../kro/render/data";
 import { asYaml, comments } from "../../kro/render/output";
 import { concealed } from "../../kro/render/secrets";

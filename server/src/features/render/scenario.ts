@@ -1,8 +1,6 @@
+import { shownPath } from "../../host/paths";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
-import { shownPath } from "../../host/paths";
-import type { TypedRgd } from "../../kro/model/typed";
-import { wellFormedGvk } from "../../kro/read/model";
 import { type Rendering, render } from "../../kro/render";
 import { refusals } from "../../kro/render/instance";
 import { gvkName } from "../../kube/gvk";
