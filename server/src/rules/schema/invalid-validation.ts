@@ -10,8 +10,8 @@ import { celType } from "../../kube/schema/cel-types";
 import { preservesUnknown } from "../../kube/schema/schema";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
-import { describeOverload, describeWrongType, tokenOf } from "../cel/operand-type";
 import type { Rule } from "../rule";
+import { describeOverload, describeWrongType, tokenOf } from "../shared/type-errors";
 import { partOf } from "./shared/strings";
 
 export const invalidValidation: Rule = {
