@@ -1,6 +1,7 @@
 import { regexMatches } from "../../cel/regex";
 import { code, count, series } from "../../text/words";
 import { memberOf, preservesUnknown, type Schema } from "../schema/schema";
+import { UNKNOWN_VALUE } from "./unknown";
 
 type Path = readonly (string | number)[];
 
@@ -13,8 +14,7 @@ export interface Violation {
   readonly schema: Schema;
 }
 
-/** Stands in a value for a part that cannot be known, such as an expression. It breaks no rule. */
-export const UNKNOWN_VALUE = Symbol("unknown value");
+export { UNKNOWN_VALUE };
 
 export function jsonType(value: unknown): string {
   if (value === null) return "null";
