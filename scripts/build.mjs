@@ -59,7 +59,8 @@ const dataFiles = {
   },
 };
 
-// V8 11 gives each `{ ...a, b }` a hidden class of its own. That is how js-yaml makes its state, at half the speed.
+// V8 11 gives each `{ ...a, b }` a hidden class of its own. That is how js-yaml makes its state, so without this
+// an edit of 3,000 lines takes 161 ms of CPU and not 116 ms (Node 20, on a busy machine).
 const withoutSpread = {
   name: "without-spread",
   setup({ onLoad }) {

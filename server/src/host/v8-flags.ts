@@ -1,13 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * The analysis is many small rules, none of them hot for long, so V8's eager optimising costs more than it saves: the
- * more so for an edit of YAML, which runs little code. A large young heap speeds up heavier work, but would add 40 MB
- * to a server that stays for the day, and a small one is not worth collecting on several threads.
+ * The analysis is many small rules, none of them hot for long, so V8's eager optimising costs more than it saves.
+ * `delay` makes it wait that many times as long. The figures are CPU times on Node 20, on a busy machine.
  */
 const SETTINGS = {
-  memory: { patience: 10, heap: "--semi-space-growth-factor=1 --no-parallel-scavenge" },
-  time: { patience: 3, heap: "--semi-space-growth-factor=16" },
+  // An edit of 300 lines takes 25 ms without the delay and 14 ms with it. The small young heap brings the peak from
+  // 90 MB down to 77 MB, at a cost of 2 ms. Baseline code from the start then saves 5 ms.
+  memory: { delay: 10, flags: "--semi-space-growth-factor=1 --always-sparkplug" },
+  // The corpus takes 15.0 s with neither, 13.2 s with the delay alone, and 12.3 s without inlining alone. The last two
+  // flags are V8's defaults, for a server that turns from YAML to TypeScript.
+  time: { delay: 3, flags: "--no-turbo-inlining --semi-space-growth-factor=2 --no-always-sparkplug" },
 };
 
 let current: keyof typeof SETTINGS | undefined;
@@ -15,10 +18,10 @@ let current: keyof typeof SETTINGS | undefined;
 export function tuneEngine(saving: keyof typeof SETTINGS): void {
   if (saving === current) return;
   current = saving;
-  const { patience, heap } = SETTINGS[saving];
-  // A multiple of V8's default. It prints an error for a flag that it lacks, and this one was renamed after Node 20.
+  const { delay, flags } = SETTINGS[saving];
+  // V8 prints an error for a flag that it lacks, and this one was renamed after Node 20.
   const threshold = process.versions.v8.startsWith("11.3.")
-    ? `--interrupt-budget=${patience * 67_584}`
-    : `--invocation-count-for-turbofan=${patience * 3000}`;
-  setFlagsFromString(`--no-turbo-inlining ${heap} ${threshold}`);
+    ? `--interrupt-budget=${delay * 67_584}`
+    : `--invocation-count-for-turbofan=${delay * 3000}`;
+  setFlagsFromString(`${flags} ${threshold}`);
 }
