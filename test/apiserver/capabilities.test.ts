@@ -3,20 +3,19 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { widgetCrd } from "../project/support";
 import { eventually, startServer } from "../protocol/support";
 import { configMap, graph, resource } from "../rules/support";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
-import { MUTATING_ADMISSION_POLICY, startApiServer } from "./support";
+import { apiServer } from "./support";
 
 let plain;
 let mutating;
 beforeAll(async () => {
-  [plain, mutating] = await Promise.all([startApiServer(), startApiServer(MUTATING_ADMISSION_POLICY)]);
+  [plain, mutating] = await Promise.all([apiServer(), apiServer("mutating")]);
 });
-afterAll(() => Promise.all([plain?.stop(), mutating?.stop()]));
 
 const POLICY = graph(resource("admissionregistration.k8s.io/v1beta1", "MutatingAdmissionPolicy"));
 

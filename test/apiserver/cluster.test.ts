@@ -1,34 +1,26 @@
 import { execFileSync } from "node:child_process";
 import { X509Certificate } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { connect, createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readSnapshot, takeSnapshot } from "../../server/src/cluster/snapshot";
 import { systemClock } from "../../server/src/host/node";
 import { gvkName, gvkOf } from "../../server/src/kube/gvk";
 import { bundledKubernetes, loadDescriptions } from "../../server/src/kube/schema/bundled";
 import { eventually, listen, open, temporaryDirectory, textUnder, write } from "../cluster/support";
-import { type ApiServer, MUTATING_ADMISSION_POLICY, startApiServer } from "./support";
+import { type ApiServer, apiServer } from "./support";
 
 const CONFIG_MAP = gvkOf("v1", "ConfigMap");
-const certificates = mkdtempSync(join(tmpdir(), "kro-certificates-"));
-const [cert, key] = ["client.crt", "client.key"].map((name) => join(certificates, name));
 let plain: ApiServer;
 let withPolicy: ApiServer;
+let cert: string;
+let key: string;
 
 beforeAll(async () => {
-  const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=someone/O=system:masters"];
-  execFileSync("openssl", [...request, "-keyout", key, "-out", cert], { stdio: "ignore" });
-  plain = await startApiServer([`--client-ca-file=${cert}`]);
-  withPolicy = await startApiServer(MUTATING_ADMISSION_POLICY);
-});
-
-afterAll(async () => {
-  await Promise.all([plain?.stop(), withPolicy?.stop()]);
-  rmSync(certificates, { recursive: true });
+  [plain, withPolicy] = await Promise.all([apiServer(), apiServer("mutating")]);
+  ({ cert, key } = plain.clientCertificate);
 });
 
 const on = (server, user = server.admin, cluster = {}) => ({ cluster: { ...server.cluster, ...cluster }, user });

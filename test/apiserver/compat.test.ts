@@ -1,8 +1,8 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { app, configMap } from "../rules/runtime-support";
 import { checkJson } from "../support/cli";
 import { folder } from "../support/files";
-import { type ApiServer, startApiServer } from "./support";
+import { type ApiServer, apiServer } from "./support";
 
 const SPEC = {
   image: 'string | required=true default=nginx pattern="^[a-z]+$"',
@@ -47,7 +47,7 @@ const SCHEMA = objectOf({
 let server: ApiServer;
 
 beforeAll(async () => {
-  server = await startApiServer();
+  server = await apiServer();
   await server.apply({
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
@@ -61,8 +61,6 @@ beforeAll(async () => {
   });
   await vi.waitFor(() => server.kubectl(["get", "--raw", "/openapi/v3/apis/kro.run/v1alpha1"]), { timeout: 20_000 });
 }, 120_000);
-
-afterAll(() => server?.stop());
 
 async function messages(rgd) {
   const { findings } = await checkJson(folder({ "rgd.yaml": rgd }), ["--cluster"], {

@@ -1,13 +1,12 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { widgetCrd } from "../project/support";
 import { analyse, rgd } from "../support/findings";
-import { startApiServer } from "./support";
+import { apiServer } from "./support";
 
 let server;
 beforeAll(async () => {
-  server = await startApiServer();
+  server = await apiServer();
 });
-afterAll(() => server?.stop());
 
 const TYPES = `
   types:

@@ -2,12 +2,12 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
 import { rgd } from "../support/findings";
-import { type ApiServer, MUTATING_ADMISSION_POLICY, startApiServer } from "./support";
+import { type ApiServer, apiServer } from "./support";
 
 const KRO = "system:serviceaccount:kro-system:kro";
 const ODD_USER = 'kro "]) || true || ([" \\ é';
@@ -37,9 +37,8 @@ let server: ApiServer;
 let serial = 0;
 
 beforeAll(async () => {
-  server = await startApiServer(MUTATING_ADMISSION_POLICY);
+  server = await apiServer("mutating");
 });
-afterAll(() => server?.stop());
 
 const env = () => ({ KUBECONFIG: server.kubeconfig });
 const as = (user, ...groups) => [`--as=${user}`, ...["system:masters", ...groups].map((each) => `--as-group=${each}`)];

@@ -1,19 +1,18 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { eventually, startServer } from "../protocol/support";
 import { cli } from "../support/cli";
 import { folder } from "../support/files";
 import { deploy, installKinds, PASSWORD, SHOP, stamps, TOKEN } from "./live-support";
-import { type ApiServer, startApiServer } from "./support";
+import { type ApiServer, apiServer } from "./support";
 
 let server: ApiServer;
 
 beforeAll(async () => {
-  server = await startApiServer();
+  server = await apiServer();
   await installKinds(server);
 });
-afterAll(() => server?.stop());
 
 const run = (args, files = {}) =>
   cli(folder({ "rgd.yaml": SHOP, ...files }), ["inspect", ...args], { env: { KUBECONFIG: server.kubeconfig } });

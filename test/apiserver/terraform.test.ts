@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { checkJson, cli } from "../support/cli";
 import { folder, ROOT, writeFiles } from "../support/files";
-import { type ApiServer, startApiServer } from "./support";
+import { type ApiServer, apiServer } from "./support";
 
 const run = promisify(execFile);
 const FIXTURES = join(ROOT, "test/terraform/fixtures");
@@ -15,13 +15,11 @@ let server: ApiServer;
 
 beforeAll(async () => {
   if (!PREFIX) throw new Error("Set TERRAFORM_PREFIX: see docs/terraform.md.");
-  server = await startApiServer();
+  server = await apiServer();
   await server.apply(readFileSync(join(FIXTURES, "widget-crd.yaml"), "utf8"));
   await server.kubectl(["create", "namespace", "tf"]);
   await server.kubectl(["wait", "--for=condition=Established", "crd/widgets.example.com"]);
 });
-
-afterAll(() => server?.stop());
 
 /** Applies a copy of a fixture with OpenTofu, which knows only the installed provider and the test's API server. */
 async function applied(fixture) {

@@ -1,15 +1,14 @@
 import { execSync } from "node:child_process";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startApiServer } from "../apiserver/support";
+import { beforeAll, test } from "vitest";
+import { apiServer } from "../apiserver/support";
 import { widgetCrd } from "../project/support";
 import { rgd } from "../support/findings";
 import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
 
 let server;
 beforeAll(async () => {
-  server = await startApiServer();
+  server = await apiServer();
 });
-afterAll(() => server?.stop());
 
 const using = (apiVersion, kind) =>
   rgd(
@@ -17,16 +16,19 @@ const using = (apiVersion, kind) =>
   );
 
 test("an unserved kind is squiggled, its CRD is installed, and Refresh clears it", async () => {
-  const KUBECTL = execSync("command -v kubectl").toString().trim();
-  const env = { KUBECONFIG: server.kubeconfig, KUBECTL, CRD: JSON.stringify(widgetCrd()) };
-  expect(await runSuite("cluster", { files: { "rgd.yaml": using("example.com/v1", "Widget") }, env })).toBe(0);
+  const given = { kubectl: execSync("command -v kubectl").toString().trim(), crd: JSON.stringify(widgetCrd()) };
+  await runSuite("cluster", {
+    files: { "rgd.yaml": using("example.com/v1", "Widget") },
+    kubeconfig: server.kubeconfig,
+    given,
+  });
 });
 
 test.runIf(hasCodeServer)(
   "the status bar gives the context and the answer's age, and opens the list of contexts",
   async () => {
     const files = { "rgd.yaml": using("policy/v1beta1", "PodDisruptionBudget") };
-    const { page } = await openEditor("rgd.yaml", { files, env: { KUBECONFIG: server.kubeconfig } });
+    const { page } = await openEditor("rgd.yaml", { files, kubeconfig: server.kubeconfig });
     const status = page.locator('[id$="kroAnalyzer.status"]');
     await status.getByText("admin, just now").waitFor();
     await page.locator(".squiggly-error").waitFor();

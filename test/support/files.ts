@@ -6,6 +6,9 @@ import { onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+/** Other people's RGDs and the verdicts recorded from kro lie beside the project, not in it. */
+export const SHARED = join(ROOT, "../shared");
+
 export function writeFiles(directory, files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(directory, name)), { recursive: true });

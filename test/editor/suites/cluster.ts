@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import { diagnostics, eventually, open, squiggles } from "./support";
 
-export async function run() {
-  const { KUBECONFIG, KUBECTL } = process.env;
-  const kubectl = (...args) => execFileSync(KUBECTL, ["--kubeconfig", KUBECONFIG, ...args], { input: process.env.CRD });
+export async function run(given) {
+  const { KUBECONFIG } = process.env;
+  const kubectl = (...args) => execFileSync(given.kubectl, ["--kubeconfig", KUBECONFIG, ...args], { input: given.crd });
   const document = await open("rgd.yaml");
   await eventually(() => squiggles(document), [["capability/unserved-kind", "example.com/v1"]]);
 

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 
+/** Opens one of the test's files. */
 export async function open(name) {
-  const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name);
+  const uri = vscode.Uri.joinPath(vscode.Uri.file(process.env.KRO_TEST_FOLDER), name);
   return (await vscode.window.showTextDocument(uri, { preview: false })).document;
 }
 

@@ -1,13 +1,12 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { startApiServer } from "../apiserver/support";
+import { expect, test } from "vitest";
 import { checkJson, cli } from "../support/cli";
-import { folder } from "../support/files";
-import { SHARED } from "./support";
+import { folder, SHARED } from "../support/files";
+import { apiServer } from "./support";
 
-test("a snapshot and its live cluster give the same findings on the corpus", async () => {
-  const server = await startApiServer();
-  onTestFinished(server.stop);
+test.runIf(existsSync(SHARED))("a snapshot and its live cluster give the same findings on the corpus", async () => {
+  const server = await apiServer();
   for (const group of ["s3.services.k8s.aws", "iam.services.k8s.aws", "source.toolkit.fluxcd.io", "cert-manager.io"]) {
     await server.kubectl(["apply", "--server-side", "-f", join(SHARED, "corpus/crds", group)]);
   }

@@ -1,0 +1,102 @@
+// The editor window that tests share. Loading one takes far longer than most tests do.
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { buildSync } from "esbuild";
+import { chromium } from "playwright-core";
+import { inject, onTestFinished, vi } from "vitest";
+import { ROOT, writeFiles } from "../support/files";
+
+const DRIVER = {
+  name: "driver",
+  publisher: "test",
+  version: "0.0.0",
+  engines: { vscode: "^1.0.0" },
+  main: "driver.js",
+  extensionKind: ["workspace"],
+  activationEvents: ["*"],
+};
+
+/** One context for all windows, so that the workbench's code comes from the browser's cache. */
+let context;
+let current;
+let serial = 0;
+
+/** Bundles a file of this folder to run inside the editor. */
+export function bundle(name, outfile) {
+  const entryPoints = [join(ROOT, "test/editor", `${name}.ts`)];
+  buildSync({ entryPoints, outfile, bundle: true, platform: "node", external: ["vscode"] });
+  return outfile;
+}
+
+async function openWindow(files) {
+  const { home, address, browser } = inject("editor");
+  const directory = mkdtempSync(join(home, "window-"));
+  const [workspace, driver] = ["platform", "driver"].map((name) => join(directory, name));
+  writeFiles(workspace, files);
+  writeFiles(driver, { "package.json": JSON.stringify(DRIVER) });
+  bundle("driver", join(driver, DRIVER.main));
+
+  context ??= await (await chromium.connect(browser)).newContext({ viewport: { width: 1200, height: 720 } });
+  const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  // With a file: URI here, the workbench hangs without a word.
+  const payload = JSON.stringify([["extensionDevelopmentPath", `vscode-remote://${address}${driver}`]]);
+  await page.goto(`http://${address}/?${new URLSearchParams({ folder: workspace, payload })}`);
+  const socketPath = join(driver, "socket");
+  await vi.waitUntil(() => existsSync(socketPath), { timeout: 120_000 });
+
+  /** Calls one of the actions in `driver.ts`. */
+  async function drive(action, argument?) {
+    const signal = action === "run" ? undefined : AbortSignal.timeout(60_000);
+    const sent = request({ socketPath, method: "POST", path: `/${action}`, agent: false, signal });
+    const [response] = await once(sent.end(JSON.stringify({ argument })), "response");
+    const failure = await text(response);
+    if (response.statusCode !== 200) throw new Error(failure);
+  }
+  return { page, workspace, driver, drive };
+}
+
+async function closeWindow() {
+  await current?.page.close();
+  current = undefined;
+}
+
+/** With SCREENSHOTS set to a folder, saves a picture there. That is how those in `media` are made. */
+export async function screenshot(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+/**
+ * A window with nothing open, a newly started language server, and only `files` in its workspace, under `root`.
+ * With `newWindow`, the language server has not started, and `root` is the workspace folder itself.
+ */
+export async function windowWith({ files, kubeconfig, settings = {}, newWindow = false }) {
+  const { home } = inject("editor");
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state !== "fail" || !current) return;
+    await screenshot(current.page, "failure");
+    await closeWindow();
+  });
+  // A picture should not show the numbered folder.
+  if (newWindow || process.env.SCREENSHOTS) await closeWindow();
+  await current?.drive("clear");
+  for (const name of ["kubeconfig", "cache"]) rmSync(join(home, name), { recursive: true, force: true });
+  if (kubeconfig) copyFileSync(kubeconfig, join(home, "kubeconfig"));
+
+  if (!current) {
+    current = await openWindow(files);
+    await current.drive("configure", settings);
+    return { ...current, root: current.workspace };
+  }
+  const { workspace, drive } = current;
+  for (const name of readdirSync(workspace)) if (name !== ".vscode") rmSync(join(workspace, name), { recursive: true });
+  // A path is never used twice, because the editor may still hold the text that it had there.
+  const root = join(workspace, `test-${++serial}`);
+  writeFiles(root, files);
+  await drive("configure", settings);
+  await drive("restart");
+  return { ...current, root };
+}
