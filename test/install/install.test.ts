@@ -7,17 +7,21 @@ import { example, folder, isolated, ROOT } from "../support/files";
 
 const QUICK_NPM = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
 
+/** Most of what npm would unpack, and no part of a build. The fresh clone installs them, so the other tests need not. */
+const TOOLS = ["@biomejs/biome", "@vscode/test-electron", "@vscode/vsce", "playwright-core", "vitest"];
+
 const run = (command, args, cwd, env = {}) =>
   execFileSync(command, args, { cwd, env: isolated({ ...QUICK_NPM, ...env }), encoding: "utf8", stdio: "pipe" });
 
 const failure = (stdout) => expect.objectContaining({ status: 1, stdout: expect.stringMatching(stdout) });
 
 /** The files that git would commit, uncommitted changes included, as a repository of their own. */
-function checkout() {
+function checkout({ without = [] } = {}) {
   const copy = folder();
   const names = run("git", ["ls-files", "--cached", "--others", "--exclude-standard", "-z"], ROOT).split("\0");
   for (const name of names.filter((each) => each && statSync(join(ROOT, each), { throwIfNoEntry: false })))
     cpSync(join(ROOT, name), join(copy, name));
+  if (without.length > 0) run("npm", ["uninstall", "--package-lock-only", "--ignore-scripts", ...without], copy);
   run("git", ["init", "--quiet"], copy);
   run("git", ["add", "--all"], copy);
   run(
@@ -49,12 +53,12 @@ test("a fresh clone starts with `npm start`, and its tarball works outside it", 
 
 test("the CLI works when installed globally from a git URL", () => {
   const prefix = folder();
-  run("npm", ["install", "--global", "--prefix", prefix, `git+${pathToFileURL(checkout())}`], prefix);
+  run("npm", ["install", "--global", "--prefix", prefix, `git+${pathToFileURL(checkout({ without: TOOLS }))}`], prefix);
   expectWorking(join(prefix, "bin/kro-analyzer"), join(prefix, "lib/node_modules/kro-analyzer"));
 });
 
 test("pre-commit installs the hook, which fails on mistakes and passes other files", () => {
-  const repo = checkout();
+  const repo = checkout({ without: TOOLS });
   const rev = run("git", ["rev-parse", "HEAD"], repo).trim();
   const others = { "tsconfig.json": "// A comment\n{}\n", "values.yaml": "replicas: 1\n", "main.ts": "export {};\n" };
   const project = folder({
