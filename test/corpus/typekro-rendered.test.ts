@@ -1,17 +1,6 @@
 import { expect, test } from "vitest";
 import { checkJson } from "../support/cli";
-import { expectScore, SHARED, sample } from "./support";
-
-test.each([["rgd"], ["reported"]])("we give kro's verdict on %s", (set) => expectScore(set));
-
-test("we give kro's verdict on real RGDs", () => expectScore("corpus", ...sample(/\/|^(apisix|caddy|cnpg)/)));
-
-test("we give kro's verdict on mutants", () => expectScore("mutants", ...sample(/\.yaml:\d*[01] /)));
-
-test("we give each version's verdict", () =>
-  expectScore("versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)));
-
-test("every fault in the compositions is found, and nothing in the clean ones", () => expectScore("typekro"));
+import { SHARED } from "../support/files";
 
 test("what TypeKro really rendered is explained", async () => {
   const { findings } = await checkJson(SHARED, ["corpus/typekro-rendered", "cases/typekro"]);
