@@ -17,9 +17,9 @@ const CLOSE_EVERYTHING = [
 const actions = {
   /** Undoes what the last test did in the window. */
   async clear() {
-    // Any other way of closing asks whether to save.
-    for (const _tab of window.tabGroups.all.flatMap(({ tabs }) => tabs))
-      await commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    // A document that an edit has just changed may have no tab yet.
+    for (const document of workspace.textDocuments.filter(({ isDirty }) => isDirty))
+      await window.showTextDocument(document);
     for (const command of CLOSE_EVERYTHING) await commands.executeCommand(command);
     // The editor keeps a closed document for minutes, unless its language changes.
     for (const document of workspace.textDocuments.filter(({ uri }) => ["file", "untitled"].includes(uri.scheme)))

@@ -4,10 +4,12 @@ import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
 import { inject, onTestFinished, vi } from "vitest";
 import { ROOT, writeFiles } from "../support/files";
+import { USER_SETTINGS } from "./setup";
 
 const DRIVER = {
   name: "driver",
@@ -59,6 +61,19 @@ async function openWindow(files) {
   return { page, workspace, driver, drive };
 }
 
+async function clearWindow({ page, drive }) {
+  // Closing a changed document asks whether to save it.
+  const discard = page.locator(".monaco-dialog-box").getByRole("button", { name: "Don't Save" });
+  let cleared = false;
+  const clearing = drive("clear").finally(() => {
+    cleared = true;
+  });
+  const answer = async () => {
+    for (; !cleared; await sleep(100)) if (await discard.isVisible()) await discard.click();
+  };
+  await Promise.all([clearing, answer()]);
+}
+
 async function closeWindow() {
   await current?.page.close();
   current = undefined;
@@ -82,7 +97,8 @@ export async function windowWith({ files, kubeconfig, settings = {}, newWindow =
   });
   // A picture should not show the numbered folder.
   if (newWindow || process.env.SCREENSHOTS) await closeWindow();
-  await current?.drive("clear");
+  if (current) await clearWindow(current);
+  writeFiles(home, { "data/User/settings.json": USER_SETTINGS });
   for (const name of ["kubeconfig", "cache"]) rmSync(join(home, name), { recursive: true, force: true });
   if (kubeconfig) copyFileSync(kubeconfig, join(home, "kubeconfig"));
 
