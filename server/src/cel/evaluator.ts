@@ -142,7 +142,7 @@ class Evaluator implements Machine {
     if (node.optional || operand instanceof Optional) return new Optional(found);
     if (found !== undefined) return found;
     const absent = Array.isArray(container) ? `The list has no index ${key}.` : `There is no \`${key}\`.`;
-    return fail(absent, "missing");
+    throw Object.assign(new Failure("missing", absent), { absent: { container, key } });
   }
 
   #binary(node: Binary): Value {

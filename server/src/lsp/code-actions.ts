@@ -33,24 +33,21 @@ function codeActions(
   }
   if (only && !asksFor(CodeActionKind.QuickFix)) return actions;
   for (const action of editor.actionsAt(session.workspace, analysis, fromRange(document, params.range))) {
-    const { title, finding, preferred, edits, configuration, labelGuard } = action;
+    const { title, finding, preferred, edits, otherFile, labelGuard } = action;
     if (labelGuard && !session.clientCommands.includes(GUARD_COMMAND)) continue;
     actions.push({
       title,
       kind: CodeActionKind.QuickFix,
       diagnostics: [toDiagnostic(session, document.uri, finding)],
       isPreferred: preferred,
-      edit: edits ? editOf(edits) : configuration && configurationEdit(session, configuration),
+      edit: edits ? editOf(edits) : otherFile && otherFileEdit(session, otherFile),
       command: labelGuard && { title, command: GUARD_COMMAND },
     });
   }
   return actions;
 }
 
-function configurationEdit(
-  session: Session,
-  { path, text, edit }: NonNullable<editor.Action["configuration"]>,
-): WorkspaceEdit {
+function otherFileEdit(session: Session, { path, text, edit }: NonNullable<editor.Action["otherFile"]>): WorkspaceEdit {
   const uri = session.uriOf(path);
   const change = { textDocument: { uri, version: null }, edits: toEdits(new LineIndex(text ?? ""), [edit]) };
   return { documentChanges: text === undefined ? [{ kind: "create", uri }, change] : [change] };

@@ -1,13 +1,7 @@
 import type { BaseIssue } from "valibot";
 import type { Range } from "../text/range";
 import { advice, code, nearest } from "../text/words";
-import { entryAt, headOf, itemsOf, type Node, nodeAt, type Path, pathText } from "../yaml/tree";
-
-/** The node at `path`, or the last that is written on the way there. */
-export function nearestNode(node: Node, [step, ...rest]: Path): Node {
-  const next = typeof step === "string" ? nodeAt(node, step) : itemsOf(node)[step ?? -1];
-  return next ? nearestNode(next, rest) : node;
-}
+import { entryAt, headOf, type Node, nearestNode, type Path, pathText } from "../yaml/tree";
 
 /** Words what valibot found wrong in one of our own YAML formats, and says where. `whole` names the root. */
 export function locateIssue(

@@ -64,6 +64,7 @@ import { unknownName as referenceUnknownName } from "./reference/unknown-name";
 import { unknownResource as referenceUnknownResource } from "./reference/unknown-resource";
 import { unknownSpecField as referenceUnknownSpecField } from "./reference/unknown-spec-field";
 import { deadFallback as runtimeDeadFallback } from "./runtime/dead-fallback";
+import { failedResource as runtimeFailedResource } from "./runtime/failed-resource";
 import { goTemplate as runtimeGoTemplate } from "./runtime/go-template";
 import { hiddenDependency as runtimeHiddenDependency } from "./runtime/hidden-dependency";
 import { invalidCollection as runtimeInvalidCollection } from "./runtime/invalid-collection";
@@ -71,7 +72,9 @@ import { invalidPattern as runtimeInvalidPattern } from "./runtime/invalid-patte
 import { invalidValue as runtimeInvalidValue } from "./runtime/invalid-value";
 import { missingField as runtimeMissingField } from "./runtime/missing-field";
 import { neverIncluded as runtimeNeverIncluded } from "./runtime/never-included";
+import { notRendered as runtimeNotRendered } from "./runtime/not-rendered";
 import { optionalField as runtimeOptionalField } from "./runtime/optional-field";
+import { refusedObject as runtimeRefusedObject } from "./runtime/refused-object";
 import { repeatedItem as runtimeRepeatedItem } from "./runtime/repeated-item";
 import { selectorReadyWhen as runtimeSelectorReadyWhen } from "./runtime/selector-ready-when";
 import { sharedName as runtimeSharedName } from "./runtime/shared-name";
@@ -79,6 +82,7 @@ import { statusState as runtimeStatusState } from "./runtime/status-state";
 import { unclosedExpression as runtimeUnclosedExpression } from "./runtime/unclosed-expression";
 import { unknownKey as runtimeUnknownKey } from "./runtime/unknown-key";
 import { unorderedList as runtimeUnorderedList } from "./runtime/unordered-list";
+import { unsetInput as runtimeUnsetInput } from "./runtime/unset-input";
 import { unwritableResult as runtimeUnwritableResult } from "./runtime/unwritable-result";
 import { wrongShape as runtimeWrongShape } from "./runtime/wrong-shape";
 import { constantStatus as schemaConstantStatus } from "./schema/constant-status";
@@ -189,6 +193,7 @@ export const RULES: readonly Rule[] = [
   referenceUnknownResource,
   referenceUnknownSpecField,
   runtimeDeadFallback,
+  runtimeFailedResource,
   runtimeGoTemplate,
   runtimeHiddenDependency,
   runtimeInvalidCollection,
@@ -196,7 +201,9 @@ export const RULES: readonly Rule[] = [
   runtimeInvalidValue,
   runtimeMissingField,
   runtimeNeverIncluded,
+  runtimeNotRendered,
   runtimeOptionalField,
+  runtimeRefusedObject,
   runtimeRepeatedItem,
   runtimeSelectorReadyWhen,
   runtimeSharedName,
@@ -204,6 +211,7 @@ export const RULES: readonly Rule[] = [
   runtimeUnclosedExpression,
   runtimeUnknownKey,
   runtimeUnorderedList,
+  runtimeUnsetInput,
   runtimeUnwritableResult,
   runtimeWrongShape,
   schemaConstantStatus,

@@ -24,7 +24,8 @@ export interface Fix {
 export type Offer =
   | { readonly kind: "kro-version"; readonly version: string }
   | { readonly kind: "feature-gate"; readonly gate: string }
-  | { readonly kind: "label-guard" };
+  | { readonly kind: "label-guard" }
+  | { readonly kind: "test-case"; readonly name: string; readonly instance: () => object };
 
 export interface Finding extends Place {
   readonly rule: string;

@@ -131,3 +131,9 @@ export function pathText(path: Path): string {
     /^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`;
   return path.map(step).join("").replace(/^\./, "");
 }
+
+/** The node at `path`, or the last that is written on the way there. */
+export function nearestNode(node: Node, [step, ...rest]: Path): Node {
+  const next = typeof step === "string" ? nodeAt(node, step) : itemsOf(node)[step ?? -1];
+  return next ? nearestNode(next, rest) : node;
+}

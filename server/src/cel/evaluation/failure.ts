@@ -7,6 +7,10 @@ export const MAX_COST = 2_000_000;
 export class Failure {
   /** The innermost node that failed. */
   node?: Expr;
+  /** For `missing`: what was looked for, and where. */
+  absent?: { readonly container: unknown; readonly key: unknown };
+  /** The value exists, but we do not know it. So it may well have decided an `&&` or an `||`. */
+  readonly unknown: boolean = false;
 
   constructor(
     /** `missing`: an absent variable, field, key or index. `limit`: we gave up, and cel-go might have had a value. */

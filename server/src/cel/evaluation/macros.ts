@@ -23,7 +23,7 @@ export function shortCircuit<T>(items: readonly T[], test: (item: T) => boolean,
     } catch (thrown) {
       if (!(thrown instanceof Failure) || thrown.kind === "limit") throw thrown;
       spend(20);
-      failure ??= thrown;
+      if (!failure || (thrown.unknown && !failure.unknown)) failure = thrown;
     }
   }
   if (failure) throw failure;
@@ -58,7 +58,8 @@ function has(field: Expr, machine: Machine): boolean {
   if (field.kind !== "select") return fail("`has` takes the selection of a field.");
   const operand = machine.run(field.operand);
   const container = isOptional(operand) ? operand.value : operand;
-  return container !== undefined && lookUp(container, field.field.text) !== undefined;
+  if (container === undefined) return false;
+  return isMap(container) ? container.has(field.field.text) : lookUp(container, field.field.text) !== undefined;
 }
 
 function record(literal: Expr, machine: Machine): Value {

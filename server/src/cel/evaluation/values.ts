@@ -78,6 +78,10 @@ export abstract class CelMap {
   abstract get size(): number;
   abstract get(key: Value): Value | undefined;
   abstract entries(): Iterable<readonly [Value, Value]>;
+
+  has(key: Value): boolean {
+    return this.get(key) !== undefined;
+  }
 }
 
 export class EntryMap extends CelMap {

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { FileAnalysis } from "../../project/analysis";
 import { CONFIGURATION_FILE } from "../../project/configuration";
 import type { Workspace } from "../../project/workspace";
@@ -13,14 +13,16 @@ import { safeEdits } from "../../text/safe-edits";
 import { suppressionEdit } from "../../text/suppression";
 import { withSetting } from "../configure";
 import { fixAll } from "../fix";
+import { caseFileOf, withCase } from "../test/add";
 
-/** A quick fix: edits of the file, edits of its configuration, or the offer of a label guard. */
+/** A quick fix: edits of the file, an edit of another file, or the offer of a label guard. */
 export interface Action {
   readonly title: string;
   readonly finding: Finding;
   readonly preferred?: boolean;
   readonly edits?: readonly TextEdit[];
-  readonly configuration?: { readonly path: string; readonly text: string | undefined; readonly edit: TextEdit };
+  /** `text` is absent if the file is yet to be made. */
+  readonly otherFile?: { readonly path: string; readonly text: string | undefined; readonly edit: TextEdit };
   readonly labelGuard?: true;
 }
 
@@ -54,6 +56,15 @@ export function actionsAt(workspace: Workspace, analysis: FileAnalysis, selectio
 /** Nothing when an editor setting would outrank the configuration, or when that is broken. */
 function offerAction(workspace: Workspace, path: string, finding: Finding, offer: Offer): Action | undefined {
   if (offer.kind === "label-guard") return { title: "Write a label guard for the cluster…", finding, labelGuard: true };
+  if (offer.kind === "test-case") {
+    const file = caseFileOf(path);
+    const text = workspace.documents.text(file);
+    const added = withCase(file, text, path, offer.name, offer.instance());
+    const title = `Save this instance as a test case in ${basename(file)}`;
+    return added === undefined
+      ? undefined
+      : { title, finding, otherFile: { path: file, text, edit: difference(text ?? "", added) } };
+  }
   const configuration = workspace.configuration(path);
   const { kroVersion, featureGates, root } = workspace.optionsFor(path);
   if ((offer.kind === "kro-version" ? kroVersion : featureGates) || configuration?.problems.length) return undefined;
@@ -61,7 +72,7 @@ function offerAction(workspace: Workspace, path: string, finding: Finding, offer
   return {
     title: `${change} in ${CONFIGURATION_FILE}`,
     finding,
-    configuration: {
+    otherFile: {
       path: configuration?.path ?? join(root === path ? dirname(path) : root, CONFIGURATION_FILE),
       text: configuration?.text,
       edit: difference(configuration?.text ?? "", withSetting(configuration, path, offer)),

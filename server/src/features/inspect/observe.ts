@@ -45,7 +45,7 @@ export function targetOf(resource: GraphNode, marked: Data): Target {
 
 /** The external references whose names can be worked out from what has been read. */
 function externalsOf(rgd: TypedRgd, instance: KubeObject, observed: readonly object[]): Target[] {
-  const { outcomes, evaluation } = new Run(rgd, storedInstance(rgd, instance), observed);
+  const { outcomes, evaluation } = new Run(rgd, storedInstance(rgd, instance), { observed });
   return [...outcomes].flatMap(([resource, outcome]) => {
     if (!resource.external || (outcome instanceof Halt && outcome.state !== "waiting")) return [];
     const bodies = orHalt(() => expand(rgd, resource, evaluation));

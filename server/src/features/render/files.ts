@@ -35,7 +35,8 @@ export async function renderFiles(
   }
   if (errors.length > 0) host.warn(errors.join("\n"));
   for (const { id, reason } of rendering?.failed ?? []) host.warn(`${id} failed. ${reason}`);
+  for (const { id, reason } of rendering?.refused ?? []) host.warn(`The API server would refuse ${id}: ${reason}`);
   const secrecy = showSecrets ? revealed : concealed;
   const text = format === "json" ? asJson(rendering, errors, secrecy) : rendering ? asYaml(rendering, secrecy) : "";
-  return { text, failed: !rendering || rendering.failed.length > 0 };
+  return { text, failed: !rendering || rendering.failed.length + rendering.refused.length > 0 };
 }

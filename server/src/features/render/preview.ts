@@ -6,7 +6,7 @@ import { concealed } from "../../kro/render/secrets";
 import { starterInstance } from "../../kro/render/starter";
 import type { FileAnalysis } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
-import { UserError } from "../../text/user-error";
+import { orMessage, UserError } from "../../text/user-error";
 import { analyze } from "../check/file";
 import { readCaseFile, scenarioOf } from "../test/file";
 import { isCaseFile } from "../test/format";
@@ -71,15 +71,6 @@ function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<st
     return ofAny(rgds, instancesIn(workspace, path)).map((each) => String(metadataOf(dataOf(each)).name ?? "unnamed"));
   };
   return [...paths].sort().flatMap((path) => namesIn(path).map((name, index) => ({ name, path, index })));
-}
-
-function orMessage<T>(work: () => T): T | string {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof UserError) return error.message;
-    throw error;
-  }
 }
 
 /** The text of a preview, in which values from observed Secrets are hidden. */

@@ -3,13 +3,13 @@ import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
 import { type Rendering, render } from "../../kro/render";
 import { refusals } from "../../kro/render/instance";
+import { refusalText } from "../../kro/render/refusals";
 import { gvkName } from "../../kube/gvk";
 import type { FileAnalysis } from "../../project/analysis";
-import { nearestNode } from "../../project/shape-issues";
 import { contains } from "../../text/range";
 import { UserError } from "../../text/user-error";
 import { code, series } from "../../text/words";
-import { headOf, type Node, textAt } from "../../yaml/tree";
+import { headOf, type Node, nearestNode, textAt } from "../../yaml/tree";
 import { dataOf, type Located, sayAt } from "./inputs";
 
 /** What to render an RGD with. Exactly one of `candidates` must be its instance. */
@@ -51,8 +51,8 @@ export function renderScenario(path: string, analysis: FileAnalysis | undefined,
 
   const { rgd, instance } = pair;
   const data = dataOf(instance);
-  const refused = refusals(rgd, data).map(({ path: field, message }) =>
-    sayAt(instance.path, instance.node.source, headOf(nearestNode(instance.node, field)), message),
+  const refused = refusals(rgd, data).map((refusal) =>
+    sayAt(instance.path, instance.node.source, headOf(nearestNode(instance.node, refusal.path)), refusalText(refusal)),
   );
   if (refused.length > 0) return { errors: ["The API server would refuse the instance.", ...refused] };
   return { rendering: render(rgd, data, scenario.observed?.map(dataOf)), errors: [] };

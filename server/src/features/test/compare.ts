@@ -12,11 +12,12 @@ export function actualSections(rendering: Rendering, expected: Data): Data {
     skipped: ids(rendering.skipped),
     waiting: ids(rendering.waiting),
     failed: ids(rendering.failed),
+    refused: [...new Set(ids(rendering.refused))],
     status: rendering.status,
   };
   const blank = Object.keys(expected).length === 0;
   const checked = (section: Section) =>
-    section in expected || (section === "failed" ? rendering.failed.length > 0 : blank);
+    section in expected || (section === "failed" || section === "refused" ? rendering[section].length > 0 : blank);
   const sections = SECTIONS.filter(checked).map((section) => {
     const [actual, written] = [all[section], expected[section]];
     return [section, Array.isArray(actual) && Array.isArray(written) ? inOrderOf(written, actual) : actual];

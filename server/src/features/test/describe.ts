@@ -40,7 +40,7 @@ function details(result: CaseResult, verdict: Verdict, { showSecrets, said }: Op
     return repeated ? ["The same errors as above."] : errors.split("\n");
   }
   const { rendering, actual, testCase } = result;
-  const reasons = (["failed", "waiting", "skipped"] as const).flatMap((state) => {
+  const reasons = (["failed", "refused", "waiting", "skipped"] as const).flatMap((state) => {
     const foreseen = [testCase.expected[state]].flat();
     return rendering[state]
       .filter(({ id }) => !foreseen.includes(id))

@@ -24,6 +24,7 @@ const Expect = v.strictObject(
     skipped: ids("The resources that are left out, by `includeWhen` or because they read one that is."),
     waiting: ids("The resources that wait for a field, or for another resource."),
     failed: ids("The resources that fail. Without this key, none may."),
+    refused: ids("The resources with an object that the API server would refuse. Without this key, none may have one."),
     status: v.optional(described(map, "The instance's status, without `state` and `conditions`.")),
   },
   A_MAP,

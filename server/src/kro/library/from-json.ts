@@ -4,6 +4,7 @@ import { readBase64 } from "../../cel/evaluation/strings";
 import { CelMap, uniqueLists, type Value } from "../../cel/evaluation/values";
 import { celName, isCelKeyword, propertyName } from "../../cel/property-names";
 import { DYN, type Type } from "../../cel/types";
+import { Pending, Unpredictable } from "./pending";
 
 /**
  * Reads parsed JSON or YAML as kro reads an object, lazily. The type turns text into timestamps, durations and bytes,
@@ -23,6 +24,7 @@ export function fromJson(json: unknown, type: Type = DYN): Value {
       return whole && type.kind !== "double" ? BigInt(json) : Number(json);
     }
     default:
+      if (json instanceof Pending) throw new Unpredictable();
       if (Array.isArray(json)) return readList(json, type);
       return json && typeof json === "object" ? new JsonMap(json, type) : null;
   }
@@ -65,6 +67,11 @@ export class JsonMap extends CelMap {
     const json = this.#properties.get(this.#declared ? propertyName(key) : key);
     if (json === undefined || (json === null && this.#declared)) return undefined;
     return fromJson(json, this.#typeOf(key));
+  }
+
+  override has(key: Value): boolean {
+    const json = typeof key === "string" && this.#properties.get(this.#declared ? propertyName(key) : key);
+    return (json instanceof Pending && json.isSet) || super.has(key);
   }
 
   *entries(): Iterable<readonly [Value, Value]> {

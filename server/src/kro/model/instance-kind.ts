@@ -23,6 +23,11 @@ const CONDITIONS: Schema = {
   },
 };
 
+const definers = new WeakMap<KindDefinition, { readonly rgd: TypedRgd; readonly path: string }>();
+
+/** The RGD of the workspace that a kind comes from, if it does. */
+export const definerOf = (definition: KindDefinition | undefined) => definition && definers.get(definition);
+
 /** The kind that an RGD adds to a cluster. Its status is typed only when something reads it. */
 export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | undefined {
   const { gvk, namespaced, schema: node } = rgd.source;
@@ -41,7 +46,14 @@ export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | unde
     },
   });
   const keyOf = (part: Schema) => rgd.simpleSchema.declarations.get(part)?.entry.key;
-  return { gvk, namespaced, schema, origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf } };
+  const definition: KindDefinition = {
+    gvk,
+    namespaced,
+    schema,
+    origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf },
+  };
+  definers.set(definition, { rgd, path });
+  return definition;
 }
 
 function statusSchema(rgd: TypedRgd): Schema {

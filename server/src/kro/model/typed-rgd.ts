@@ -15,7 +15,7 @@ import { TypedGraph } from "./typed-graph";
 /** A typed graph whose expressions also read an instance, as `schema`. */
 export class TypedRgd extends TypedGraph {
   readonly simpleSchema: SimpleSchema;
-  private instanceType: Type | undefined;
+  private typeOfInstance: Type | undefined;
 
   constructor(
     override readonly source: Rgd,
@@ -39,10 +39,15 @@ export class TypedRgd extends TypedGraph {
       kind: "schema",
       hidesIds: true,
       visibleIn: ({ position }, release) => position !== "status" || release.statusReadsSchema,
-      type: () => (this.instanceType ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN),
+      type: () => this.instanceType,
     },
     { kind: "runtime", hidesIds: false, visibleIn: isCondition, type: () => RUNTIME },
   ];
+
+  get instanceType(): Type {
+    this.typeOfInstance ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN;
+    return this.typeOfInstance;
+  }
 
   get shape(): Schema {
     return rgdShape(this.release);

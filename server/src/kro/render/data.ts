@@ -1,5 +1,7 @@
 import { sourceOf } from "../../yaml/edits";
+import type { Path } from "../../yaml/tree";
 import { entriesOf, type Node, type Scalar } from "../../yaml/tree";
+import { Pending } from "../library/pending";
 
 /** A JSON object in which an integer beyond 2^53 is a `bigint`. */
 export type Data = Readonly<Record<string, unknown>>;
@@ -41,4 +43,17 @@ export function exactScalar(scalar: Scalar): unknown {
 export function objectName(object: object): string {
   const { name, namespace } = metadataOf(object);
   return `${asData(object).kind} ${namespace ? `${namespace}/` : ""}${name}`;
+}
+
+export const holdsPending = (value: unknown): boolean =>
+  value instanceof Pending || ((Array.isArray(value) || isData(value)) && Object.values(value).some(holdsPending));
+
+export const valueAt = (value: unknown, path: Path): unknown =>
+  path.reduce((holder, step) => (Array.isArray(holder) ? holder[Number(step)] : asData(holder)[step]), value);
+
+/** Each value below this one with its path, parents first. */
+export function* descendants(value: unknown, path: Path = []): Generator<{ value: unknown; path: Path }> {
+  yield { value, path };
+  if (Array.isArray(value)) for (const [at, item] of value.entries()) yield* descendants(item, [...path, at]);
+  else for (const [key, member] of Object.entries(asData(value))) yield* descendants(member, [...path, key]);
 }

@@ -9,12 +9,12 @@ import { memo } from "../../text/memo";
 import { code } from "../../text/words";
 import { type Path, pathText } from "../../yaml/tree";
 import { evaluateInKro } from "../library/evaluate";
+import { Pending, Unpredictable } from "../library/pending";
 import { type Result, toJson } from "../library/to-json";
+import { overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Expression, Field } from "../read/node";
-import { Halt, halt } from "./halt";
-import { Unpredictable } from "./predicted";
-import { overlap } from "./secrets";
+import { Halt, halt, orHalt } from "./halt";
 
 /** What a root name stands for. */
 export interface Variable {
@@ -22,6 +22,13 @@ export interface Variable {
   /** The parts that hold an observed Secret's values, or what was made of them. */
   readonly secrets: readonly Path[];
 }
+
+export const UNKNOWN_VARIABLE: Variable = {
+  value() {
+    throw new Unpredictable();
+  },
+  secrets: [],
+};
 
 export type Scope = (name: string) => Variable | undefined;
 
@@ -50,15 +57,57 @@ export class Evaluation {
   constructor(
     private readonly rgd: TypedRgd,
     private readonly scope: Scope,
+    /** In a partial rendering nothing halts for a field. Its value is pending, and the halt is noted here. */
+    readonly halts?: Halt[],
   ) {}
+
+  /** What `work` gives or, in a partial rendering, nothing if it halts. */
+  tolerating<T>(work: () => T): T | undefined {
+    if (!this.halts) return work();
+    const result = orHalt(work);
+    if (!(result instanceof Halt)) return result;
+    this.halts.push(result);
+    return undefined;
+  }
+
+  /** Like `json`, but a partial rendering gives what is known of it. */
+  partial(field: Field): Result | Pending {
+    if (!this.halts) return this.json(field);
+    const { whole, expressions, scalar } = field;
+    const parts = expressions.map((expression) => this.tolerating(() => this.run(expression)));
+    if (parts.every((part) => part !== undefined)) {
+      const value = () => (whole ? (parts[0] as Value) : this.joined(field, parts));
+      const json = this.tolerating(() => this.unwrap(toJson(value()), field, whole));
+      return json === undefined ? new Pending(expressions.map(({ text }) => text.trim())) : json;
+    }
+    const [holes, pieces]: [string[], string[]] = [[], []];
+    let [text, done] = ["", 0];
+    for (const [at, { outer, text: source }] of expressions.entries()) {
+      const part = parts[at];
+      text += scalar.value.slice(done, outer.start) + (typeof part === "string" ? part : "");
+      done = outer.end;
+      if (typeof part === "string") continue;
+      holes.push(source.trim());
+      pieces.push(text);
+      text = "";
+    }
+    pieces.push(text + scalar.value.slice(done));
+    // With no text beside them, the parts may be lists or numbers.
+    return new Pending(holes, pieces.some(Boolean) ? pieces : undefined);
+  }
 
   /** With more names in scope. */
   with(variables: ReadonlyMap<string, Variable>): Evaluation {
-    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name));
+    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name), this.halts);
   }
 
   value(field: Field): Value {
-    return field.whole ? this.run(field.whole) : this.joined(field);
+    return field.whole
+      ? this.run(field.whole)
+      : this.joined(
+          field,
+          field.expressions.map((expression) => this.run(expression)),
+        );
   }
 
   json(field: Field): Result {
@@ -96,21 +145,23 @@ export class Evaluation {
     return this.unwrap(outcome, expression.field, expression);
   }
 
-  private joined(field: Field): Value {
+  private joined(field: Field, results: readonly Value[]): Value {
     const parts: Value[] = [];
     let done = 0;
     const textUpTo = (end: number) => end > done && parts.push(field.scalar.value.slice(done, end));
-    for (const expression of field.expressions) {
+    for (const [at, expression] of field.expressions.entries()) {
       textUpTo(expression.outer.start);
-      parts.push(this.run(expression));
+      parts.push(results[at] as Value);
       done = expression.outer.end;
     }
     textUpTo(field.scalar.value.length);
     if (!this.rgd.release.joinsTemplates) return parts.map((part) => this.printed(part, field)).join("");
     const odd = parts.find((part) => !isString(part));
     if (odd !== undefined && parts.some(isString)) {
-      halt("failed", `${placeOf(field)} joins text with a value of type ${typeName(odd)}, which needs \`string()\`.`);
+      const reason = `${placeOf(field)} joins text with a value of type ${typeName(odd)}, which needs \`string()\`.`;
+      throw new Halt("failed", reason, { field });
     }
+    if (odd === undefined) return parts.join("");
     const { environment } = this.rgd;
     const { root } = parse("left + right");
     const sum = { root, environment, checked: check(root, environment, () => DYN) };
@@ -134,19 +185,20 @@ export class Evaluation {
     const subject = code((read ?? expression?.text ?? field.scalar.value).trim());
     if (kind === "missing") {
       const reason = `${placeOf(field)} needs ${subject}, ${absence(failure, read)}.`;
-      throw new Halt("waiting", reason, failure instanceof Unpredictable);
+      throw new Halt("waiting", reason, { field, expression, failure });
     }
     // A failure's message may quote its operands.
     const detail = this.readsSecret(field) ? "The cause is not shown, because it may quote a Secret." : failure.message;
-    return halt(
+    throw new Halt(
       "failed",
       `${placeOf(field)} ${kind === "limit" ? "cannot be previewed" : "fails"} in ${subject}. ${detail}`,
+      { field, expression, failure },
     );
   }
 }
 
 function absence(failure: Failure, read = ""): string {
-  if (failure instanceof Unpredictable) return "which only the cluster can give";
+  if (failure.unknown) return "which only the cluster can give";
   return /^(has\()?schema\b/.test(read) ? "which the instance does not set" : "which is absent";
 }
 
@@ -156,6 +208,6 @@ export function lazily(read: () => Value): () => Value {
   return () => {
     outcome ??= attempt(read);
     if (outcome.ok) return outcome.value;
-    throw new Failure(outcome.failure.kind, outcome.failure.message);
+    throw outcome.failure.unknown ? new Unpredictable() : new Failure(outcome.failure.kind, outcome.failure.message);
   };
 }

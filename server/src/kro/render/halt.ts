@@ -1,11 +1,19 @@
+import type { Failure } from "../../cel/evaluation/failure";
+import type { Expression, Field } from "../read/node";
+
 /** Thrown when a resource goes no further. It is no `Error`, because it is an ordinary outcome. */
 export class Halt {
   constructor(
     readonly state: "skipped" | "waiting" | "failed",
     readonly reason: string,
-    /** It waits for a value that kro would have, and we do not. */
-    readonly unpredictable = false,
+    /** The expression that went no further, and why. */
+    readonly cause?: { readonly field: Field; readonly expression?: Expression; readonly failure?: Failure },
   ) {}
+
+  /** kro would have a value here, and we do not. */
+  get unpredictable(): boolean {
+    return !!this.cause?.failure?.unknown || this.cause?.failure?.kind === "limit";
+  }
 }
 
 export function halt(state: Halt["state"], reason: string): never {

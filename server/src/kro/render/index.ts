@@ -4,6 +4,7 @@ import type { GraphNode } from "../read/node";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
+import { refusalsOfRendered, refusalText } from "./refusals";
 import { Run } from "./run";
 import { revealed } from "./secrets";
 import { statusOf } from "./status";
@@ -28,6 +29,8 @@ export interface Rendering {
   readonly waiting: readonly Unrendered[];
   /** A status field that fails has the id `status`. A resource whose `readyWhen` fails still has its objects. */
   readonly failed: readonly Unrendered[];
+  /** The resources with an object that the API server would refuse. Those are among `objects` too. */
+  readonly refused: readonly Unrendered[];
   /** The instance's status fields that have a value, marked as in `RenderedObject.marked`. */
   readonly status: Data;
   /** What was assumed, or is easily overlooked. */
@@ -36,10 +39,10 @@ export interface Rendering {
 
 /**
  * What kro would apply for an instance. A resource reads another from `observed` if it is there, and otherwise from
- * what was rendered for it. Neither the RGD nor the instance is validated.
+ * what was rendered for it. Neither the RGD nor the instance itself is validated.
  */
 export function render(rgd: TypedRgd, instance: object, observed?: readonly object[]): Rendering {
-  const run = new Run(rgd, storedInstance(rgd, instance), observed);
+  const run = new Run(rgd, storedInstance(rgd, instance), { observed });
   const objects: RenderedObject[] = [];
   const rest: Record<Halt["state"], Unrendered[]> = { skipped: [], waiting: [], failed: [] };
   const record = (id: string, { state, reason }: Halt) => rest[state].push({ id, reason });
@@ -56,7 +59,17 @@ export function render(rgd: TypedRgd, instance: object, observed?: readonly obje
   }
   const status = orHalt(() => statusOf(rgd, run.evaluation));
   if (status instanceof Halt) record("status", status);
-  return { objects, ...rest, status: status instanceof Halt ? {} : status, notes: notesOn(rgd, instance, run) };
+  const refused = objects.flatMap(({ resource, marked }) => {
+    const reasons = refusalsOfRendered(rgd, resource, marked).map(refusalText);
+    return reasons.length > 0 ? { id: resource.id, reason: reasons.join(" ") } : [];
+  });
+  return {
+    objects,
+    ...rest,
+    refused,
+    status: status instanceof Halt ? {} : status,
+    notes: notesOn(rgd, instance, run),
+  };
 }
 
 function notesOn(rgd: TypedRgd, instance: object, run: Run): string[] {

@@ -1,13 +1,13 @@
+import { asResource } from "../../kube/schema/crd";
 import { withDefaults } from "../../kube/schema/defaults";
 import type { Schema } from "../../kube/schema/schema";
-import { violations } from "../../kube/validation/validate";
-import { code } from "../../text/words";
+import type { Refusal } from "../../kube/validation/object";
+import { refusalsOf } from "../../kube/validation/object";
+import { memoized } from "../../text/memo";
 import { parseYaml } from "../../yaml/parse";
-import { type Path, pathText } from "../../yaml/tree";
 import type { TypedRgd } from "../model/typed-rgd";
-import { brokenRules } from "../model/validation-rules";
 import type { SimpleSchema } from "../read/simpleschema/build";
-import { asData, type Data, exactValue, mapLeaves, mapValues, metadataOf } from "./data";
+import { asData, type Data, exactValue, mapValues, metadataOf } from "./data";
 
 export const DEFAULT_NAMESPACE = "default";
 
@@ -22,7 +22,9 @@ export function storedInstance(rgd: TypedRgd, instance: object): Data {
   };
 }
 
-export const exactSpec = ({ simpleSchema }: TypedRgd): Schema => withExactDefaults(simpleSchema.spec, simpleSchema);
+export const exactSpec = memoized(
+  ({ simpleSchema }: TypedRgd): Schema => withExactDefaults(simpleSchema.spec, simpleSchema),
+);
 
 /** A schema holds its defaults as doubles, so those with a long run of digits are read again from their markers. */
 function withExactDefaults(schema: Schema, source: SimpleSchema): Schema {
@@ -44,31 +46,10 @@ function withExactDefaults(schema: Schema, source: SimpleSchema): Schema {
   };
 }
 
-export interface Refusal {
-  readonly path: Path;
-  readonly message: string;
-}
-
 /** Why the API server would refuse the instance. */
-export function refusals(rgd: TypedRgd, instance: object): Refusal[] {
-  const { spec } = storedInstance(rgd, instance);
-  const schema = rgd.simpleSchema.spec;
-  const { generateName, name = generateName, namespace } = metadataOf(instance);
-  const rounded = mapLeaves(spec, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf));
-  const misfits: Refusal[] = [
-    ...(name && typeof name === "string" ? [] : [{ path: ["metadata", "name"], message: "must be a name" }]),
-    ...(typeof (namespace ?? "") === "string" ? [] : [{ path: ["metadata", "namespace"], message: "must be a name" }]),
-    ...Object.keys(instance)
-      .filter((key) => !["apiVersion", "kind", "metadata", "spec", "status"].includes(key))
-      .map((key) => ({ path: [key], message: "is not a declared field" })),
-    ...violations(rounded, schema, ["spec"]),
-  ];
-  const found =
-    misfits.length > 0
-      ? misfits
-      : brokenRules(spec, schema, {}, ["spec"]).map(({ path, rule }) => ({
-          path,
-          message: `breaks the rule ${code(rule)}`,
-        }));
-  return found.map(({ path, message }) => ({ path, message: `${code(pathText(path))} ${message}.` }));
+export function refusals(rgd: TypedRgd, instance: Data): Refusal[] {
+  const { gvk } = rgd.source;
+  const { generateName, name = generateName && `${generateName}abcde` } = metadataOf(instance);
+  const schema = asResource({ type: "object", properties: { spec: rgd.simpleSchema.spec } });
+  return gvk ? refusalsOf({ ...instance, metadata: { ...metadataOf(instance), name } }, gvk, schema) : [];
 }

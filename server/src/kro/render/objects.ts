@@ -2,19 +2,24 @@ import { isList, isOptional, type Value } from "../../cel/evaluation/values";
 import { code } from "../../text/words";
 import { type Node, type Path, pathText } from "../../yaml/tree";
 import { fromJson, JsonMap } from "../library/from-json";
+import { Pending } from "../library/pending";
 import { OMIT } from "../library/to-json";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import { asData, type Data, exactScalar, exactValue, isData, metadataOf } from "./data";
 import type { Evaluation, Variable } from "./evaluation";
+import { UNKNOWN_VARIABLE } from "./evaluation";
 import { halt } from "./halt";
 import { SecretValue } from "./secrets";
 
 /** kro's default for `--rgd-max-collection-size`. */
 const LARGEST_COLLECTION = 1000;
 
-/** A resource's body with its expressions filled in: once, or once for each member of a collection. */
-export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluation): Data[] {
+/**
+ * A resource's body with its expressions filled in: once, or once for each member of a collection. In a partial rendering,
+ * one member stands for those of a list that is not known, and `onUnknown` is called.
+ */
+export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluation, onUnknown = () => {}): Data[] {
   const iterators = new Set(resource.iterators.map(({ name }) => name));
   const varies = ({ expressions }: Field) =>
     expressions.some((expression) => rgd.checked(expression).free.some(({ name }) => iterators.has(name)));
@@ -24,7 +29,7 @@ export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluatio
     resource.bodyFields.filter((field) => !varies(field)),
     evaluation,
   );
-  return combinations(resource, evaluation).map((variables) => {
+  return combinations(resource, evaluation, onUnknown).map((variables) => {
     const values = new Map([...shared, ...valuesOf(varying, evaluation.with(variables))]);
     const body = exactValue(resource.body, (scalar) => (values.has(scalar) ? values.get(scalar) : exactScalar(scalar)));
     return asData(withoutOmitted(body));
@@ -35,7 +40,7 @@ const valuesOf = (fields: readonly Field[], evaluation: Evaluation): Map<Node, u
   new Map(fields.map((field) => [field.scalar, fieldValue(field, evaluation)]));
 
 export function fieldValue(field: Field, evaluation: Evaluation): unknown {
-  const value = withoutOmitted(evaluation.json(field));
+  const value = withoutOmitted(evaluation.partial(field));
   return value !== OMIT && evaluation.readsSecret(field) ? new SecretValue(value) : value;
 }
 
@@ -47,10 +52,19 @@ function withoutOmitted(value: unknown): unknown {
 }
 
 /** The values of the iterators for each member. The last iterator changes fastest. */
-function combinations({ iterators }: GraphNode, evaluation: Evaluation): Map<string, Variable>[] {
+function combinations(
+  { iterators }: GraphNode,
+  evaluation: Evaluation,
+  onUnknown: () => void,
+): Map<string, Variable>[] {
   const dimensions: [string, Variable][][] = [];
   for (const { name, field } of iterators) {
-    const given = field && evaluation.value(field);
+    const given = field && evaluation.tolerating(() => evaluation.value(field));
+    if (field && given === undefined) {
+      onUnknown();
+      dimensions.push([[name, UNKNOWN_VARIABLE]]);
+      continue;
+    }
     const list = given !== undefined && isOptional(given) ? given.value : given;
     if (!field || !list || !isList(list)) return halt("failed", `The iterator ${code(name)} is not given a list.`);
     if (list.length === 0) return [];
@@ -71,12 +85,14 @@ const untyped = (item: Value): Value => (item instanceof JsonMap ? fromJson(item
 
 const plain = (value: unknown): unknown => (value instanceof SecretValue ? value.value : value);
 
+const isText = (value: unknown): boolean => typeof value === "string" || value instanceof Pending;
+
 /** The object with the namespace that kro fills in. */
 export function placed(object: Data, namespaced: boolean, instanceNamespace: unknown): Data {
   const metadata = metadataOf(object);
   for (const key of ["name", "namespace"]) {
     const value = plain(metadata[key]) ?? "";
-    if (typeof value !== "string") halt("failed", `${code(pathText(["metadata", key]))} is not a string.`);
+    if (!isText(value)) halt("failed", `${code(pathText(["metadata", key]))} is not a string.`);
   }
   if (!plain(metadata.name)) halt("failed", "It has no `metadata.name`.");
   if (!namespaced || plain(metadata.namespace)) return object;
@@ -90,7 +106,7 @@ export function relabelled(object: Data, onLoss: () => void): Data {
   if (labels === null) return { ...object, metadata };
   if (!isData(labels)) return object;
   const entries = Object.entries(labels).map(([key, value]) => [key, value ?? ""]);
-  if (entries.every(([, value]) => typeof plain(value) === "string")) {
+  if (entries.every(([, value]) => isText(plain(value)))) {
     return { ...object, metadata: { ...metadataOf(object), labels: Object.fromEntries(entries) } };
   }
   onLoss();

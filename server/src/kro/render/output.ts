@@ -12,8 +12,8 @@ export const comments = (lines: readonly string[]): string => lines.map((line) =
 
 /** A stream of the objects, which kubectl can read. Everything else stands in comments above them. */
 export function asYaml(rendering: Rendering, secrecy: Secrecy): string {
-  const { objects, skipped, waiting, failed, status, notes } = rendering;
-  const states = Object.entries({ Failed: failed, Waiting: waiting, Skipped: skipped });
+  const { objects, skipped, waiting, failed, refused, status, notes } = rendering;
+  const states = Object.entries({ Failed: failed, Refused: refused, Waiting: waiting, Skipped: skipped });
   const head = [
     ...states.flatMap(([state, resources]) => resources.map(({ id, reason }) => `${state} ${id}: ${reason}`)),
     ...notes.map((note) => `Note: ${note}`),
@@ -32,9 +32,27 @@ export function asYaml(rendering: Rendering, secrecy: Secrecy): string {
 
 /** `errors` are what kept the instance from being rendered at all. */
 export function asJson(rendering: Rendering | undefined, errors: readonly string[], secrecy: Secrecy): string {
-  const { objects = [], skipped = [], waiting = [], failed = [], status = {}, notes = [] } = rendering ?? {};
+  const {
+    objects = [],
+    skipped = [],
+    waiting = [],
+    failed = [],
+    refused = [],
+    status = {},
+    notes = [],
+  } = rendering ?? {};
   const shown = objects.map(({ marked }) => secrecy(marked));
-  const output = { version: 1, objects: shown, skipped, waiting, failed, status: secrecy(status), notes, errors };
+  const output = {
+    version: 1,
+    objects: shown,
+    skipped,
+    waiting,
+    failed,
+    refused,
+    status: secrecy(status),
+    notes,
+    errors,
+  };
   return `${escapeControls(jsonText(output, "\n"))}\n`;
 }
 

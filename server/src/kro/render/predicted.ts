@@ -1,20 +1,13 @@
-import { Failure } from "../../cel/evaluation/failure";
 import { CelMap, isList, isMap, type Value } from "../../cel/evaluation/values";
 import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
 import { fromJson } from "../library/from-json";
+import { Pending, Unpredictable } from "../library/pending";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
 import { asData, type Data, mapValues, metadataOf } from "./data";
-
-/** A read of something that the API server or a controller may add to an object. */
-export class Unpredictable extends Failure {
-  constructor() {
-    super("missing", "Only the cluster can give it.");
-  }
-}
 
 /** What a cluster may add to one map of an object. */
 interface Gaps {
@@ -39,6 +32,10 @@ class GappedMap extends CelMap {
 
   entries(): Iterable<readonly [Value, Value]> {
     return this.#whole().entries();
+  }
+
+  override has(key: Value): boolean {
+    return this.known.has(key) || super.has(key);
   }
 
   get(key: Value): Value | undefined {
@@ -116,7 +113,10 @@ export const isSecret = ({ apiVersion, kind }: Data): boolean => apiVersion === 
 /** The API server moves a Secret's `stringData` into `data`. */
 export function withStringData({ stringData, ...secret }: Data): Data {
   if (!stringData) return secret;
-  const encoded = mapValues(asData(stringData), (text) => Buffer.from(String(text)).toString("base64"));
+  if (stringData instanceof Pending || secret.data instanceof Pending) return { ...secret, data: new Pending([]) };
+  const encoded = mapValues(asData(stringData), (text) =>
+    text instanceof Pending ? new Pending(text.holes) : Buffer.from(String(text)).toString("base64"),
+  );
   return { ...secret, data: { ...asData(secret.data), ...encoded } };
 }
 

@@ -1,14 +1,16 @@
 import type { Value } from "../../cel/evaluation/values";
 import { type Gvk, gvkName } from "../../kube/gvk";
+import { memoized } from "../../text/memo";
 import { code } from "../../text/words";
 import { fromJson } from "../library/from-json";
+import { Pending } from "../library/pending";
 import { namesSeenByKro } from "../model/references";
 import { topologyOf } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import { creationOrder } from "../topology/order";
-import { asData, type Data, metadataOf, objectName } from "./data";
-import { Evaluation, lazily, type Variable } from "./evaluation";
+import { asData, type Data, holdsPending, metadataOf, objectName } from "./data";
+import { Evaluation, lazily, UNKNOWN_VARIABLE, type Variable } from "./evaluation";
 import { Halt, halt, orHalt } from "./halt";
 import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
@@ -28,6 +30,21 @@ export interface Resolved {
   readonly unready: Halt | undefined;
 }
 
+export interface RunOptions {
+  readonly observed?: readonly object[];
+  /** Go on past what is not known, with `Pending` values in its place. */
+  readonly partial?: boolean;
+  /** The only resources to render. It holds all that they read. */
+  readonly only?: ReadonlySet<GraphNode>;
+}
+
+const stepsOf = memoized((rgd: TypedRgd) =>
+  creationOrder(topologyOf(rgd)).flatMap(({ id, references }) => {
+    const resource = rgd.source.resource(id);
+    return resource ? { resource, reads: [...new Set(references.map(({ target }) => target))] } : [];
+  }),
+);
+
 /** Takes an instance's resources through kro's steps: include, wait for what it reads, evaluate, observe. */
 export class Run {
   /** In the order of creation. */
@@ -37,6 +54,8 @@ export class Run {
   /** Kinds that have no schema, and were taken to be namespaced. */
   readonly guessedKinds = new Set<string>();
   readonly lostLabels = new Set<string>();
+  /** In a partial run: the resources that may not exist, or not as rendered, each with the reason. */
+  readonly undecided = new Map<GraphNode, string>();
   private readonly namespace: unknown;
   /** The id that renders each object. */
   private readonly owners = new Map<string, string>();
@@ -44,22 +63,22 @@ export class Run {
   constructor(
     private readonly rgd: TypedRgd,
     instance: Data,
-    observed: readonly object[] | undefined,
+    { observed, partial, only }: RunOptions,
   ) {
     this.namespace = metadataOf(instance).namespace;
     this.observed = observed && new Observed(observed, this.namespace);
-    const type = rgd.source.fields.map((field) => rgd.variable("schema", field)).find(Boolean);
+    const type = rgd.instanceType;
     const read = isFromCluster(instance) ? fromJson : predictedInstance;
     const schema = { value: lazily(() => read(instance, type)), secrets: [] };
-    this.evaluation = new Evaluation(rgd, (name) => (name === "schema" ? schema : this.resolved(name)?.variable));
-    for (const { id, references } of creationOrder(topologyOf(rgd))) {
-      const resource = rgd.source.resource(id);
-      const reads = [...new Set(references.map(({ target }) => target))];
-      if (resource)
-        this.outcomes.set(
-          resource,
-          orHalt(() => this.resolve(resource, reads)),
-        );
+    const scope = (name: string) =>
+      name === "schema" ? schema : (this.resolved(name)?.variable ?? (partial ? UNKNOWN_VARIABLE : undefined));
+    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined);
+    for (const { resource, reads } of stepsOf(rgd)) {
+      if (only && !only.has(resource)) continue;
+      this.outcomes.set(
+        resource,
+        orHalt(() => this.resolve(resource, reads)),
+      );
     }
   }
 
@@ -80,16 +99,21 @@ export class Run {
         halt("skipped", `It reads ${code(id)}, which is skipped.`);
     }
     this.include(resource);
-    this.waitFor(reads);
+    this.waitFor(resource, reads);
     const { gvk } = resource;
     if (!gvk) return halt("failed", "It has no `apiVersion` and `kind`.");
-    const bodies = expand(this.rgd, resource, this.evaluation);
+    let known = true;
+    const bodies = expand(this.rgd, resource, this.evaluation, () => {
+      known = false;
+      this.doubt(resource, "Its `forEach` is not known yet, so one member stands for all.");
+    });
     const members = resource.external
       ? this.fetch(resource, gvk, asData(bodies[0]))
       : this.apply(resource, gvk, bodies);
+    if (!members) return { members: [], variable: UNKNOWN_VARIABLE, unready: undefined };
     return {
       members,
-      variable: this.variableOf(resource, members),
+      variable: known ? this.variableOf(resource, members) : UNKNOWN_VARIABLE,
       unready: orHalt(() => this.requireReady(resource, members)),
     };
   }
@@ -99,26 +123,38 @@ export class Run {
     return names.filter((name) => this.rgd.source.resource(name));
   }
 
-  private include({ includeWhen }: GraphNode): void {
-    this.waitFor(includeWhen.flatMap((field) => this.resourcesIn(field)));
-    for (const field of includeWhen) {
+  private doubt(resource: GraphNode, reason: string): void {
+    if (!this.undecided.has(resource)) this.undecided.set(resource, reason);
+  }
+
+  private include(resource: GraphNode): void {
+    this.waitFor(
+      resource,
+      resource.includeWhen.flatMap((field) => this.resourcesIn(field)),
+    );
+    for (const field of resource.includeWhen) {
       const result = orHalt(() => this.evaluation.test(field));
       if (result === false) halt("skipped", `\`includeWhen\` is false: ${conditionText(field)}.`);
       if (!(result instanceof Halt)) continue;
       // Here kro waits only for resources. A field that the instance lacks is an error.
       const final = this.resourcesIn(field).length === 0 && !result.unpredictable;
-      throw final ? new Halt("failed", result.reason) : result;
+      const stop = final ? new Halt("failed", result.reason, result.cause) : result;
+      if (!this.evaluation.halts || (final && !this.undecided.has(resource))) throw stop;
+      this.doubt(resource, `Its \`includeWhen\` is not known yet: ${conditionText(field)}.`);
     }
   }
 
-  private waitFor(ids: readonly string[]): void {
+  private waitFor(resource: GraphNode, ids: readonly string[]): void {
     for (const id of ids) {
       const outcome = this.outcome(id);
       if (!outcome) halt("failed", `It is in or behind a cycle, through ${code(id)}.`);
       if (outcome instanceof Halt) {
-        halt("waiting", `It reads ${code(id)}, which ${outcome.state === "failed" ? "failed" : "is waiting"}.`);
+        halt("waiting", `It reads ${code(id)}, which ${outcome.state === "waiting" ? "is waiting" : "failed"}.`);
       }
-      if (outcome.unready) halt("waiting", `It reads ${code(id)}, which is not ready: ${outcome.unready.reason}`);
+      if (outcome.unready && !this.evaluation.halts)
+        halt("waiting", `It reads ${code(id)}, which is not ready: ${outcome.unready.reason}`);
+      if (this.undecided.has(this.rgd.source.resource(id) as GraphNode))
+        this.doubt(resource, `It reads ${code(id)}, which may be skipped.`);
     }
   }
 
@@ -134,18 +170,26 @@ export class Run {
     return bodies.map((body) => {
       const named = placed(body, this.isNamespaced(resource, gvk, body), this.namespace);
       const applied = relabelled(named, () => this.lostLabels.add(resource.id));
-      const name = `${gvk.group} ${objectName(asData(revealed(applied)))}`;
-      const rival = this.owners.get(name);
+      const identity = { kind: applied.kind, metadata: revealed(applied.metadata) };
+      const name = `${gvk.group} ${objectName(identity)}`;
+      // Equal placeholders need not be equal names.
+      const isCertain =
+        !this.undecided.has(resource) &&
+        !(metadataOf(identity).name instanceof Pending || metadataOf(applied).namespace instanceof Pending);
+      const rival = isCertain ? this.owners.get(name) : undefined;
       if (rival !== undefined) {
         const who = rival === resource.id ? "Two of its members are" : `It and ${code(rival)} are both`;
         halt("failed", `${who} ${code(objectName(asData(concealed(applied))))}.`);
       }
-      this.owners.set(name, resource.id);
+      if (isCertain) this.owners.set(name, resource.id);
       return { applied, observed: this.observed?.find(gvk, asStored(this.rgd, resource, asData(revealed(applied)))) };
     });
   }
 
-  private fetch(resource: GraphNode, gvk: Gvk, body: Data): Member[] {
+  /** Nothing if a partial run goes on without it. */
+  private fetch(resource: GraphNode, gvk: Gvk, body: Data): Member[] | undefined {
+    const partial = this.evaluation.halts !== undefined;
+    if (partial && (!this.observed || holdsPending(body))) return undefined;
     const namespaced = this.isNamespaced(resource, gvk, body);
     if (resource.bySelector) {
       if (!this.observed) return halt("waiting", `It selects ${code(gvk.kind)} objects, and none are observed.`);
@@ -155,7 +199,7 @@ export class Run {
     }
     const wanted = placed(body, namespaced, this.namespace);
     const observed = this.observed?.find(gvk, asData(revealed(wanted)));
-    if (observed) return [{ observed }];
+    if (observed || partial) return observed && [{ observed }];
     return halt("waiting", `It refers to ${code(objectName(asData(concealed(wanted))))}, which is not observed.`);
   }
 

@@ -34,6 +34,3 @@ function pathsOfSecrets(value: unknown, path: Path): Path[] {
   if (Array.isArray(value)) return value.some(holdsSecret) ? [path] : [];
   return isData(value) ? Object.entries(value).flatMap(([key, member]) => pathsOfSecrets(member, [...path, key])) : [];
 }
-
-/** Whether one of the paths leads into the other. */
-export const overlap = (a: Path, b: Path): boolean => a.every((step, at) => at >= b.length || step === b[at]);

@@ -1,19 +1,20 @@
 import { apiVersionOf } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
+import { memberOf } from "../../kube/schema/schema";
+import { Pending } from "../library/pending";
 import type { TypedRgd } from "../model/typed-rgd";
-import { mapValues } from "./data";
+import type { Data } from "./data";
+import { isData, mapValues } from "./data";
 import { DEFAULT_NAMESPACE, exactSpec } from "./instance";
 import { yamlText } from "./yaml-text";
 
 /** Past this many values only required fields are written, since types that use each other multiply. */
 const MOST_VALUES = 500;
 
-/** An instance to edit, in which each field has its default or else a sample. A `pattern` is left to the author. */
-export function starterInstance(rgd: TypedRgd): string | undefined {
-  const { gvk, namespaced } = rgd.source;
+/** Gives a schema's default, or else a sample. A `pattern` is left to the author. */
+function sampler() {
   let values = 0;
-
-  function sample(schema: Schema, name: string): unknown {
+  return function sample(schema: Schema, name: string): unknown {
     values++;
     const { type, items, properties = {}, additionalProperties: member, required = [] } = schema;
     const fields = Object.entries(properties).filter(([key]) => values < MOST_VALUES || required.includes(key));
@@ -32,10 +33,28 @@ export function starterInstance(rgd: TypedRgd): string | undefined {
       .toLowerCase()
       .padEnd(Math.min(schema.minLength ?? 0, MOST_VALUES), "x")
       .slice(0, schema.maxLength);
-  }
+  };
+}
 
+export const sampleOf = (schema: Schema, name: string): unknown => sampler()(schema, name);
+
+/** The instance with a sample in place of each pending value. */
+export function withSamples(rgd: TypedRgd, instance: Data): Data {
+  const fill = (value: unknown, schema: Schema, name: string): unknown => {
+    if (value instanceof Pending) return sampleOf(schema, name);
+    if (Array.isArray(value)) return value.map((item) => fill(item, schema.items ?? {}, name));
+    return isData(value) ? mapValues(value, (member, key) => fill(member, memberOf(schema, key) ?? {}, key)) : value;
+  };
+  return { ...instance, metadata: { name: "example" }, spec: fill(instance.spec, rgd.simpleSchema.spec, "") };
+}
+
+/** An instance to edit, in which each field has its default or else a sample. */
+export function starterInstance(rgd: TypedRgd): string | undefined {
+  const { gvk, namespaced } = rgd.source;
   const metadata = { name: "example", ...(namespaced && { namespace: DEFAULT_NAMESPACE }) };
-  return gvk && yamlText({ apiVersion: apiVersionOf(gvk), kind: gvk.kind, metadata, spec: sample(exactSpec(rgd), "") });
+  return (
+    gvk && yamlText({ apiVersion: apiVersionOf(gvk), kind: gvk.kind, metadata, spec: sampleOf(exactSpec(rgd), "") })
+  );
 }
 
 const within = (value: number, least = value, most = Number.POSITIVE_INFINITY): number =>

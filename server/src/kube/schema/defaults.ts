@@ -9,7 +9,7 @@ export function withDefaults(value: unknown, schema: Schema): unknown {
     const { items } = schema;
     return items ? value.map((item) => filled(item, items) ?? null) : value;
   }
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
   const given = new Map(Object.entries(value));
   const names = new Set([...given.keys(), ...Object.keys(schema.properties ?? {})]);
   const members = [...names].map((name) => {

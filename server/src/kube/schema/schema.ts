@@ -48,3 +48,6 @@ export function memberOf(schema: Schema, key: string): Schema | undefined {
   const { additionalProperties } = schema;
   return propertyOf(schema, key) ?? (typeof additionalProperties === "object" ? additionalProperties : undefined);
 }
+
+export const schemaAt = (root: Schema | undefined, path: readonly (string | number)[]): Schema | undefined =>
+  path.reduce((schema, step) => schema && (typeof step === "number" ? schema.items : memberOf(schema, step)), root);

@@ -1,0 +1,46 @@
+import type { Expr } from "../../cel/ast";
+import { selectionPath, walk } from "../../cel/ast";
+import { propertyName } from "../../cel/property-names";
+import { memo, memoizedPerPart } from "../../text/memo";
+import type { Path } from "../../yaml/tree";
+import type { Field, GraphNode } from "../read/node";
+import { inclusionOf } from "./inclusion";
+import { bindingOf } from "./scope";
+import type { TypedGraph } from "./typed-graph";
+
+/** The paths that a tree reads from each root name. A path ends where an index or a call begins. */
+const pathsIn = memo((root: Expr): string[][] => {
+  const paths: string[][] = [];
+  walk(root, (node, parent) => {
+    const path = parent?.kind === "select" || parent?.kind === "group" ? undefined : selectionPath(node);
+    if (path) paths.push(path.map(propertyName));
+  });
+  return paths;
+});
+
+/** Whether one of the paths leads into the other. */
+export const overlap = (a: Path, b: Path): boolean => a.every((step, at) => at >= b.length || step === b[at]);
+
+/** The parts of the instance that these fields are made from, through iterators and other resources too. */
+export function inputsOf(graph: TypedGraph, fields: readonly Field[]): Path[] {
+  const inputs: Path[] = [];
+  const reached = new Set(fields);
+  for (const field of reached) {
+    for (const [root = "", ...path] of field.expressions.flatMap(({ parsed }) => pathsIn(parsed.root))) {
+      const binding = bindingOf(root, field, graph);
+      const sources =
+        binding?.kind === "resource"
+          ? binding.resource.bodyFields.filter((each) => overlap(each.path, path))
+          : (field.resource?.iterators ?? []).flatMap((each) => (each.name === root && each.field) || []);
+      for (const source of sources) reached.add(source);
+      if (binding?.kind === "schema") inputs.push(path);
+    }
+  }
+  return inputs;
+}
+
+/** All of the instance that decides whether a resource exists, and what it is. */
+export const inputsOfResource = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Path[] => {
+  const own = resource.fields.filter(({ position }) => position !== "readyWhen");
+  return inputsOf(graph, [...own, ...inclusionOf(graph).conditions(resource)]);
+});

@@ -1,0 +1,213 @@
+import { isDeepStrictEqual } from "node:util";
+import { selectionPath } from "../../cel/ast";
+import type { Failure } from "../../cel/evaluation/failure";
+import { propertyName } from "../../cel/property-names";
+import type { Place } from "../../text/finding";
+import type { Range } from "../../text/range";
+import { code } from "../../text/words";
+import type { Path } from "../../yaml/tree";
+import { headOf, nearestNode, nodeAt, pathText } from "../../yaml/tree";
+import { JsonMap } from "../library/from-json";
+import { Pending } from "../library/pending";
+import { inputsOf, overlap } from "../model/input-reads";
+import { definerOf } from "../model/instance-kind";
+import { literalFaults } from "../model/literals";
+import { resultMisfit } from "../model/result";
+import { withDependencies } from "../model/topology";
+import type { TypedRgd } from "../model/typed-rgd";
+import type { Field, GraphNode } from "../read/node";
+import type { Data } from "./data";
+import { descendants, isData, valueAt } from "./data";
+import { Halt } from "./halt";
+import { storedInstance } from "./instance";
+import { refusalsOfRendered, refusalText } from "./refusals";
+import { Run } from "./run";
+
+export const DEEPEST_NESTING = 8;
+export const MOST_OBJECTS = 2000;
+
+/** Something that is certain to go wrong for an instance. */
+export interface RenderFault {
+  /** `unset` is a wait for a part of the spec that is absent. `unchecked` is no fault, but a limit of ours. */
+  readonly kind: "refused" | "failed" | "unset" | "unchecked";
+  readonly resource: GraphNode;
+  /** The ids from `resource` down to the one at fault, which is another in a nested RGD. */
+  readonly ids: readonly string[];
+  /** Whole sentences. For `unset`, what is absent. */
+  readonly reason: string;
+  /** In the RGD. */
+  readonly range: Range;
+  /** The same in each nested RGD. */
+  readonly nested: readonly Place[];
+  /** The part of the instance that is responsible, or that is absent. */
+  readonly input: Path | undefined;
+  /** The template has this fault as it is written, whatever the instance. */
+  readonly inTemplate?: boolean;
+}
+
+interface Descent {
+  readonly above: readonly TypedRgd[];
+  readonly budget: { objects: number };
+  readonly only?: ReadonlySet<GraphNode>;
+}
+
+/** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` narrows that. */
+export const renderFaults = (rgd: TypedRgd, instance: Data, only?: ReadonlySet<GraphNode>): RenderFault[] =>
+  new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, only }).faults();
+
+class Search {
+  private readonly stored: Data;
+
+  constructor(
+    private readonly rgd: TypedRgd,
+    private readonly instance: Data,
+    private readonly descent: Descent,
+  ) {
+    this.stored = storedInstance(rgd, instance);
+  }
+
+  faults(): RenderFault[] {
+    const { only } = this.descent;
+    const run = new Run(this.rgd, this.stored, { partial: true, only: only && withDependencies(this.rgd, [...only]) });
+    const counts = (resource: GraphNode) => !run.undecided.has(resource) && (!only || only.has(resource));
+    const faults = (run.evaluation.halts ?? []).flatMap((halt) => {
+      const resource = halt.cause?.field.resource;
+      return (resource && counts(resource) && this.ofHalt(resource, halt)) || [];
+    });
+    for (const [resource, outcome] of run.outcomes) {
+      if (!counts(resource)) continue;
+      if (!(outcome instanceof Halt)) {
+        for (const { applied } of outcome.members) if (applied) faults.push(...this.ofObject(resource, applied));
+      } else if (outcome.state === "failed") faults.push(...[this.ofHalt(resource, outcome) ?? []].flat());
+    }
+    return faults;
+  }
+
+  private ofHalt(resource: GraphNode, halt: Halt): RenderFault | undefined {
+    if (halt.unpredictable) return undefined;
+    const { field, expression, failure } = halt.cause ?? {};
+    const base = { resource, ids: [resource.id], nested: [] };
+    if (!field) {
+      // What halts a resource as a whole is its name or the size of its collection, or else a mistake in the RGD.
+      const fields = resource.fields.filter(
+        ({ position, path }) => position === "forEach" || (overlap(path, NAME) && path.length > 0),
+      );
+      if (!resource.fields.every(({ expressions }) => expressions.every((each) => this.rgd.isSound(each))))
+        return undefined;
+      const range = headOf(nodeAt(resource.body, ...NAME) ?? resource.idNode ?? resource.node);
+      return {
+        ...base,
+        kind: "failed",
+        reason: halt.reason,
+        range,
+        input: this.blame(fields),
+        inTemplate: fields.length === 0,
+      };
+    }
+    const range = (failure?.node && expression?.rangeOf(failure.node)) ?? headOf(field.scalar);
+    if (failure?.kind !== "missing") {
+      const inputs = inputsOf(this.rgd, [field]);
+      return {
+        ...base,
+        kind: "failed",
+        reason: halt.reason,
+        range,
+        input: this.blame([field]),
+        inTemplate: inputs.length === 0,
+      };
+    }
+    const input = this.absentInput(failure);
+    return input && { ...base, kind: "unset", reason: code(pathText(input)), range, input };
+  }
+
+  /** Nothing if it is another object that lacks something, since a controller may add it. */
+  private absentInput({ absent, node }: Failure): Path | undefined {
+    if (!absent) return undefined;
+    const { container, key } = absent;
+    const step = typeof key === "string" ? propertyName(key) : Number(key);
+    if (container instanceof JsonMap) {
+      for (const { value, path } of descendants(this.stored.spec, ["spec"]))
+        if (value === container.source) return [...path, step];
+    }
+    const [root, ...path] = (node && "operand" in node && selectionPath(node.operand)) || [];
+    const input = [...path.map(propertyName), step];
+    return root === "schema" && input[0] === "spec" ? input : undefined;
+  }
+
+  private ofObject(resource: GraphNode, object: Data): RenderFault[] {
+    const { above, budget } = this.descent;
+    const unchecked = (reason: string): RenderFault[] => [
+      { ...this.at(resource, object, ["kind"]), kind: "unchecked", reason },
+    ];
+    if (--budget.objects < 0)
+      return budget.objects === -1 ? unchecked(`It has more than ${MOST_OBJECTS} objects.`) : [];
+    const refusals = refusalsOfRendered(this.rgd, resource, object).filter(
+      ({ path }) => !this.isKrosFault(resource, path),
+    );
+    const child = definerOf(this.rgd.definitionOf(resource));
+    if (refusals.length > 0 || !child) {
+      return refusals.map((refusal) => ({
+        ...this.at(resource, object, refusal.path, refusal.others),
+        kind: "refused",
+        reason: refusalText(refusal),
+      }));
+    }
+    const chain = [...above, this.rgd];
+    const { gvk } = child.rgd.source;
+    if (chain.some(({ source }) => isDeepStrictEqual(source.gvk, gvk))) return unchecked(`${gvk?.kind} holds itself.`);
+    if (chain.length > DEEPEST_NESTING) return unchecked(`RGDs are nested more than ${DEEPEST_NESTING} deep.`);
+    return new Search(child.rgd, object, { above: chain, budget }).faults().map((inner) => {
+      const outer = this.at(resource, object, inner.input ?? ["kind"]);
+      const nested = [{ path: child.path, range: inner.range }, ...inner.nested];
+      return { ...inner, ...outer, ids: [resource.id, ...inner.ids], nested, inTemplate: inner.inTemplate };
+    });
+  }
+
+  /** kro refuses the RGD for it, so no instance gets this far. */
+  private isKrosFault(resource: GraphNode, path: Path): boolean {
+    const misfits = (field: Field) => {
+      const type = this.rgd.valueOf(field);
+      return !type || !!resultMisfit(this.rgd, field, type);
+    };
+    return (
+      literalFaults(this.rgd).some((fault) => fault.resource === resource && overlap(fault.path, path)) ||
+      resource.bodyFields.some((field) => overlap(field.path, path) && misfits(field))
+    );
+  }
+
+  /** Where a part of a rendered object is written, and where in the instance it came from. */
+  private at(resource: GraphNode, object: Data, path: Path, others: readonly Path[] = []) {
+    const touching = resource.bodyFields.filter((field) => [path, ...others].some((each) => overlap(field.path, each)));
+    const giving = touching.filter((field) => field.path.length <= path.length && overlap(field.path, path));
+    const value = valueAt(object, path);
+    // A value that is absent, or a whole map, cannot be laid at one input's door unless one field gave it.
+    const fields =
+      giving.length > 0 || (others.length === 0 && (value === undefined || isData(value))) ? giving : touching;
+    return {
+      resource,
+      ids: [resource.id],
+      nested: [],
+      range: headOf(nearestNode(resource.body ?? resource.node, path)),
+      input: this.blame(fields, value),
+      inTemplate: touching.length === 0,
+    };
+  }
+
+  /** Of what the user wrote and these fields read, the likeliest source of `value`. */
+  private blame(fields: readonly Field[], value?: unknown): Path | undefined {
+    const inputs = inputsOf(this.rgd, fields);
+    const likeness = (leaf: unknown): number => {
+      if (leaf === value) return 1000;
+      if (isData(leaf) || Array.isArray(leaf)) return isDeepStrictEqual(leaf, value) ? 1000 : -1;
+      const text = String(leaf);
+      if (!text || value === undefined || !String(value).includes(text)) return 0;
+      // Of the parts of a name, the one that is no DNS label, or else the longest.
+      return Math.min(text.length, 400) + (/[^a-z\d-]/.test(text) ? 400 : 0);
+    };
+    const written = inputs.flatMap((input) => [...descendants(valueAt(this.instance, input), input)]);
+    const ranked = written.filter((each) => each.value !== undefined && !(each.value instanceof Pending));
+    return ranked.map(({ value, path }) => ({ path, rank: likeness(value) })).sort((a, b) => b.rank - a.rank)[0]?.path;
+  }
+}
+
+const NAME = ["metadata", "name"];

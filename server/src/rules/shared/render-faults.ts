@@ -1,0 +1,127 @@
+import { Pending } from "../../kro/library/pending";
+import { inputsOf } from "../../kro/model/input-reads";
+import { definerOf } from "../../kro/model/instance-kind";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { asData, exactScalar, exactValue } from "../../kro/render/data";
+import type { RenderFault } from "../../kro/render/faults";
+import { renderFaults } from "../../kro/render/faults";
+import { refusals } from "../../kro/render/instance";
+import { withUnknowns } from "../../kro/render/refusals";
+import { withSamples } from "../../kro/render/starter";
+import { trialsOf, trialText } from "../../kro/render/trials";
+import { schemaAt } from "../../kube/schema/schema";
+import type { Related } from "../../text/finding";
+import { memo } from "../../text/memo";
+import { contains } from "../../text/range";
+import { code } from "../../text/words";
+import type { Entry, Node, Path } from "../../yaml/tree";
+import { headOf, nearestNode, nodeAt, visit } from "../../yaml/tree";
+import { isPlaceholder } from "../instance/shared/values";
+import type { Report, Subjects } from "../rule";
+
+type Instance = Subjects["instance"];
+
+/** Nothing for an instance that is refused itself, or that is a test's assertion and so need not be whole. */
+const faultsOf = memo((instance: Instance): RenderFault[] => {
+  const { node, definition } = instance;
+  const { rgd } = definerOf(definition) ?? {};
+  if (!rgd || node.entries.has("status") || rgd.source.file.problems.length > 0 || isDamaged(node)) return [];
+  const data = asData(
+    exactValue(node, (scalar) => (isPlaceholder(scalar) ? new Pending([], undefined, true) : exactScalar(scalar))),
+  );
+  return refusals(rgd, asData(withUnknowns(data))).length > 0 ? [] : renderFaults(rgd, data);
+});
+
+function isDamaged(root: Node): boolean {
+  let damaged = false;
+  visit(root, (node) => {
+    damaged ||= node.kind === "unreadable" || (node.kind === "map" && node.damaged);
+  });
+  return damaged;
+}
+
+/** `` `db` ``, or `` `volume` of `db` `` in a nested RGD. */
+export const resourceText = ({ ids }: RenderFault): string => ids.map(code).reverse().join(" of ");
+
+const nestedPlaces = ({ nested }: RenderFault): Related[] =>
+  nested.map((place) => ({ ...place, message: "In the nested RGD, it is here." }));
+
+/** One report for each place in an instance that faults of this kind lead back to. */
+export function onInstance(
+  instance: Instance,
+  kind: RenderFault["kind"],
+  describe: (faults: readonly [RenderFault, ...RenderFault[]], node: Node) => Pick<Report, "message" | "fixes">,
+): Report[] {
+  const { rgd, path } = definerOf(instance.definition) ?? {};
+  const beside = rgd?.source.node.source === instance.node.source;
+  const byNode = new Map<Node, [RenderFault, ...RenderFault[]]>();
+  for (const fault of faultsOf(instance)) {
+    // The template has a finding of its own, which is enough within one file.
+    if (fault.kind !== kind || (beside && fault.inTemplate && kind !== "unchecked" && fault.nested.length === 0))
+      continue;
+    const found = nearestNode(instance.node, fault.input ?? ["kind"]);
+    const node = found === instance.node ? (nodeAt(found, "kind") ?? found) : found;
+    const earlier = byNode.get(node);
+    if (!earlier) byNode.set(node, [fault]);
+    else if (!earlier.some(({ reason, range }) => reason === fault.reason && range.start === fault.range.start))
+      earlier.push(fault);
+  }
+  return [...byNode].map(([node, faults]) => ({
+    range: headOf(node),
+    related: faults.slice(0, MOST_RELATED).flatMap((fault) => [
+      {
+        path,
+        range: fault.range,
+        message:
+          kind === "unset"
+            ? `${resourceText(fault)} needs ${fault.reason}.`
+            : `${resourceText(fault)}: ${fault.reason}`,
+      },
+      ...nestedPlaces(fault),
+    ]),
+    ...describe(faults, node),
+  }));
+}
+
+const MOST_RELATED = 20;
+
+/** A report on the RGD for each fault of this kind that a trial instance hits. */
+export function onTrials(
+  rgd: TypedRgd,
+  keep: (fault: RenderFault) => boolean,
+  describe: (fault: RenderFault) => string,
+): Report[] {
+  return trialsOf(rgd)
+    .filter(({ fault }) => keep(fault))
+    .map((trial) => {
+      const { fault, instance } = trial;
+      const which = `an instance ${trialText(trial)}`;
+      const declared = [
+        ...new Set(
+          [...trial.choices.map(({ path }) => path), ...inputsNear(rgd, fault)].flatMap(
+            (path) => declarationAt(rgd, path) ?? [],
+          ),
+        ),
+      ];
+      return {
+        range: fault.range,
+        message: `For ${which}, ${describe(fault)}`,
+        related: [
+          ...declared.map(({ key, name }) => ({ range: key, message: `${code(name)} is declared here.` })),
+          ...nestedPlaces(fault),
+        ],
+        offers: [{ kind: "test-case", name: which.replaceAll("`", ""), instance: () => withSamples(rgd, instance) }],
+      };
+    });
+}
+
+const inputsNear = (rgd: TypedRgd, { resource, range }: RenderFault): Path[] =>
+  inputsOf(
+    rgd,
+    resource.fields.filter(({ scalar }) => contains(scalar, range)),
+  );
+
+function declarationAt({ simpleSchema }: TypedRgd, [root, ...path]: Path): Entry | undefined {
+  const schema = root === "spec" ? schemaAt(simpleSchema.spec, path) : undefined;
+  return schema && simpleSchema.declarations.get(schema)?.entry;
+}
