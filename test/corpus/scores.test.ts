@@ -17,6 +17,7 @@ const RUNS = [
   ["score", "versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)],
   ["score", "latest"],
   ["score", "typekro"],
+  ["score", "instances", ...sample(/row \d*[15]\)/)],
   ["score", "render", ...sample(/[e-n]\.yaml .*[02468]$/)],
   ["score", "expressions", ...sample(/^(check|value)\/[a-r]/)],
 ];

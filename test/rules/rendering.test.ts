@@ -77,6 +77,19 @@ describe("an instance", () => {
     ),
   );
 
+  test("is tried while its selectors match nothing", () => {
+    const selector = "- id: peers\n  externalRef: { apiVersion: v1, kind: ConfigMap, metadata: { selector: {} } }\n";
+    const text = app(
+      "region: string",
+      selector + configMap("a: ${schema.spec.region}", { before: "includeWhen: ['${size(peers) == 0}']" }),
+    );
+    return expectFindings(
+      instance("«spec»: {}"),
+      [{ rule: "runtime/unset-input", message: "match nothing" }],
+      beside(text),
+    );
+  });
+
   test("is blamed for an expression that fails, and for members that clash", async () => {
     const each = { before: "forEach:\n  - zone: ${schema.spec.zones}", name: "${zone}" };
     const zones = beside(

@@ -8,6 +8,7 @@ import type { Topology } from "../kro/topology/model";
 import type { LabelCopier } from "../kube/ownership/labels";
 import type { Catalog, KindDefinition } from "../kube/schema/catalog";
 import type { Finding, Severity } from "../text/finding";
+import type { Range } from "../text/range";
 import type { Composition } from "../typekro/lowering/output/model";
 import type { Mapping } from "../yaml/tree";
 import type { Inspection } from "./live/shared/inspection";
@@ -45,6 +46,8 @@ export type Report = Pick<Finding, "range" | "message"> &
   Partial<Pick<Finding, "path" | "severity" | "related" | "fixes" | "offers">> & {
     /** What to change in the composition, if TypeKro rendered the file. It follows a colon. */
     readonly cure?: string;
+    /** It is a mere symptom, and is dropped, if another rule reports a fault within one of these ranges. */
+    readonly unlessExplainedIn?: readonly Range[];
     /** For a fault that depends on the version: whether another version of kro has no objection to this token. */
     readonly acceptedBy?: (release: Release) => boolean;
   };

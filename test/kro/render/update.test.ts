@@ -14,7 +14,7 @@ test("any expectation is updated to any other, with its comments and its neighbo
     return shape === 1 ? map(depth) : some(() => value(depth + 1));
   };
   const update = (text, status) => {
-    const rendering = { objects: [], skipped: [], waiting: [], failed: [], status };
+    const rendering = { objects: [], skipped: [], waiting: [], failed: [], refused: [], status };
     return updatedText(readCaseFile("/a.kro-test.yaml", text), [{ rendering }], concealed);
   };
   const tail = "\n  # next\n  - { name: b, instance: b.yaml }\n";

@@ -37,23 +37,41 @@ export interface RenderFault {
   readonly reason: string;
   /** In the RGD. */
   readonly range: Range;
-  /** The same in each nested RGD. */
+  /** The fields of the RGD that take part. */
+  readonly fields: readonly Field[];
+  /** Its place in each nested RGD. */
   readonly nested: readonly Place[];
   /** The part of the instance that is responsible, or that is absent. */
   readonly input: Path | undefined;
   /** The template has this fault as it is written, whatever the instance. */
   readonly inTemplate?: boolean;
+  /** It is certain only while no selector matches anything, as in a new cluster. */
+  readonly withoutMatches?: boolean;
 }
 
 interface Descent {
   readonly above: readonly TypedRgd[];
   readonly budget: { objects: number };
   readonly only?: ReadonlySet<GraphNode>;
+  readonly withoutMatches?: boolean;
 }
 
 /** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` narrows that. */
 export const renderFaults = (rgd: TypedRgd, instance: Data, only?: ReadonlySet<GraphNode>): RenderFault[] =>
   new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, only }).faults();
+
+/** Those, and what the instance's own values cause while its selectors match nothing. */
+export function instanceFaults(rgd: TypedRgd, instance: Data): RenderFault[] {
+  const certain = renderFaults(rgd, instance);
+  if (!rgd.source.resources.some(({ bySelector }) => bySelector)) return certain;
+  const known = new Set(certain.map(keyOf));
+  const further = new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, withoutMatches: true })
+    .faults()
+    .filter((fault) => fault.input && !known.has(keyOf(fault)));
+  return [...certain, ...further.map((fault) => ({ ...fault, withoutMatches: true }))];
+}
+
+export const keyOf = ({ kind, range, ids }: RenderFault): string => `${kind} ${range.start} ${ids}`;
 
 class Search {
   private readonly stored: Data;
@@ -67,8 +85,12 @@ class Search {
   }
 
   faults(): RenderFault[] {
-    const { only } = this.descent;
-    const run = new Run(this.rgd, this.stored, { partial: true, only: only && withDependencies(this.rgd, [...only]) });
+    const { only, withoutMatches } = this.descent;
+    const run = new Run(this.rgd, this.stored, {
+      partial: true,
+      withoutMatches,
+      only: only && withDependencies(this.rgd, [...only]),
+    });
     const counts = (resource: GraphNode) => !run.undecided.has(resource) && (!only || only.has(resource));
     const faults = (run.evaluation.halts ?? []).flatMap((halt) => {
       const resource = halt.cause?.field.resource;
@@ -86,7 +108,7 @@ class Search {
   private ofHalt(resource: GraphNode, halt: Halt): RenderFault | undefined {
     if (halt.unpredictable) return undefined;
     const { field, expression, failure } = halt.cause ?? {};
-    const base = { resource, ids: [resource.id], nested: [] };
+    const base = { resource, ids: [resource.id], nested: [], fields: field ? [field] : resource.fields };
     if (!field) {
       // What halts a resource as a whole is its name or the size of its collection, or else a mistake in the RGD.
       const fields = resource.fields.filter(
@@ -104,6 +126,7 @@ class Search {
         inTemplate: fields.length === 0,
       };
     }
+    if (this.misfits(field)) return undefined;
     const range = (failure?.node && expression?.rangeOf(failure.node)) ?? headOf(field.scalar);
     if (failure?.kind !== "missing") {
       const inputs = inputsOf(this.rgd, [field]);
@@ -163,15 +186,16 @@ class Search {
     });
   }
 
+  private misfits(field: Field): boolean {
+    const type = this.rgd.valueOf(field);
+    return !type || !!resultMisfit(this.rgd, field, type);
+  }
+
   /** kro refuses the RGD for it, so no instance gets this far. */
   private isKrosFault(resource: GraphNode, path: Path): boolean {
-    const misfits = (field: Field) => {
-      const type = this.rgd.valueOf(field);
-      return !type || !!resultMisfit(this.rgd, field, type);
-    };
     return (
       literalFaults(this.rgd).some((fault) => fault.resource === resource && overlap(fault.path, path)) ||
-      resource.bodyFields.some((field) => overlap(field.path, path) && misfits(field))
+      resource.bodyFields.some((field) => overlap(field.path, path) && this.misfits(field))
     );
   }
 
@@ -187,6 +211,7 @@ class Search {
       resource,
       ids: [resource.id],
       nested: [],
+      fields: touching,
       range: headOf(nearestNode(resource.body ?? resource.node, path)),
       input: this.blame(fields, value),
       inTemplate: touching.length === 0,

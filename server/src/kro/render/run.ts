@@ -34,6 +34,8 @@ export interface RunOptions {
   readonly observed?: readonly object[];
   /** Go on past what is not known, with `Pending` values in its place. */
   readonly partial?: boolean;
+  /** Take every selector to match nothing. */
+  readonly withoutMatches?: boolean;
   /** The only resources to render. It holds all that they read. */
   readonly only?: ReadonlySet<GraphNode>;
 }
@@ -63,8 +65,9 @@ export class Run {
   constructor(
     private readonly rgd: TypedRgd,
     instance: Data,
-    { observed, partial, only }: RunOptions,
+    private readonly options: RunOptions,
   ) {
+    const { observed, partial, only } = options;
     this.namespace = metadataOf(instance).namespace;
     this.observed = observed && new Observed(observed, this.namespace);
     const type = rgd.instanceType;
@@ -139,7 +142,7 @@ export class Run {
       // Here kro waits only for resources. A field that the instance lacks is an error.
       const final = this.resourcesIn(field).length === 0 && !result.unpredictable;
       const stop = final ? new Halt("failed", result.reason, result.cause) : result;
-      if (!this.evaluation.halts || (final && !this.undecided.has(resource))) throw stop;
+      if (!this.options.partial || (final && !this.undecided.has(resource))) throw stop;
       this.doubt(resource, `Its \`includeWhen\` is not known yet: ${conditionText(field)}.`);
     }
   }
@@ -151,7 +154,7 @@ export class Run {
       if (outcome instanceof Halt) {
         halt("waiting", `It reads ${code(id)}, which ${outcome.state === "waiting" ? "is waiting" : "failed"}.`);
       }
-      if (outcome.unready && !this.evaluation.halts)
+      if (outcome.unready && !this.options.partial)
         halt("waiting", `It reads ${code(id)}, which is not ready: ${outcome.unready.reason}`);
       if (this.undecided.has(this.rgd.source.resource(id) as GraphNode))
         this.doubt(resource, `It reads ${code(id)}, which may be skipped.`);
@@ -188,7 +191,8 @@ export class Run {
 
   /** Nothing if a partial run goes on without it. */
   private fetch(resource: GraphNode, gvk: Gvk, body: Data): Member[] | undefined {
-    const partial = this.evaluation.halts !== undefined;
+    const { partial, withoutMatches } = this.options;
+    if (withoutMatches && resource.bySelector) return [];
     if (partial && (!this.observed || holdsPending(body))) return undefined;
     const namespaced = this.isNamespaced(resource, gvk, body);
     if (resource.bySelector) {

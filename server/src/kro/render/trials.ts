@@ -14,7 +14,7 @@ import type { GraphNode } from "../read/node";
 import type { Data } from "./data";
 import { asData, isData, valueAt } from "./data";
 import type { RenderFault } from "./faults";
-import { renderFaults } from "./faults";
+import { keyOf, renderFaults } from "./faults";
 import { refusals } from "./instance";
 import { withUnknowns } from "./refusals";
 
@@ -127,8 +127,6 @@ export const trialsOf = memoized((rgd: TypedRgd): Trial[] => {
   }
   return [...found.values()];
 });
-
-const keyOf = ({ kind, range, ids }: RenderFault): string => `${kind} ${range.start} ${ids}`;
 
 /** The names of the fields that `has()` is called on. */
 const askedAbout = memoized((rgd: TypedRgd): Set<string> => {

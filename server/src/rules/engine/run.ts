@@ -1,5 +1,6 @@
 import type { Finding, Severity } from "../../text/finding";
 import type { Range } from "../../text/range";
+import { contains } from "../../text/range";
 import { messageOf } from "../../text/words";
 import { error as internalError } from "../internal/error";
 import type { Checks, Inputs, Report, Rule, Subjects } from "../rule";
@@ -40,13 +41,15 @@ export const failureText = (what: string, error: unknown): string =>
   `kro-analyzer failed in ${what}, so that check is incomplete: ${messageOf(error)}`;
 
 /** In file order, with the configured severities. A value reached through several aliases is reported once. */
-export function toFindings(reported: Iterable<Reported>, inputs: Inputs): Finding[] {
+export function toFindings(reported: readonly Reported[], inputs: Inputs): Finding[] {
+  const causes = reported.filter((each) => !each.report.unlessExplainedIn && severityOf(each) !== "info");
+  const isExplained = (within: Range) => causes.some(({ report }) => contains(within, report.range));
   const findings = new Map<string, Finding>();
   for (const each of reported) {
     const { message, path, range, related = [], fixes = [], offers = [] } = each.report;
     const severity = configured(each.rule, inputs) ?? severityOf(each);
     const key = `${each.rule.id} ${range.start} ${range.end} ${path}`;
-    if (severity === "off" || findings.has(key)) continue;
+    if (severity === "off" || findings.has(key) || each.report.unlessExplainedIn?.some(isExplained)) continue;
     const { start, end } = range;
     findings.set(key, { rule: each.rule.id, severity, message, path, range: { start, end }, related, fixes, offers });
   }

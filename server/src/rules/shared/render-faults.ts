@@ -4,7 +4,7 @@ import { definerOf } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { asData, exactScalar, exactValue } from "../../kro/render/data";
 import type { RenderFault } from "../../kro/render/faults";
-import { renderFaults } from "../../kro/render/faults";
+import { instanceFaults } from "../../kro/render/faults";
 import { refusals } from "../../kro/render/instance";
 import { withUnknowns } from "../../kro/render/refusals";
 import { withSamples } from "../../kro/render/starter";
@@ -29,7 +29,7 @@ const faultsOf = memo((instance: Instance): RenderFault[] => {
   const data = asData(
     exactValue(node, (scalar) => (isPlaceholder(scalar) ? new Pending([], undefined, true) : exactScalar(scalar))),
   );
-  return refusals(rgd, asData(withUnknowns(data))).length > 0 ? [] : renderFaults(rgd, data);
+  return refusals(rgd, asData(withUnknowns(data))).length > 0 ? [] : instanceFaults(rgd, data);
 });
 
 function isDamaged(root: Node): boolean {
@@ -79,11 +79,16 @@ export function onInstance(
       },
       ...nestedPlaces(fault),
     ]),
-    ...describe(faults, node),
+    ...qualified(describe(faults, node), faults),
   }));
 }
 
 const MOST_RELATED = 20;
+
+const qualified = (said: Pick<Report, "message" | "fixes">, faults: readonly RenderFault[]) =>
+  faults.every(({ withoutMatches }) => withoutMatches)
+    ? { ...said, message: `${said.message} That holds at least while the RGD's selectors match nothing.` }
+    : said;
 
 /** A report on the RGD for each fault of this kind that a trial instance hits. */
 export function onTrials(
@@ -105,6 +110,7 @@ export function onTrials(
       ];
       return {
         range: fault.range,
+        unlessExplainedIn: [fault.range, ...fault.fields.map(({ scalar }) => scalar)],
         message: `For ${which}, ${describe(fault)}`,
         related: [
           ...declared.map(({ key, name }) => ({ range: key, message: `${code(name)} is declared here.` })),
