@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { check } from "../../server/src/api";
 import { Workspace } from "../../server/src/project/workspace";
+import { wrongType } from "../../server/src/rules/template/wrong-type";
 import { widgetCrd } from "../project/support";
 import { expectSameAsFresh } from "../support/edits";
 import { example, folder } from "../support/files";
@@ -37,6 +38,11 @@ const APP = rgd(`
           size: big
 `);
 
+const ANCHORED = APP.replace("key: one", "key: &value one")
+  .replace("size: big", "size: *value")
+  .replace("data:\n          key: ${a", "data: &data\n          key: ${a")
+  .replace("key: three", "<<: *data");
+
 /** Opens the RGD, and gives a function that edits it and tells what is then found. */
 async function opened(text = APP) {
   const { workspace, path, root } = await analyse(text, { files: { "crd.json": JSON.stringify(widgetCrd()) } });
@@ -51,6 +57,56 @@ async function opened(text = APP) {
   await edit("", "");
   return { edit, workspace, root };
 }
+
+/** Gives a function that tells which parts a `resource` rule has been shown since it was last called. */
+function watchParts() {
+  const spy = vi.spyOn(wrongType.check, "resource");
+  onTestFinished(() => spy.mockRestore());
+  return () => {
+    const parts = spy.mock.calls.map(([{ source }]) => source.parts.map((part) => part.id ?? part).join("+"));
+    spy.mockClear();
+    return [...new Set(parts)];
+  };
+}
+
+test("a first check shows a rule one part at a time", async () => {
+  const examined = watchParts();
+  await opened();
+  expect(examined()).toEqual(["status", "a", "b", "c", "widget"]);
+});
+
+test.each([
+  ["a value", "key: three", "key: third", ["c"]],
+  ["what others read", "key: one", "key: first", ["status", "a", "b"]],
+  ["an id", "id: b", "id: z", ["z"]],
+  ["the kind", "kind: App", "kind: Apps", []],
+  ["a comment", "  resources:", "  # note\n  resources:", []],
+  ["a spec field that nothing reads", "note: string", "note: integer", []],
+  ["a spec field that one reads", "default=true", "default=false", ["b"]],
+  ["the status", "first:", "second:", ["status"]],
+])("an edit of %s examines only what it can affect", async (_, from, to, parts) => {
+  const { edit } = await opened(APP.replace("-two", "-${string(schema.spec.open)}"));
+  const examined = watchParts();
+  expect(await edit(from, to)).toMatchObject({ rules: [] });
+  expect(examined()).toEqual(parts);
+});
+
+test("a part with a finding, or beside a syntax error, is examined every time", async () => {
+  const { edit } = await opened(APP.replace("key: three", "key: 3"));
+  await edit("size: big", "size: big\n          ha");
+  const examined = watchParts();
+  await edit(" ha", " half");
+  expect(examined()).toEqual(["c", "widget"]);
+});
+
+test("what has long been out of the text is forgotten", async () => {
+  const { edit } = await opened();
+  await edit("key: three", "key: n0");
+  for (let n = 0; n < 48; n++) await edit(`key: n${n}`, `key: n${n + 1}`);
+  const examined = watchParts();
+  await edit("key: n48", "key: three");
+  expect(examined()).toEqual(["c"]);
+});
 
 test("a finding stays through other edits, until it is mended", async () => {
   const { edit } = await opened();
@@ -156,6 +212,7 @@ test("a change in another file shows at the next edit", async () => {
 
 test.each([
   ["several resources", APP],
+  ["anchors and merges", ANCHORED],
   ["a database", example("database.yaml")],
   ["what TypeKro rendered", example("team.rendered.yaml")],
 ])("after any edit of %s, the findings are those of a first check", async (name, text) => {

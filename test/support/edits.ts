@@ -41,6 +41,8 @@ export async function expectSameAsFresh([editing, fresh], path, original, rounds
     const before = text;
     text = round % 4 === 0 ? original : reword(text, random);
     editing.setText(path, text);
+    // Closing a document forgets all that was known of it.
+    fresh.setText(path, undefined);
     fresh.setText(path, text);
     fresh.optionsChanged();
     const [edited, first] = [await check(editing, path), await check(fresh, path)];

@@ -1,5 +1,6 @@
 import type { Files } from "../host/host";
 import { type ManifestFile, readManifests } from "../kro/read/file";
+import { CleanParts } from "../rules/engine/clean-parts";
 import { affectsRoles, Roles } from "./roles";
 
 /** How much text may stay parsed. A tree takes some twenty times its text's memory. */
@@ -10,6 +11,7 @@ export class Documents {
   private readonly opened = new Map<string, string>();
   /** Least recently used first. */
   private readonly parsed = new Map<string, ManifestFile>();
+  private readonly clean = new Map<string, CleanParts>();
   private parsedText = 0;
   private readonly roles: Roles;
 
@@ -30,10 +32,20 @@ export class Documents {
     return this.opened.has(path);
   }
 
+  /** What earlier checks of an open document have shown. */
+  cleanParts(path: string): CleanParts | undefined {
+    return this.clean.get(path);
+  }
+
   /** `text` is the unsaved text. Without it, the file is read from disk again. */
   set(path: string, text: string | undefined): void {
-    if (text === undefined) this.opened.delete(path);
-    else this.opened.set(path, text);
+    if (text === undefined) {
+      this.opened.delete(path);
+      this.clean.delete(path);
+    } else {
+      this.opened.set(path, text);
+      this.clean.set(path, this.clean.get(path) ?? new CleanParts());
+    }
     this.forget(path);
   }
 

@@ -27,7 +27,12 @@ export interface Inputs {
 /** What a rule can look at. */
 export interface Subjects {
   readonly file: ManifestFile;
-  /** Nodes and expressions, with their types. Choose it over `rgd` unless the rule needs the schema. */
+  /**
+   * One resource, or the status: the RGD with its resources, fields and expressions narrowed to that part, and its spec
+   * to what the part reads. Names still lead to other resources. A clean part is not checked again until it changes.
+   */
+  readonly resource: TypedRgd;
+  /** All nodes and expressions, for a rule that compares them. It runs at every keystroke. */
   readonly graph: TypedGraph;
   /** A graph with the schema and the status of its instances. */
   readonly rgd: TypedRgd;
@@ -66,5 +71,7 @@ export interface Rule {
   readonly optIn?: boolean;
   /** The cure may lie in the cluster or the settings, so a rendered file's findings do not point to its composition. */
   readonly curedElsewhere?: boolean;
+  /** One finding tells of several resources, so its `resource` check runs again on all those at fault together. */
+  readonly gathers?: boolean;
   readonly check: Checks;
 }

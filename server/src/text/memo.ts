@@ -50,10 +50,12 @@ export function memoized<Model extends { readonly memos: Map<unknown, unknown> }
   };
 }
 
-/** Like `memoized`, for each part of a model, worked out when that part is first asked for. */
-export function memoizedPerPart<Model extends { readonly memos: Map<unknown, unknown> }, Part, Value>(
-  compute: (model: Model, part: Part) => Value,
-): (model: Model, part: Part) => Value {
+/** Like `memoized`, for each part of a model, worked out when first asked for and shared by the model's views. */
+export function memoizedPerPart<
+  Model extends { readonly memos: Map<unknown, unknown>; readonly whole: Model },
+  Part,
+  Value,
+>(compute: (model: Model, part: Part) => Value): (model: Model, part: Part) => Value {
   const valuesOf = memoized((model: Model) => cached((part: Part) => compute(model, part)));
-  return (model, part) => valuesOf(model)(part);
+  return (model, part) => valuesOf(model.whole)(part);
 }

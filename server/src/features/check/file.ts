@@ -63,7 +63,7 @@ function manifestAnalysis(workspace: Workspace, path: string, given: string | un
   const file = manifestsIn(workspace, path, given);
   if (!file) return undefined;
   const inputs = workspace.inputs(path);
-  const manifests = analyzeManifests(file, inputs);
+  const manifests = analyzeManifests(file, inputs, workspace.documents.cleanParts(path));
   if (!manifests.relevant) return undefined;
   const { text } = file.yaml;
   const comments = path.endsWith(".json") ? undefined : yamlComments(text);

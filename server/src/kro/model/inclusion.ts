@@ -42,4 +42,6 @@ class Inclusion {
   }
 }
 
-export const inclusionOf = memoized((graph: TypedGraph) => new Inclusion(graph));
+const inclusionIn = memoized((graph: TypedGraph) => new Inclusion(graph));
+
+export const inclusionOf = (graph: TypedGraph): Inclusion => inclusionIn(graph.whole);

@@ -46,7 +46,9 @@ export class OptionalReads {
   private readonly faulty: ReadonlySet<unknown>;
 
   constructor(private readonly rgd: TypedRgd) {
-    this.faulty = new Set(rgd.simpleSchema.problems.map((each) => ("entry" in each ? each.entry.value : each.scalar)));
+    this.faulty = new Set(
+      rgd.whole.simpleSchema.problems.map((each) => ("entry" in each ? each.entry.value : each.scalar)),
+    );
   }
 
   /** Of `a.b` with both optional, only `b` is a read of its own. */
@@ -79,7 +81,7 @@ export class OptionalReads {
   #declared(owner: Type | undefined, name: string): Declaration | undefined {
     const struct = owner?.kind === "optional" ? owner.value : owner;
     const schema = struct instanceof SchemaStruct ? struct.property(name) : undefined;
-    return schema && this.rgd.simpleSchema.declarations.get(schema);
+    return schema && this.rgd.whole.simpleSchema.declarations.get(schema);
   }
 
   #mayBeAbsent(owner: Type | undefined, name: string): Declaration | undefined {

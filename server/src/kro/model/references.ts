@@ -21,6 +21,13 @@ export function namesSeenByKro(graph: TypedGraph, expression: Expression): reado
   return free.filter((ident) => !hidden.has(ident));
 }
 
+/** Every name in a tree, bound by a macro or not. It needs no types. */
+export const namesIn = memo((root: Expr): string[] => {
+  const names = new Set<string>();
+  walk(root, (node) => void (node.kind === "ident" && names.add(node.name)));
+  return [...names];
+});
+
 /** The top-level spec fields that a tree reads. `undefined` among them stands for the whole spec. */
 const specFieldsIn = memo((root: Expr): (string | undefined)[] => {
   const fields: (string | undefined)[] = [];

@@ -18,7 +18,7 @@ import {
 } from "../../yaml/tree";
 import type { Expression, GraphNode } from "../read/node";
 import type { LabelCopy, LabelKey, LabelMap, Reference, Resource, Topology, Written } from "../topology/model";
-import { namesSeenByKro } from "./references";
+import { namesIn, namesSeenByKro } from "./references";
 import { bindingOf, inScope } from "./scope";
 import type { TypedGraph } from "./typed-graph";
 
@@ -91,7 +91,9 @@ export const referencesOf = memoizedPerPart((graph: TypedGraph, resource: GraphN
   const found: Reference[] = [];
   for (const field of resource.fields) {
     for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
-      for (const ident of expression.wellFormed ? namesSeenByKro(graph, expression) : []) {
+      // Most expressions name no resource, which takes no type check to see.
+      const mayName = namesIn(expression.parsed.root).some((name) => graph.source.resource(name));
+      for (const ident of expression.wellFormed && mayName ? namesSeenByKro(graph, expression) : []) {
         const binding = bindingOf(ident.name, field, graph);
         const isEdge = binding?.kind === "resource" && inScope(binding, field, graph.release);
         // Which of two resources a repeated id means cannot be told.

@@ -20,6 +20,8 @@ export abstract class TypedGraph {
   readonly release: Release;
   readonly environment: Environment;
   readonly memos = new Map<unknown, unknown>();
+  /** The graph that this is a narrowed view of, or else itself. It is for the model, and a rule has no use for it. */
+  readonly whole: this = this;
 
   constructor(
     readonly source: SourceGraph,
@@ -150,7 +152,7 @@ export abstract class TypedGraph {
   });
 
   /** A syntax error may have taken the name's declaration with it. */
-  private mayBeLost(name: string): boolean {
+  mayBeLost(name: string): boolean {
     const { text, damage } = this.source.file;
     if (damage.length === 0) return false;
     const declared = text.includes(`id: ${name}`) || text.includes(`- ${name}:`);

@@ -3,18 +3,22 @@ import { objectMetaSchema } from "../../kube/schema/bundled";
 import type { Catalog } from "../../kube/schema/catalog";
 import { celType } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
+import { copyOf } from "../../text/copy";
 import { cached } from "../../text/memo";
 import { RUNTIME } from "../library";
+import type { Part } from "../read/graph";
 import type { Rgd } from "../read/rgd";
 import { rgdShape } from "../read/shape";
 import { SimpleSchema } from "../read/simpleschema/build";
 import type { Kro, Release } from "../releases";
+import { specFieldsReadBy } from "./references";
 import { isCondition, type Root } from "./scope";
+import { withDependencies } from "./topology";
 import { TypedGraph } from "./typed-graph";
 
 /** A typed graph whose expressions also read an instance, as `schema`. */
 export class TypedRgd extends TypedGraph {
-  readonly simpleSchema: SimpleSchema;
+  private knownSchema: SimpleSchema | undefined;
   private typeOfInstance: Type | undefined;
 
   constructor(
@@ -26,7 +30,31 @@ export class TypedRgd extends TypedGraph {
     super(source, kro, catalog, original);
     const lacked = [...this.release.absentMarkers, ...(original?.release.absentMarkers ?? [])];
     const sameMarkers = original && !lacked.some((marker) => source.file.text.includes(marker));
-    this.simpleSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
+    this.knownSchema = sameMarkers ? original.simpleSchema : new SimpleSchema(source.schema, this.release);
+  }
+
+  /** In a narrowed view, its `spec` has only the fields that the view reads, itself or through other resources. */
+  get simpleSchema(): SimpleSchema {
+    if (this.knownSchema) return this.knownSchema;
+    const fields = [
+      ...this.source.statusFields,
+      ...[...withDependencies(this, this.source.resources)].flatMap((each) => each.fields),
+    ];
+    const read = specFieldsReadBy(fields.flatMap(({ expressions }) => expressions));
+    this.knownSchema = read === "any" ? this.whole.simpleSchema : this.whole.simpleSchema.narrowedTo(read);
+    return this.knownSchema;
+  }
+
+  /** A view that lists only these parts, and shares the scope, the types and the checked expressions. */
+  narrowedTo(parts: readonly Part[]): this {
+    const { whole } = this;
+    return copyOf(whole, {
+      source: whole.source.narrowedTo(parts),
+      memos: new Map(),
+      knownSchema: undefined,
+      original: whole.original instanceof TypedRgd ? whole.original.narrowedTo(parts) : undefined,
+      under: cached((release: Release) => whole.under(release).narrowedTo(parts)),
+    });
   }
 
   readonly under = cached(
@@ -45,8 +73,9 @@ export class TypedRgd extends TypedGraph {
   ];
 
   get instanceType(): Type {
-    this.typeOfInstance ??= celType(this.instanceSchema(), "schema") ?? UNKNOWN;
-    return this.typeOfInstance;
+    const { whole } = this;
+    whole.typeOfInstance ??= celType(whole.instanceSchema(), "schema") ?? UNKNOWN;
+    return whole.typeOfInstance;
   }
 
   get shape(): Schema {
@@ -54,7 +83,7 @@ export class TypedRgd extends TypedGraph {
   }
 
   inputPath(name: string): string | undefined {
-    return Object.hasOwn(this.simpleSchema.spec.properties ?? {}, name) ? `schema.spec.${name}` : undefined;
+    return Object.hasOwn(this.whole.simpleSchema.spec.properties ?? {}, name) ? `schema.spec.${name}` : undefined;
   }
 
   /** What `schema` holds: the instance, without its status. */

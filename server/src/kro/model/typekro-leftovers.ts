@@ -99,10 +99,12 @@ export function isMisplacedTernary(fault: LiteralFault, { rendered }: SourceGrap
 /** Whether an unknown root is read as a Namespace's name into a namespace, or is plainly named as a Namespace. */
 export function isHoistedNamespace(graph: TypedGraph, expression: Expression, ident: Ident): boolean {
   const { field } = expression;
-  const ids = graph.source.resources.map(({ id }) => id);
   if (!graph.source.rendered) return false;
   if (/namespace$/i.test(String(field.path.at(-1))) && nameRead(expression, ident)) return true;
-  return /^(ns|namespace)([A-Z\d]|$)|[a-z\d](Ns|Namespace)\d*$/.test(ident.name) && !nearest(ident.name, ids);
+  return (
+    /^(ns|namespace)([A-Z\d]|$)|[a-z\d](Ns|Namespace)\d*$/.test(ident.name) &&
+    !nearest(ident.name, graph.source.scope.ids)
+  );
 }
 
 /** The `ident.metadata.name` of which `ident` is the root. */

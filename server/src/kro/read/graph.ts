@@ -1,3 +1,4 @@
+import { copyOf } from "../../text/copy";
 import type { YamlFile } from "../../yaml/parse";
 import { itemsOf, type Mapping, type Node } from "../../yaml/tree";
 import { type Expression, type Field, GraphNode } from "./node";
@@ -31,6 +32,9 @@ export class Scope {
   }
 }
 
+/** What can be checked by itself: a node, or what kro evaluates beside the nodes. */
+export type Part = GraphNode | "status";
+
 /** Nodes and their expressions, as written. It depends on the text alone; `TypedGraph` adds schemas and a kro version. */
 export abstract class SourceGraph {
   readonly resources: readonly GraphNode[];
@@ -50,13 +54,32 @@ export abstract class SourceGraph {
     readonly node: Mapping,
     readonly file: YamlFile,
     nodes: Node | undefined,
-    outputFields: readonly Field[],
+    private readonly outputFields: readonly Field[],
     parent?: Scope,
   ) {
     this.resources = itemsOf(nodes).flatMap((item) => (item.kind === "map" ? new GraphNode(item) : []));
     this.scope = new Scope(this.resources, parent);
     this.fields = outputFields.concat(this.resources.flatMap(({ fields }) => fields));
     this.expressions = this.fields.flatMap(({ expressions }) => expressions);
+  }
+
+  get parts(): Part[] {
+    return this.output ? ["status", ...this.resources] : [...this.resources];
+  }
+
+  fieldsOf(part: Part): readonly Field[] {
+    return part === "status" ? this.outputFields : part.fields;
+  }
+
+  /** A copy that lists only these parts. Its scope still holds every node. */
+  narrowedTo(parts: readonly Part[]): this {
+    const fields = parts.flatMap((part) => this.fieldsOf(part));
+    return copyOf(this, {
+      resources: parts.filter((part) => part !== "status"),
+      fields,
+      expressions: fields.flatMap(({ expressions }) => expressions),
+      output: parts.includes("status") ? this.output : undefined,
+    });
   }
 
   resource(id: string): GraphNode | undefined {

@@ -12,7 +12,6 @@ export class Rgd extends SourceGraph {
   readonly schema: Mapping | undefined;
   /** The kind of its instances. */
   readonly gvk: Gvk | undefined;
-  readonly statusFields: readonly Field[];
   readonly title: SourceGraph["title"];
   readonly namespaced: boolean;
   readonly rendered: boolean;
@@ -27,11 +26,14 @@ export class Rgd extends SourceGraph {
     const [group = "kro.run", version, kind] = ["group", "apiVersion", "kind"].map((key) => textAt(schema, key)?.value);
     this.schema = schema;
     this.gvk = version && kind ? { group, version, kind } : undefined;
-    this.statusFields = statusFields;
     this.title = { name: this.gvk?.kind ?? "", node: nodeAt(schema, "kind") ?? node };
     this.namespaced = textAt(schema, "scope")?.value !== "Cluster";
     // TypeKro adds this field to every RGD that it renders.
     this.rendered = nodeAt(schema, "spec", "typekroArtifactBindings") !== undefined;
     this.output = status;
+  }
+
+  get statusFields(): readonly Field[] {
+    return this.output ? this.fieldsOf("status") : [];
   }
 }

@@ -12,7 +12,7 @@ export const invalidCall: Rule = {
   severity: "error",
   summary: "A macro is malformed, or a constant format or pattern is wrong.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error, acceptedBy } of typeErrors(graph, "invalid-call")) {
         yield { range: expression.rangeOf(error.range), message: error.message, acceptedBy };
       }

@@ -9,8 +9,9 @@ export const misplacedOmit: Rule = {
   id: "cel/misplaced-omit",
   severity: "error",
   summary: "`omit()` is used without its feature gate, or where a value is mandatory.",
+  gathers: true,
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const ungated: Related[] = [];
       for (const expression of graph.expressions) {
         if (!expression.wellFormed) continue;

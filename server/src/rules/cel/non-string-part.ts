@@ -12,7 +12,7 @@ export const nonStringPart: Rule = {
   severity: "error",
   summary: "An expression beside other text is not a string.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const refused = refusedLiterals(graph);
       for (const field of graph.source.fields) {
         const takesText =

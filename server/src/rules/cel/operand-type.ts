@@ -8,7 +8,7 @@ export const operandType: Rule = {
   severity: "error",
   summary: "An operator or a function gets values of types that it does not take.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error, acceptedBy } of typeErrors(graph, "no-overload")) {
         const rewrites = error.operands.flatMap(({ node, type }) =>
           type.kind === "dyn" ? [] : conversions(node, type),

@@ -17,7 +17,7 @@ export const resultType: Rule = {
   severity: "error",
   summary: "An expression's result does not fit the place where it stands.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const refused = refusedLiterals(graph);
       for (const field of graph.source.fields) {
         const judged = field.whole

@@ -11,7 +11,7 @@ export const syntax: Rule = {
   severity: "error",
   summary: "An expression is not valid CEL.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       celExpressions(graph)
         .filter(({ wellFormed }) => !wellFormed)
         .flatMap(describe),

@@ -27,7 +27,7 @@ export const unknownFunction: Rule = {
   severity: "error",
   summary: "An expression calls a function that kro does not have.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const { environment, release } = graph;
       for (const { expression, error, acceptedBy } of typeErrors(graph, "unknown-function")) {
         const { node, name, receiver } = error;

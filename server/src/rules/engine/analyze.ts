@@ -11,6 +11,8 @@ import { yamlComments } from "../../yaml/comments";
 import { headOf } from "../../yaml/tree";
 import { RULES } from "../all";
 import type { Inputs, Rule, Subjects } from "../rule";
+import type { CleanParts } from "./clean-parts";
+import { checkParts } from "./parts";
 import { type Reported, runRules, toFindings } from "./run";
 import { withVersions } from "./versions";
 
@@ -24,12 +26,13 @@ export interface ManifestAnalysis {
   readonly relevant: boolean;
 }
 
-/** Checks a YAML or JSON file. It is a pure function of the text and the inputs. */
-export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAnalysis {
+/** Checks a YAML or JSON file. It is a pure function of the text and the inputs, which `clean` only makes quicker. */
+export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: CleanParts): ManifestAnalysis {
+  clean?.age();
   const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
   const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
   const file = { ...read, fragments: [...read.fragments, ...partial], lost };
-  const check = (rgd: TypedRgd, rules: readonly Rule[]) => checkRgd(rgd, inputs, rules);
+  const check = (rgd: TypedRgd, rules: readonly Rule[]) => checkRgd(rgd, inputs, rules, clean);
   const judged = file.rgds
     .map((source) => new TypedRgd(source, inputs.kro, inputs.catalog))
     .map((rgd) => withVersions(rgd, [...check(rgd, RULES)], check));
@@ -47,23 +50,24 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs): ManifestAn
   const reported = [
     ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
     ...judged.flatMap(({ reported }) => reported),
-    ...misses.flatMap((miss) => [...runRules(RULES, "nearMiss", miss, inputs, headOf(miss.node))]),
-    ...instances.flatMap((instance) => [...runRules(RULES, "instance", instance, inputs, headOf(instance.node))]),
+    ...misses.flatMap((miss) => runRules(RULES, "nearMiss", miss, inputs, headOf(miss.node))),
+    ...instances.flatMap((instance) => runRules(RULES, "instance", instance, inputs, headOf(instance.node))),
   ];
   const { text } = file.yaml;
   const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
   return { file, rgds, instances, graphs: rgds.map(topologyOf), findings, relevant };
 }
 
-function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[]): Generator<Reported> {
+function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[], clean?: CleanParts): Generator<Reported> {
   const inputs = { ...given, kro: rgd.kro };
   const head = headOf(rgd.source.node);
   const passes = [
-    runRules(rules, "graph", rgd, inputs, head),
-    runRules(rules, "rgd", rgd, inputs, head),
-    runRules(rules, "topology", topologyOf(rgd), inputs, head),
+    () => checkParts(rgd, inputs, rules, clean),
+    () => runRules(rules, "graph", rgd, inputs, head),
+    () => runRules(rules, "rgd", rgd, inputs, head),
+    () => runRules(rules, "topology", topologyOf(rgd), inputs, head),
   ];
-  for (const pass of passes) for (const each of pass) yield rgd.source.rendered ? withCure(each) : each;
+  for (const pass of passes) for (const each of pass()) yield rgd.source.rendered ? withCure(each) : each;
 }
 
 /** An edit to a file that TypeKro rendered is lost at the next render. */

@@ -18,23 +18,27 @@ function configured({ id, optIn }: Rule, { severities }: Inputs): Severity | "of
   return severities[id] ?? (optIn ? "off" : severities[id.slice(0, id.indexOf("/"))]);
 }
 
-/** Runs the rules lazily, in order. One that throws is reported at `fallback`, and the rest still run. */
-export function* runRules<Kind extends keyof Subjects>(
+export const isOn = (rule: Rule, inputs: Inputs): boolean => configured(rule, inputs) !== "off";
+
+/** Runs the rules in order. One that throws is reported at `fallback`, and the rest still run. */
+export function runRules<Kind extends keyof Subjects>(
   rules: readonly Rule[],
   kind: Kind,
   subject: Subjects[Kind],
   inputs: Inputs,
   fallback: Range,
-): Generator<Reported> {
+): Reported[] {
+  const reported: Reported[] = [];
   for (const rule of rules) {
     const check: Checks[Kind] = rule.check[kind];
-    if (!check || configured(rule, inputs) === "off") continue;
+    if (!check || !isOn(rule, inputs)) continue;
     try {
-      for (const report of check(subject, inputs)) yield { rule, report };
+      for (const report of check(subject, inputs)) reported.push({ rule, report });
     } catch (error) {
-      yield { rule: internalError, report: { range: fallback, message: failureText(rule.id, error) } };
+      reported.push({ rule: internalError, report: { range: fallback, message: failureText(rule.id, error) } });
     }
   }
+  return reported;
 }
 
 export const failureText = (what: string, error: unknown): string =>

@@ -7,7 +7,7 @@ export const conflictingKeys: Rule = {
   severity: "error",
   summary: "A resource has two keys that exclude each other.",
   check: {
-    *graph({ source }) {
+    *resource({ source }) {
       for (const { node, body, external, iterators } of source.resources) {
         if (isSet(node, "template") && isSet(node, "externalRef")) {
           yield { range: headOf(node), message: "A resource has a `template` or an `externalRef`, never both." };

@@ -15,7 +15,7 @@ export const invalidIterator: Rule = {
   ...inComposition,
   check: {
     ...inComposition.check,
-    *graph(graph) {
+    *resource(graph) {
       for (const { node, iterators, bodyFields } of graph.source.resources) {
         const forEach = entryAt(node, "forEach");
         const dimensions = itemsOf(forEach?.value);

@@ -12,7 +12,7 @@ export const iteratorNotInName: Rule = {
   severity: "error",
   summary: "A collection's members would share one name, because an iterator is not part of it.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const resource of graph.source.resources) {
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
         if (resource.iterators.length === 0 || resource.external || !metadata || metadata.damaged) continue;

@@ -13,7 +13,7 @@ export const notOneExpression: Rule = {
   severity: "error",
   summary: "A condition or a `forEach` list is not exactly one `${…}`.",
   check: {
-    *graph({ source, release }) {
+    *resource({ source, release }) {
       for (const field of source.fields) {
         const condition = isCondition(field, release) && field.path.length === 2;
         if (field.whole || field.position === "template" || (field.position === "status" && !condition)) continue;

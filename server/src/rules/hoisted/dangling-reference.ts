@@ -14,11 +14,11 @@ export const danglingReference: Rule = {
   severity: "error",
   summary: "A rendered RGD still names a Namespace that TypeKro moved out of it.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error, cause } of unresolvedNames(graph)) {
         if (cause !== "hoisted") continue;
         const read = nameRead(expression, error.node);
-        const others = read ? otherNamespaces(graph) : [];
+        const others = read ? otherNamespaces(graph.whole) : [];
         yield {
           range: expression.rangeOf(error.node),
           message: `${code(error.node.name)} is not in this graph: TypeKro moves every Namespace out of the RGD, and left this reference behind.`,

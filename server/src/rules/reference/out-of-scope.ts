@@ -13,7 +13,7 @@ export const outOfScope: Rule = {
   severity: "error",
   summary: "An expression uses a name that exists, but not in that place.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error, binding } of unresolvedNames(graph)) {
         const { field } = expression;
         if (!binding) continue;

@@ -12,7 +12,7 @@ export const shellVariable: Rule = {
   severity: "error",
   summary: "kro reads a shell's `${VAR}` as an expression.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expressions, scalar } of graph.source.fields) {
         const variables = expressions.filter((each) => causeOf(graph, each)?.kind === "shell-variable");
         const escaped = (chosen: readonly Expression[]) =>

@@ -15,7 +15,7 @@ export const unknownField: Rule = {
   severity: "error",
   summary: "An expression reads a field that its object lacks.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error } of typeErrors(graph, "unknown-field")) {
         const { node, on } = error;
         const fields = on.kind === "struct" ? on.fieldNames() : [];

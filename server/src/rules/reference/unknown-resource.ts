@@ -17,7 +17,7 @@ export const unknownResource: Rule = {
   severity: "error",
   summary: "An expression names something that is no resource, iterator or variable.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, error, acceptedBy, cause } of unresolvedNames(graph)) {
         const { node } = error;
         if (cause !== "undeclared") continue;

@@ -17,7 +17,7 @@ export const deadFallback: Rule = {
   severity: "warning",
   summary: "A fallback for a skipped resource never runs, because naming that resource skips the reader.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const reported = new Set<string>();
       for (const expression of soundExpressions(graph)) {
         const { resource: reader, position } = expression.field;

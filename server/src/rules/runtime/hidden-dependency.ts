@@ -14,7 +14,7 @@ export const hiddenDependency: Rule = {
   severity: "warning",
   summary: "A macro variable is named like the resource that it ranges over, so kro misses the dependency.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of soundExpressions(graph)) {
         const { free, locals } = graph.checked(expression);
         if (locals.length === 0 || expression.field.position === "readyWhen") continue;

@@ -11,7 +11,7 @@ export const invalidCollection: Rule = {
   severity: "warning",
   summary: "A written-out `forEach` list repeats an item, or makes more members than kro allows.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const sizes = new Map<unknown, number>();
       for (const expression of acceptedResults(graph).filter(({ field }) => field.position === "forEach")) {
         const list = ungroup(expression.parsed.root);

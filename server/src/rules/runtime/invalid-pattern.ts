@@ -8,7 +8,7 @@ export const invalidPattern: Rule = {
   severity: "warning",
   summary: "A pattern given to `matches` is not valid RE2, which kro finds out only for an instance.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of soundExpressions(graph)) {
         for (const [call, name] of graph.checked(expression).calls) {
           const argument = name === "matches" ? call.args.at(-1) : undefined;

@@ -10,7 +10,7 @@ export const neverIncluded: Rule = {
   severity: "warning",
   summary: "A resource needs two conditions that cannot both hold, so kro always skips it.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const clashOf = (resource: GraphNode | undefined) =>
         resource && contradiction(inclusionOf(graph).requirements(resource));
       for (const resource of graph.source.resources) {

@@ -16,8 +16,9 @@ export const optionalField: Rule = {
   id: "runtime/optional-field",
   severity: "warning",
   summary: "A spec field that an instance may leave out is read without a guard.",
+  gathers: true,
   check: {
-    *rgd(rgd) {
+    *resource(rgd) {
       // TypeKro checks instances itself and marks no field as required, so its output does not say which are.
       if (rgd.source.rendered) return;
       for (const [{ entry, schema }, [first, ...others]] of readsByField(rgd)) {
@@ -69,7 +70,7 @@ function markerFixes(rgd: TypedRgd, first: OptionalRead, others: readonly Option
     unsafeFix(`Add ${code(marker)}`, editValue(scalar, [insert(scalar.value.trimEnd().length, `${bar} ${marker}`)]));
   // An object gets a default from its fields' defaults, but only while none of them is required.
   const owner = rgd.checked(first.expression).types.get(first.node.operand);
-  const ownerDefault = owner instanceof SchemaStruct && owner.schema !== rgd.simpleSchema.spec && owner.schema.default;
+  const ownerDefault = owner instanceof SchemaStruct && owner.name !== "schema.spec" && owner.schema.default;
   const constrained =
     [schema, ...holders.map((each) => each.schema)].some(({ required }) => required?.length) ||
     markers.some(({ marker }) => marker.key.text !== "description");

@@ -16,7 +16,7 @@ export const unclosedExpression: Rule = {
   severity: "warning",
   summary: "A `${` never closes, so kro sends it as text.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const field of graph.source.fields) {
         const [start] = field.unclosed;
         if (start === undefined || isRefused(graph, field)) continue;

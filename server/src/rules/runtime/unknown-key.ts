@@ -12,7 +12,7 @@ export const unknownKey: Rule = {
   severity: "warning",
   summary: "A CEL map has a key that the field it fills does not have.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const { expression, node, schema, path } of resultLiterals(graph)) {
         const open = schema.incomplete || schema.additionalProperties || preservesUnknown(schema);
         if (node.kind !== "map" || !schema.properties || open) continue;

@@ -12,7 +12,7 @@ export const unorderedList: Rule = {
   severity: "warning",
   summary: "A list is built from a map, so its order changes from one reconcile to the next.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of soundExpressions(graph)) {
         const { position, resource } = expression.field;
         if (position === "template" ? resource?.external : position !== "status") continue;

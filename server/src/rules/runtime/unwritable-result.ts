@@ -13,7 +13,7 @@ export const unwritableResult: Rule = {
   severity: "warning",
   summary: "An expression gives bytes, a quantity, a URL or another value that JSON has no form for.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of acceptedResults(graph)) {
         const { field, parsed } = expression;
         const type = graph.resultOf(expression);

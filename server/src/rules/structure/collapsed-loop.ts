@@ -6,7 +6,7 @@ export const collapsedLoop: Rule = {
   severity: "error",
   summary: "TypeKro did not turn a loop over a spec list into `forEach`.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       leftoversMatching(graph, LOOP_ITEM).map(({ range, refused }) => ({
         range,
         severity: refused ? "error" : "warning",

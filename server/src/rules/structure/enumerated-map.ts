@@ -6,7 +6,7 @@ export const enumeratedMap: Rule = {
   severity: "warning",
   summary: "TypeKro listed the keys of a spec map while rendering, and got only its placeholder.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       const found = leftoversMatching(graph, /__typekroSchemaKey/);
       const isBare = (index: number) => !found[index]?.text.value.includes("${");
       for (const [index, { range, text }] of found.entries()) {

@@ -12,7 +12,7 @@ export const expressionInKey: Rule = {
   severity: "warning",
   summary: "A template key holds an expression, which kro never evaluates.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       graph.source.resources.flatMap(({ body }) =>
         keysWithExpressions(body).map(({ range, mapping, path }) => ({
           range,

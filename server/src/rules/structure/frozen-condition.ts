@@ -6,7 +6,7 @@ export const frozenCondition: Rule = {
   severity: "error",
   summary: "JavaScript worked out an `includeWhen` while TypeKro rendered, so it is a constant.",
   check: {
-    graph: ({ source }) =>
+    resource: ({ source }) =>
       source.fields
         .filter((field) => isFrozenCondition(field, source))
         .map(({ scalar, whole }) => ({

@@ -6,7 +6,7 @@ export const leakedMarker: Rule = {
   severity: "warning",
   summary: "TypeKro's stand-in for a spec value is left in the RGD as text.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       leftoversMatching(graph, MARKER).map(({ range, refused }) => ({
         range,
         severity: refused ? "error" : "warning",

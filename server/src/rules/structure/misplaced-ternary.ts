@@ -9,7 +9,7 @@ export const misplacedTernary: Rule = {
   severity: "error",
   summary: "TypeKro wrote a ternary at a guessed path, which the kind lacks.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const fault of literalFaults(graph)) {
         if (fault.fault !== "unknown-field" || !isMisplacedTernary(fault, graph.source)) continue;
         yield {

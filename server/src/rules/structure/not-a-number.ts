@@ -9,7 +9,7 @@ export const notANumber: Rule = {
   severity: "warning",
   summary: "JavaScript did arithmetic or `+` on a spec value, and rendered `NaN`.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       leftoversMatching(graph, NAN)
         .filter(({ text, refused }) => !refused && !text.value.trim().includes("\n"))
         .map(({ range }) => ({

@@ -7,7 +7,7 @@ export const pastedJavascript: Rule = {
   severity: "error",
   summary: "TypeKro copied JavaScript that it could not translate into an expression.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of graph.expressions) {
         const cause = causeOf(graph, expression);
         if (cause?.kind !== "javascript") continue;

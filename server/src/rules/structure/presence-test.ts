@@ -10,7 +10,7 @@ export const presenceTest: Rule = {
   severity: "warning",
   summary: "A rendered `includeWhen` tests whether a boolean is set, and not whether it is true.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const expression of graph.source.rendered ? soundExpressions(graph) : []) {
         const test = ungroup(expression.parsed.root);
         const [field] = test.kind === "call" && test.name.text === "has" ? test.args : [];

@@ -7,7 +7,7 @@ export const stubResource: Rule = {
   severity: "warning",
   summary: "A branch that never ran while TypeKro rendered left an empty resource.",
   check: {
-    *graph({ source }) {
+    *resource({ source }) {
       for (const resource of source.rendered ? source.resources : []) {
         if (!resource.idNode || !isStub(resource)) continue;
         yield {

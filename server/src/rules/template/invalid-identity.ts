@@ -14,7 +14,7 @@ export const invalidIdentity: Rule = {
   severity: "error",
   summary: "A template's `apiVersion`, `kind` or `metadata` is missing, malformed or computed.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       // What the kind's schema has already shown to be wrong is reported as that.
       const shown = new Set(
         literalFaults(graph).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),

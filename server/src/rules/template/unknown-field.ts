@@ -14,7 +14,7 @@ export const unknownField: Rule = {
   severity: "error",
   summary: "A template has a field that its kind lacks.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const fault of literalFaults(graph)) {
         if (fault.fault !== "unknown-field" || isMisplacedTernary(fault, graph.source)) continue;
         const { resource, path, entry, mapping, schema } = fault;

@@ -8,7 +8,7 @@ export const wrongScope: Rule = {
   severity: "error",
   summary: "A cluster-scoped kind has a namespace, or a namespaced one has none to inherit.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const resource of graph.source.resources) {
         const definition = graph.definitionOf(resource);
         const metadata = asMapping(nodeAt(resource.body, "metadata"));

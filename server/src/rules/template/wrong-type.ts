@@ -13,7 +13,7 @@ export const wrongType: Rule = {
   severity: "error",
   summary: "A value in a template is not of the type that its field takes.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       for (const fault of literalFaults(graph)) {
         if (fault.fault !== "wrong-type") continue;
         const { why, fixes = [] } = diagnose(fault);

@@ -1,4 +1,5 @@
 import { type Schema, UNKNOWN_SCHEMA } from "../../../kube/schema/schema";
+import { copyOf } from "../../../text/copy";
 import { memoized } from "../../../text/memo";
 import {
   asMapping,
@@ -67,6 +68,14 @@ export class SimpleSchema {
     const spec = nodeAtOrMisspelt(schemaNode, "spec");
     const unreadable = spec ? spec.kind !== "map" && !isNull(spec) : !schemaNode || schemaNode.damaged;
     this.spec = unreadable ? UNKNOWN_SCHEMA : this.struct(spec);
+  }
+
+  /** A copy whose `spec` has only these fields. */
+  narrowedTo(names: ReadonlySet<string>): SimpleSchema {
+    const { properties = {}, required } = this.spec;
+    const kept = Object.fromEntries(Object.entries(properties).filter(([name]) => names.has(name)));
+    const spec = { ...this.spec, properties: kept, required: required?.filter((name) => names.has(name)) };
+    return copyOf(this, { spec, memos: new Map() });
   }
 
   private customType(entry: Entry): Declaration {
