@@ -4,7 +4,7 @@ import { check } from "../cel/checker";
 import type { Environment } from "../cel/environment";
 import { parse } from "../cel/parser";
 import { listOf, type Type, UNKNOWN } from "../cel/types";
-import { validationEnvironment } from "../kro/library";
+import { validationEnvironment } from "../kube/validation/cel-rules";
 import { bindingOf, namesInScope } from "../kro/model/scope";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import { findInterpolations } from "../kro/read/interpolation";

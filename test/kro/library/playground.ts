@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { parse as parseYaml } from "yaml";
 import { check } from "../../../server/src/cel/checker";
+import { fromJson } from "../../../server/src/cel/evaluation/from-json";
 import { parse } from "../../../server/src/cel/parser";
 import { BOOL, DOUBLE, INT, listOf, mapOf, STRING, TIMESTAMP } from "../../../server/src/cel/types";
 import { environmentOf, RUNTIME } from "../../../server/src/kro/library";
 import { evaluateInKro } from "../../../server/src/kro/library/evaluate";
-import { fromJson } from "../../../server/src/kro/library/from-json";
 import { toJson } from "../../../server/src/kro/library/to-json";
 import { struct } from "../../cel/support";
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { fail, type Outcome, spend, spendOnText } from "../../cel/evaluation/failure";
+import { fromJson } from "../../cel/evaluation/from-json";
 import { type Implementations, when } from "../../cel/evaluation/implementation";
 import {
   type CelMap,
@@ -14,7 +15,6 @@ import {
 } from "../../cel/evaluation/values";
 import { evaluate, type Program } from "../../cel/evaluator";
 import { conditions, Runtime } from "./conditions";
-import { fromJson } from "./from-json";
 import { asProtobufWrites, marshal, Omitted } from "./to-json";
 
 /** Evaluates with kro's libraries, and supplies `runtime`. Values come from `fromJson` and go to `toJson`. */

@@ -4,7 +4,6 @@ import { cidr, ip, kubernetesLists, quantity, regex, semver, urls } from "../../
 import { optionals } from "../../cel/libraries/optionals";
 import { standard } from "../../cel/libraries/standard";
 import { strings } from "../../cel/libraries/strings";
-import { VALIDATION_LIBRARIES } from "../../cel/libraries/validation";
 import { deepMerge, hash, json, listEdits, merge, omit, runtime, seededInt, seededString } from "./declarations";
 
 export { CONDITION, RUNTIME } from "./declarations";
@@ -42,19 +41,11 @@ export type LibraryName = keyof typeof LIBRARIES;
 const environments = new Map<string, Environment>();
 
 export function environmentOf(names: readonly LibraryName[]): Environment {
-  return remembered(names.join(), () => {
-    const wanted = new Set<string>(names);
-    return createEnvironment(Object.entries(LIBRARIES).flatMap(([name, library]) => (wanted.has(name) ? library : [])));
-  });
-}
-
-/** For the rule of a `validation` marker, which the API server compiles. The caller supplies `self` and `oldSelf`. */
-export function validationEnvironment(): Environment {
-  return remembered("validation", () => createEnvironment(VALIDATION_LIBRARIES));
-}
-
-function remembered(key: string, create: () => Environment): Environment {
-  const environment = environments.get(key) ?? create();
+  const key = names.join();
+  const wanted = new Set<string>(names);
+  const environment =
+    environments.get(key) ??
+    createEnvironment(Object.entries(LIBRARIES).flatMap(([name, library]) => (wanted.has(name) ? library : [])));
   environments.set(key, environment);
   return environment;
 }

@@ -1,5 +1,6 @@
 import { compareText, numeric } from "../../cel/evaluation/compare";
 import { attempt, fail, type Outcome, spend, spendOnText } from "../../cel/evaluation/failure";
+import { JsonMap } from "../../cel/evaluation/from-json";
 import { epochSeconds, fractionText, secondsText, timestampText } from "../../cel/evaluation/times";
 import {
   Boxed,
@@ -18,7 +19,6 @@ import {
 } from "../../cel/evaluation/values";
 import { FIRST_TIMESTAMP, HOUR, MILLISECOND, MINUTE, SECOND } from "../../cel/time";
 import { DYN } from "../../cel/types";
-import { JsonMap } from "./from-json";
 
 /** What `omit()` leaves in a result, at any depth. Whoever renders drops the field or element that holds it. */
 export const OMIT = Symbol("omit");

@@ -9,7 +9,7 @@ import { memo } from "../../text/memo";
 import { code } from "../../text/words";
 import { type Path, pathText } from "../../yaml/tree";
 import { evaluateInKro } from "../library/evaluate";
-import { Pending, Unpredictable } from "../library/pending";
+import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { type Result, toJson } from "../library/to-json";
 import { overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";

@@ -7,7 +7,7 @@ import { memoized } from "../../text/memo";
 import { code, series } from "../../text/words";
 import type { Path } from "../../yaml/tree";
 import { pathText } from "../../yaml/tree";
-import { Pending } from "../library/pending";
+import { Pending } from "../../cel/evaluation/pending";
 import { inputsOfResource, overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";

@@ -121,7 +121,7 @@ export class OpenApi {
   private link(raw: RawSchema): Schema {
     const known = this.linked.get(raw);
     if (known) return known;
-    const { properties, additionalProperties, items, not, oneOf, anyOf, ...keywords } = this.resolve(raw);
+    const { properties, additionalProperties, items, not, allOf, oneOf, anyOf, ...keywords } = this.resolve(raw);
     const schema: Linked = keywords;
     // Recorded before its children, which may lead back to it.
     this.linked.set(raw, schema);
@@ -132,6 +132,7 @@ export class OpenApi {
     }
     if (items) schema.items = this.link(items);
     if (not) schema.not = this.link(not);
+    if (allOf) schema.allOf = allOf.map((part) => this.link(part));
     if (oneOf) schema.oneOf = oneOf.map((choice) => this.link(choice));
     if (anyOf) schema.anyOf = anyOf.map((choice) => this.link(choice));
     return schema;

@@ -1,12 +1,10 @@
-import { defaultOf, lacks, requiredButAbsent } from "../../kro/model/written-values";
-import { propertyOf, type Schema } from "../../kube/schema/schema";
-import { code, series } from "../../text/words";
-import { headOf, nodeAt } from "../../yaml/tree";
+import { writtenAt } from "../../kro/model/refusals";
+import { isSet } from "../../kro/model/shape-faults";
+import { propertyOf } from "../../kube/schema/schema";
+import { code, nearest, series } from "../../text/words";
+import { entriesOf, headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { definedAt, knownValues, subjectOf } from "./shared/values";
-
-const undefaulted = (schema: Schema, keys: readonly string[] = []) =>
-  keys.filter((key) => defaultOf(schema, key) === undefined).map(code);
+import { definedAt, refusalsFor, subjectOf } from "./shared/values";
 
 export const missingField: Rule = {
   id: "instance/missing-field",
@@ -14,27 +12,27 @@ export const missingField: Rule = {
   summary: "An instance lacks its name, or a field that its RGD requires.",
   check: {
     *instance(instance) {
+      const { node, definition } = instance;
       // With a status it is a test's assertion or a dump, and neither need be whole.
-      if (instance.node.entries.has("status")) return;
+      if (node.entries.has("status")) return;
       const related = definedAt(instance);
-      for (const value of knownValues(instance)) {
-        const { node, schema, path } = value;
-        const keys = undefaulted(schema, requiredButAbsent(value));
-        if (path.length === 0 && lacks(value, "metadata")) keys.push("`metadata.name`");
-        if (path.join() === "metadata" && lacks(value, "name") && lacks(value, "generateName")) keys.push("`name`");
-        if (keys.length > 0) {
-          yield { range: headOf(node), message: `${subjectOf(instance, path)} needs ${series(keys)}.`, related };
-        }
-        const spec = path.length === 0 && lacks(value, "spec") ? propertyOf(schema, "spec") : undefined;
-        const wanted = spec ? undefaulted(spec, spec.required) : [];
-        if (wanted.length === 0) continue;
-        yield {
-          range: headOf(nodeAt(node, "kind") ?? node),
-          severity: "warning",
-          message: `This has no \`spec\`, so the API server does not ask for ${series(wanted)}, and whatever reads the spec waits for ever.`,
-          related,
-        };
+      for (const { path, missing = [] } of refusalsFor(instance, "missing")) {
+        const holder = writtenAt(node, path);
+        if (!holder.exact || (path.join() === "metadata" && isSet(holder.node, "generateName"))) continue;
+        const keys = missing.map((key) => code(path.length === 0 && key === "metadata" ? "metadata.name" : key));
+        yield { range: headOf(holder.node), message: `${subjectOf(instance, path)} needs ${series(keys)}.`, related };
       }
+      const spec = propertyOf(definition.schema, "spec");
+      if (!spec || node.damaged || isSet(node, "spec") || entriesOf(node).some(({ name }) => nearest(name, ["spec"])))
+        return;
+      const wanted = spec.required?.filter((key) => propertyOf(spec, key)?.default === undefined) ?? [];
+      if (wanted.length === 0) return;
+      yield {
+        range: headOf(nodeAt(node, "kind") ?? node),
+        severity: "warning",
+        message: `This has no \`spec\`, so the API server does not ask for ${series(wanted.map(code))}, and whatever reads the spec waits for ever.`,
+        related,
+      };
     },
   },
 };

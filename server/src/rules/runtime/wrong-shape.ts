@@ -3,14 +3,16 @@ import { describeType } from "../../kro/model/type-words";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
+import { refusedFor, reportOf } from "./shared/refusals";
 import { acceptedResults } from "./shared/templates";
 
 export const wrongShape: Rule = {
   id: "runtime/wrong-shape",
   severity: "warning",
-  summary: "A result of the wrong shape passes through a gap in kro's type check.",
+  summary: "A null, or a result of the wrong shape, passes through a gap in kro's type check.",
   check: {
     *graph(graph) {
+      yield* refusedFor(graph, "type").map(reportOf);
       for (const expression of acceptedResults(graph)) {
         const { field } = expression;
         if (field.position !== "template" || field.resource?.external) continue;

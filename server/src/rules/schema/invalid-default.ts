@@ -1,7 +1,7 @@
-import { brokenRules } from "../../kro/model/validation-rules";
 import { type Declaration, usedDeclarations } from "../../kro/read/simpleschema/build";
 import { defaultJson } from "../../kro/read/simpleschema/markers";
 import { memberOf, type Schema } from "../../kube/schema/schema";
+import { brokenRules } from "../../kube/validation/cel-rules";
 import { violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";

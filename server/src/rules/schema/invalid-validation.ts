@@ -2,7 +2,7 @@ import type { CheckError } from "../../cel/checked";
 import { check } from "../../cel/checker";
 import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
-import { validationEnvironment } from "../../kro/library";
+import { validationEnvironment } from "../../kube/validation/cel-rules";
 import { describeType } from "../../kro/model/type-words";
 import { usedDeclarations } from "../../kro/read/simpleschema/build";
 import { IMMUTABLE_RULE, MARKERS } from "../../kro/read/simpleschema/markers";

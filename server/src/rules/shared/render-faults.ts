@@ -1,4 +1,4 @@
-import { Pending } from "../../kro/library/pending";
+import { Pending } from "../../cel/evaluation/pending";
 import { inputsOf } from "../../kro/model/input-reads";
 import { definerOf } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";

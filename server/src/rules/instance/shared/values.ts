@@ -1,4 +1,6 @@
-import { type WrittenValue, writtenValues } from "../../../kro/model/written-values";
+import { writtenValue } from "../../../kro/model/refusals";
+import { type Refusal, refusalsOf } from "../../../kube/validation/object";
+import { UNKNOWN_VALUE } from "../../../kube/validation/unknown";
 import { memo } from "../../../text/memo";
 import { code } from "../../../text/words";
 import { isText, type Node, type Path, pathText } from "../../../yaml/tree";
@@ -9,12 +11,16 @@ export type Instance = Subjects["instance"];
 // What envsubst, Flux, kustomize, a template engine or a Chainsaw test fills in before the API server sees it.
 const PLACEHOLDER = /\$\{|\{\{|\$\(\w+\)|\$[A-Z_][A-Z\d_]+|^\(.*\$.*\)$|^<.+>$|<[\w-]+>/;
 
-export const isPlaceholder = (node: Node): boolean => isText(node) && PLACEHOLDER.test(node.value);
+const isPlaceholder = (node: Node): boolean => isText(node) && PLACEHOLDER.test(node.value);
 
-/** Every value of an instance that is known, with its schema. */
-export const knownValues = memo(({ node, definition }: Instance): WrittenValue[] =>
-  writtenValues(node, definition.schema).filter((value) => !isPlaceholder(value.node)),
-);
+const refusals = memo(({ node, definition: { gvk, schema } }: Instance): Refusal[] => {
+  const object = writtenValue(node, schema, (part) => (isPlaceholder(part) ? UNKNOWN_VALUE : undefined));
+  const isFinal = ({ path }: Refusal) => !path.some((step) => PLACEHOLDER.test(String(step)));
+  return refusalsOf(object, gvk, schema, "created").filter(isFinal);
+});
+
+export const refusalsFor = (instance: Instance, ...causes: Refusal["cause"][]): Refusal[] =>
+  refusals(instance).filter(({ cause }) => causes.includes(cause));
 
 export const subjectOf = ({ definition }: Instance, path: Path): string =>
   path.length > 0 ? code(pathText(path)) : definition.gvk.kind;

@@ -1,35 +1,16 @@
 import { children, type Expr, stringConstant, ungroup } from "../../../cel/ast";
 import { soundExpressions } from "../../../kro/model/expression-faults";
-import { isCrd } from "../../../kro/model/literals";
 import { resultMisfit } from "../../../kro/model/result";
 import type { TypedGraph } from "../../../kro/model/typed-graph";
 import { isStub } from "../../../kro/model/typekro-leftovers";
-import { type WrittenValue, writtenValues } from "../../../kro/model/written-values";
 import type { Expression, GraphNode } from "../../../kro/read/node";
-import { memberOf, type Schema, UNKNOWN_SCHEMA } from "../../../kube/schema/schema";
+import { memberOf, type Schema } from "../../../kube/schema/schema";
 import { memoized } from "../../../text/memo";
 import type { Path } from "../../../yaml/tree";
-
-export interface Template {
-  readonly resource: GraphNode;
-  /** Its schema comes from Go types, so it cannot tell an empty value from an absent one. */
-  readonly builtIn: boolean;
-  readonly values: readonly WrittenValue[];
-}
 
 /** An external reference is only read, and a stub is reported as that. */
 export const isApplied = ({ source }: TypedGraph, resource: GraphNode): boolean =>
   !!resource.body && !resource.external && !(source.rendered && isStub(resource));
-
-export const templatesOf = memoized((graph: TypedGraph): Template[] =>
-  graph.source.resources.flatMap((resource) => {
-    const { body, gvk } = resource;
-    if (!body || !isApplied(graph, resource)) return [];
-    const schema = isCrd(resource) ? undefined : graph.definitionOf(resource)?.schema;
-    const builtIn = graph.catalog.bundled.kinds.some(({ group, kind }) => group === gvk?.group && kind === gvk.kind);
-    return { resource, builtIn, values: writtenValues(body, schema ?? UNKNOWN_SCHEMA) };
-  }),
-);
 
 /** The whole expressions whose results kro has no objection to. */
 export const acceptedResults = memoized((graph: TypedGraph): Expression[] =>
@@ -44,6 +25,7 @@ export interface ResultLiteral {
   readonly expression: Expression;
   readonly node: Expr;
   readonly schema: Schema;
+  /** Every item of a list that the expression makes counts as the first. */
   readonly path: Path;
 }
 
@@ -60,7 +42,7 @@ export const resultLiterals = memoized((graph: TypedGraph): ResultLiteral[] => {
         const name = stringConstant(key);
         if (name !== undefined) descend(value, memberOf(schema, name), [...path, name]);
       }
-      for (const item of itemsMadeBy(node)) descend(item, schema.items, path);
+      for (const item of itemsMadeBy(node)) descend(item, schema.items, [...path, 0]);
       for (const inner of passedOnBy(node, schema)) descend(inner, schema, path);
     };
     descend(parsed.root, graph.expectationOf(field).schema, field.path);

@@ -1,10 +1,10 @@
-import { readDuration, readTimestamp } from "../../cel/evaluation/conversions";
-import { spend } from "../../cel/evaluation/failure";
-import { readBase64 } from "../../cel/evaluation/strings";
-import { CelMap, uniqueLists, type Value } from "../../cel/evaluation/values";
-import { celName, isCelKeyword, propertyName } from "../../cel/property-names";
-import { DYN, type Type } from "../../cel/types";
+import { celName, isCelKeyword, propertyName } from "../property-names";
+import { DYN, type Type } from "../types";
+import { readDuration, readTimestamp } from "./conversions";
+import { fail, spend } from "./failure";
 import { Pending, Unpredictable } from "./pending";
+import { readBase64 } from "./strings";
+import { CelMap, uniqueLists, type Value } from "./values";
 
 /**
  * Reads parsed JSON or YAML as kro reads an object, lazily. The type turns text into timestamps, durations and bytes,
@@ -14,6 +14,9 @@ import { Pending, Unpredictable } from "./pending";
 export function fromJson(json: unknown, type: Type = DYN): Value {
   spend(1);
   switch (typeof json) {
+    case "symbol":
+      // It stands for a value that is not known, so there is no result to be had.
+      return fail("A value is not known.", "limit");
     case "boolean":
       return json;
     case "string":

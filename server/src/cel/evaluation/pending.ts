@@ -1,4 +1,4 @@
-import { Failure } from "../../cel/evaluation/failure";
+import { Failure } from "./failure";
 
 /** Stands in JSON for a value that is not known, such as one that only a cluster can give. */
 export class Pending {
