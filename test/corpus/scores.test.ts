@@ -16,6 +16,8 @@ const RUNS = [
   ["score", "mutants", ...sample(/\.yaml:\d*[01] /)],
   ["score", "versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)],
   ["score", "latest"],
+  ["score", "objects", "--min", "97", ...sample(/\.yaml:\d*[0-2] /)],
+  ["score", "objects", "--false-alarms", ...sample(/\.yaml:\d*[3-5] /)],
   ["score", "typekro"],
   ["score", "instances", ...sample(/row \d*[15]\)/)],
   ["score", "render", ...sample(/[e-n]\.yaml .*[02468]$/)],

@@ -42,7 +42,7 @@ test.each([
   ["version: «latest»", { rule: "instance/invalid-value", message: "must match" }],
   ["«zones»: [a, b, c]", { rule: "instance/invalid-value", message: "at most 2 items" }],
   ["zones: [«~»]", { rule: "instance/invalid-value", message: "not null" }],
-  ["ports: [{ name: a }, { name: «a» }]", { rule: "instance/invalid-value", message: "already has" }],
+  ["ports: [{ name: a }, { name: «a» }]", { rule: "instance/invalid-value", message: "repeats" }],
   ["ports: [{ «number»: 1 }]", { rule: "instance/missing-field", message: "`spec.ports[0]` needs `name`" }],
   ["ports: [{ «nmae»: a }]", { rule: "instance/unknown-field" }],
   ["«range»: { low: 6 }", { rule: "instance/broken-rule", message: "self.low <= self.high`" }],

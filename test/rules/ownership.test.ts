@@ -4,7 +4,7 @@ import { configMap, graph, resource, service } from "./support";
 
 const labelled = (labels) => graph(configMap("", { metadata: labels }));
 const job = (labels, id = "it") =>
-  resource("batch/v1", "Job", `spec:\n  template:\n    metadata:\n      labels: ${labels}`, { id });
+  resource("batch/v1", "Job", `spec:\n  template:\n    metadata:\n      labels: ${labels}\n    spec: { restartPolicy: Never, containers: [{ name: a, image: a }] }`, { id });
 
 test.each([
   ["labels: { «kro.run/owned»: a }", "reserved-prefix", "error", "refuses"],
@@ -28,7 +28,7 @@ test("a pod template is not kro's to stamp", () =>
   ]));
 
 test.each([
-  service("selector: { app: a, «kro.run/kro-version»: a }"),
+  service("clusterIP: None\nselector: { app: a, «kro.run/kro-version»: a }"),
   resource("policy/v1", "PodDisruptionBudget", "spec: { selector: { matchLabels: { «kro.run/owned»: a } } }"),
   resource(
     "policy/v1",
@@ -38,15 +38,15 @@ test.each([
 ])("a selector: %#", (text) => expectFindings(graph(text), ["ownership/selected-label"]));
 
 test("a copied map gives way to the labels of the Pods", () =>
-  expectFindings(graph(job("{ app: shop }", "work") + service("selector: ${«work.metadata.labels»}")), [
+  expectFindings(graph(job("{ app: shop }", "work") + service("clusterIP: None\nselector: ${«work.metadata.labels»}")), [
     { rule: "ownership/copied-labels", becomes: 'selector: {"app":"shop"}' },
   ]));
 
 test.each([
   labelled("labels: { app.kubernetes.io/managed-by: kro }"),
   labelled("labels: { app: '${web.metadata.labels.app}' }"),
-  graph(configMap("kro.run/owned: text")),
-  graph(job("{ app: shop }", "work") + service("selector: ${work.spec.template.metadata.labels}")),
+  graph(configMap("key: kro.run/owned")),
+  graph(job("{ app: shop }", "work") + service("clusterIP: None\nselector: ${work.spec.template.metadata.labels}")),
   graph(
     "- id: all\n  externalRef: { apiVersion: v1, kind: Pod, metadata: { selector: { matchLabels: { kro.run/owned: a } } } }",
   ),

@@ -85,7 +85,7 @@ describe("runtime/invalid-value", () => {
 
   test("the text of a name", async () => {
     await expectFindings(withMetadata({ name: "«${schema.metadata.name}_db»" }), [rule]);
-    await expectFindings(withMetadata({ name: "«${schema.metadata.name}.db»" }, "Service"), [rule]);
+    await expectFindings(withMetadata({ name: "«${schema.metadata.name}.db»" }, "Namespace"), [rule]);
     await expectClean(withMetadata({ name: "${schema.metadata.name}.db" }));
     const role = { metadata: { name: "system:${schema.metadata.name}" } };
     await expectClean(having(object("a", "rbac.authorization.k8s.io/v1", "Role", role)));

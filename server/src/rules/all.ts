@@ -74,6 +74,8 @@ import { missingField as runtimeMissingField } from "./runtime/missing-field";
 import { neverIncluded as runtimeNeverIncluded } from "./runtime/never-included";
 import { notRendered as runtimeNotRendered } from "./runtime/not-rendered";
 import { optionalField as runtimeOptionalField } from "./runtime/optional-field";
+import { refusedByRule as runtimeRefusedByRule } from "./runtime/refused-by-rule";
+import { refusedCombination as runtimeRefusedCombination } from "./runtime/refused-combination";
 import { refusedObject as runtimeRefusedObject } from "./runtime/refused-object";
 import { repeatedItem as runtimeRepeatedItem } from "./runtime/repeated-item";
 import { selectorReadyWhen as runtimeSelectorReadyWhen } from "./runtime/selector-ready-when";
@@ -203,6 +205,8 @@ export const RULES: readonly Rule[] = [
   runtimeNeverIncluded,
   runtimeNotRendered,
   runtimeOptionalField,
+  runtimeRefusedByRule,
+  runtimeRefusedCombination,
   runtimeRefusedObject,
   runtimeRepeatedItem,
   runtimeSelectorReadyWhen,

@@ -1,7 +1,7 @@
 import { celName, isCelKeyword, propertyName } from "../property-names";
 import { DYN, type Type } from "../types";
 import { readDuration, readTimestamp } from "./conversions";
-import { fail, spend } from "./failure";
+import { spend } from "./failure";
 import { Pending, Unpredictable } from "./pending";
 import { readBase64 } from "./strings";
 import { CelMap, uniqueLists, type Value } from "./values";
@@ -14,9 +14,6 @@ import { CelMap, uniqueLists, type Value } from "./values";
 export function fromJson(json: unknown, type: Type = DYN): Value {
   spend(1);
   switch (typeof json) {
-    case "symbol":
-      // It stands for a value that is not known, so there is no result to be had.
-      return fail("A value is not known.", "limit");
     case "boolean":
       return json;
     case "string":

@@ -51,9 +51,16 @@ export function asResource(schema: Schema): Schema {
   };
 }
 
+const LISTS = ["required", "enum", "x-kubernetes-list-map-keys", "x-kubernetes-validations"] as const;
+const BRANCHES = ["allOf", "anyOf", "oneOf"] as const;
+
+const hasMalformedList = (schema: Schema): boolean =>
+  LISTS.some((key) => schema[key] && !Array.isArray(schema[key])) ||
+  BRANCHES.some((key) => schema[key] && !(Array.isArray(schema[key]) && schema[key].every(isObject)));
+
 /** The API server completes embedded resources too. A malformed part becomes unknown. */
 function published(schema: Schema | undefined): Schema {
-  if (!isObject(schema as unknown) || !schema) return { incomplete: true };
+  if (!isObject(schema as unknown) || !schema || hasMalformedList(schema)) return { incomplete: true };
   const { properties, items, additionalProperties } = schema;
   // A large CRD has tens of thousands of parts, and nearly all stay as they are.
   let result = schema;

@@ -2,8 +2,8 @@ import { memo } from "../../text/memo";
 import { isMap } from "../validation/unknown";
 import { memberOf, type Schema } from "./schema";
 
-const defaultedNames = memo(({ properties = {} }: Schema) =>
-  Object.keys(properties).filter((name) => properties[name]?.default !== undefined),
+const defaultedNames = memo(({ properties }: Schema) =>
+  Object.keys(properties ?? {}).filter((name) => properties?.[name]?.default !== undefined),
 );
 
 /**

@@ -1,6 +1,7 @@
 import { check } from "../../cel/checker";
 import { createEnvironment, type Environment } from "../../cel/environment";
 import { fromJson } from "../../cel/evaluation/from-json";
+import { Pending } from "../../cel/evaluation/pending";
 import { Optional } from "../../cel/evaluation/values";
 import { evaluate } from "../../cel/evaluator";
 import { VALIDATION_LIBRARIES } from "../../cel/libraries/validation";
@@ -84,12 +85,12 @@ const isKnown = (value: unknown): boolean =>
     ? Object.values(value).every(isKnown)
     : !isUnknown(value) && !(value instanceof PartialText);
 
-/** A copy with the one unknown that stops an evaluation. A map that may lose a key has no known size either. */
+/** A copy in which to read an unknown stops the evaluation. A map that may lose a key has no known size either. */
 function readable(value: unknown, schema: Schema = {}): unknown {
-  if (isUnknown(value) || value instanceof PartialText) return UNKNOWN_VALUE;
+  if (isUnknown(value) || value instanceof PartialText) return new Pending([]);
   if (Array.isArray(value)) return value.map((item) => readable(item, schema.items));
   if (!isMap(value)) return value;
-  if (!schema.properties && Object.values(value).includes(UNKNOWN_VALUE)) return UNKNOWN_VALUE;
+  if (!schema.properties && Object.values(value).includes(UNKNOWN_VALUE)) return new Pending([]);
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => [key, readable(member, memberOf(schema, key))]),
   );

@@ -51,6 +51,11 @@ export class Place {
     return this.absent || this.value === "" || (Array.isArray(this.value) && this.value.length === 0);
   }
 
+  /** An empty field is one that is not set, but an empty item is an item. */
+  private get isUnset(): boolean {
+    return this.value === "" && typeof this.step === "string";
+  }
+
   /** Surely not empty. */
   get given(): boolean {
     const { value } = this;
@@ -114,7 +119,7 @@ export class Place {
   }
 
   is(form: Form): void {
-    if (this.value !== "" && breaksForm(this.value, form)) this.refuse("value", `must be ${form.words}`);
+    if (!this.isUnset && breaksForm(this.value, form)) this.refuse("value", `must be ${form.words}`);
   }
 
   keyIs(form: Form): void {
@@ -122,7 +127,7 @@ export class Place {
   }
 
   isOneOf(...allowed: string[]): void {
-    if (this.text && !allowed.includes(this.text)) this.refuse("value", `must be ${eitherOf(allowed)}`, { allowed });
+    if (this.text !== undefined && !this.isUnset && !allowed.includes(this.text)) this.refuse("value", `must be ${eitherOf(allowed)}`, { allowed });
   }
 
   within(least: number, most?: number): void {

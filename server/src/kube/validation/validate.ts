@@ -118,7 +118,11 @@ class Walk {
 
   private list(items: readonly unknown[], schema: Schema, reading: Reading): void {
     this.size(items, schema.minItems, schema.maxItems, "item");
-    if (schema.items) for (let at = 0; at < items.length; at++) this.descend(at, items[at], schema.items, reading);
+    for (let at = 0; schema.items && at < items.length; at++) {
+      if (items[at] === null && reading === "built-in" && schema.items.properties) {
+        this.refuse("type", "must be a map, not null", { path: [...this.path, at] });
+      } else this.descend(at, items[at], schema.items, reading);
+    }
     if (items.length > 1) this.repeats(items, schema);
   }
 

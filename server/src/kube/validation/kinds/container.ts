@@ -21,7 +21,11 @@ export function container(place: Place, volumes: readonly Place[], { isInit = fa
   for (const source of place.at("envFrom").items) {
     source.exactlyOne(["configMapRef", "secretRef"]);
     source.at("prefix").is(forms.VARIABLE_NAME);
-    for (const key of ["configMapRef", "secretRef"]) source.at(key).require("name");
+    for (const reference of [source.at("configMapRef"), source.at("secretRef")]) {
+      reference.require("name");
+      // The API server takes this name for a prefix, which may end in a dash.
+      if (!reference.at("name").text?.endsWith("-")) reference.at("name").is(forms.SUBDOMAIN);
+    }
   }
   for (const each of place.at("volumeMounts").items) mount(each, volumes);
   resources(place.at("resources"));
@@ -94,7 +98,7 @@ function mount(place: Place, volumes: readonly Place[]): void {
   );
   const areListed = volumes.every(({ absent, value }) => absent || Array.isArray(value));
   // A volume whose own name is wrong is the one mistake.
-  const isOther = ({ value }: Place) => !forms.breaksForm(value, forms.DNS_LABEL) && surelyDiffer(value, name.value);
+  const isOther = ({ value }: Place) => value !== "" && !forms.breaksForm(value, forms.DNS_LABEL) && surelyDiffer(value, name.value);
   if (name.given && areListed && names.every(isOther)) {
     const allowed = names.flatMap(({ text }) => text ?? []);
     name.refuse("conflict", "must be the name of one of the pod's volumes", {

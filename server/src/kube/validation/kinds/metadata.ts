@@ -19,6 +19,11 @@ const NAME_FORMS = new Map([
   ["rbac.authorization.k8s.io", forms.PATH_SEGMENT],
 ]);
 
+const FINALIZER: forms.Form = {
+  words: "a name with a domain, such as `example.com/keep`",
+  test: (text) => /\/|^(kubernetes|orphan|foregroundDeletion)$/.test(text),
+};
+
 /** Servers of their own stand behind some groups, with their own ideas of a name. */
 const mayBeAggregated = (group: string, hasSchema: boolean) =>
   group.endsWith(".openshift.io") || (!hasSchema && group.endsWith("k8s.io"));
@@ -31,7 +36,10 @@ export function objectMetadata(object: Place, { group, kind }: Gvk, hasSchema: b
   metadata.at("name").is(NAME_FORMS.get(`${group}/${kind}`) ?? NAME_FORMS.get(group) ?? usual);
   metadata.at("namespace").is(forms.DNS_LABEL);
   labelsAndAnnotations(metadata);
-  for (const finalizer of metadata.at("finalizers").items) finalizer.is(forms.QUALIFIED_NAME);
+  for (const finalizer of metadata.at("finalizers").items) {
+    finalizer.is(forms.QUALIFIED_NAME);
+    if (group === "" || group === "apps") finalizer.is(FINALIZER);
+  }
   const owners = metadata.at("ownerReferences").items;
   for (const owner of owners) owner.require("apiVersion", "kind", "name", "uid");
   const [first, second] = owners.map((owner) => owner.at("controller")).filter(({ value }) => value === true);

@@ -63,6 +63,8 @@ function scheduling(spec: Place): void {
     for (const each of preferred) each.at("weight").within(1, 100);
     if (affinity.step === "nodeAffinity") {
       required.require("nodeSelectorTerms");
+      const demands = required.at("nodeSelectorTerms").items.flatMap((term) => term.at("matchExpressions").items);
+      for (const value of demands.flatMap((demand) => demand.at("values").items)) value.is(forms.LABEL_VALUE);
       const terms = [...required.at("nodeSelectorTerms").items, ...preferred.map((each) => each.at("preference"))];
       for (const term of terms) term.at("matchExpressions").items.forEach(selectorRequirement);
       continue;

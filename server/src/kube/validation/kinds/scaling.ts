@@ -1,6 +1,6 @@
 import { code } from "../../../text/words";
 import * as forms from "../forms";
-import type { Place } from "../place";
+import { type Place, unique } from "../place";
 import { labelSelector } from "./metadata";
 import { amountOf, countOrPercentage, notNegative, positive } from "./numbers";
 
@@ -49,6 +49,7 @@ function metric(place: Place): void {
   const key = METRIC_SOURCES.get(place.at("type").text ?? "");
   if (!key) return;
   place.require(key);
+  place.at(key, "metric", "name").is(forms.PATH_SEGMENT);
   const target = place.at(key, "target");
   target.at("type").isOneOf("Utilization", "Value", "AverageValue");
   target.atLeast(1, "averageUtilization");
@@ -86,6 +87,7 @@ export function quotaSpec(spec: Place): void {
 const LIMIT_ORDER = ["min", "defaultRequest", "default", "max"];
 
 export function limitRangeSpec(spec: Place): void {
+  unique(spec.at("limits").items, "type");
   for (const limit of spec.at("limits").items) {
     const type = limit.at("type");
     if (!type.text?.includes("/")) type.isOneOf("Pod", "Container", "PersistentVolumeClaim");

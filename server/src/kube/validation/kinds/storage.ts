@@ -18,6 +18,7 @@ export function volume(place: Place): void {
     source.atMostOne(["secret", "configMap", "downwardAPI", "serviceAccountToken"]);
     for (const key of ["configMap", "secret"]) source.at(key).require("name");
     source.members.forEach(files);
+    source.at("serviceAccountToken", "path").is(forms.RELATIVE_PATH);
     source.at("serviceAccountToken", "expirationSeconds").within(600, 2 ** 32);
   }
 }

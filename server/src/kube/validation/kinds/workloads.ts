@@ -44,7 +44,9 @@ export function statefulSetSpec(spec: Place): void {
   const claims = spec.at("volumeClaimTemplates");
   replicaSetSpec(spec, claims);
   for (const claim of claims.items) {
-    claim.require("spec");
+    claim.require("metadata", "spec");
+    claim.at("metadata").require("name");
+    claim.at("metadata", "name").is(forms.DNS_LABEL);
     claimSpec(claim.at("spec"));
   }
   spec.at("serviceName").is(forms.DNS_LABEL);

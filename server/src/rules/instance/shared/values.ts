@@ -11,7 +11,7 @@ export type Instance = Subjects["instance"];
 // What envsubst, Flux, kustomize, a template engine or a Chainsaw test fills in before the API server sees it.
 const PLACEHOLDER = /\$\{|\{\{|\$\(\w+\)|\$[A-Z_][A-Z\d_]+|^\(.*\$.*\)$|^<.+>$|<[\w-]+>/;
 
-const isPlaceholder = (node: Node): boolean => isText(node) && PLACEHOLDER.test(node.value);
+export const isPlaceholder = (node: Node): boolean => isText(node) && PLACEHOLDER.test(node.value);
 
 const refusals = memo(({ node, definition: { gvk, schema } }: Instance): Refusal[] => {
   const object = writtenValue(node, schema, (part) => (isPlaceholder(part) ? UNKNOWN_VALUE : undefined));
