@@ -1,11 +1,11 @@
+import { readFileSync } from "node:fs";
 import { Agent, request } from "node:https";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { GADGET_CRD, mutationsOf, refusalsFor, SAMPLES } from "../kube/samples";
 import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
+import { GADGET_CRD, mutationsOf, refusalsFor, SAMPLES } from "../kube/samples";
 import { seeded } from "../support/random";
 import { apiServer } from "./support";
-import { readFileSync } from "node:fs";
 
 const NAMESPACE = "validation";
 
@@ -30,25 +30,46 @@ test("we refuse no object that the API server takes, and nearly all that it refu
   const objection = (object) =>
     new Promise((resolve, reject) => {
       const url = `${server.cluster.server}${urlOf(object)}?dryRun=All&fieldManager=test`;
-      request(url, { agent, method: "PATCH", headers: { "content-type": "application/apply-patch+yaml" } }, async (response) => {
-        const body = await text(response);
-        resolve(response.statusCode === 201 ? undefined : body);
-      })
+      request(
+        url,
+        { agent, method: "PATCH", headers: { "content-type": "application/apply-patch+yaml" } },
+        async (response) => {
+          const body = await text(response);
+          resolve(response.statusCode === 201 ? undefined : body);
+        },
+      )
         .on("error", reject)
         .end(JSON.stringify(object));
     });
 
   for (const sample of SAMPLES) expect([await objection(sample), refusalsFor(sample)]).toEqual([undefined, []]);
   const random = seeded(1);
-  const mutants = SAMPLES.flatMap((sample) => mutationsOf(sample)).filter(() => process.env.WHOLE_CORPUS || random.below(3) === 0);
+  const mutants = SAMPLES.flatMap((sample) => mutationsOf(sample)).filter(
+    () => process.env.WHOLE_CORPUS || random.below(3) === 0,
+  );
   const verdicts = await Promise.all(
-    mutants.map(async ({ edit, value }) => ({ edit: `${value.kind}${edit}`, theirs: await objection(value), ours: refusalsFor(value)[0] })),
+    mutants.map(async ({ edit, value }) => ({
+      edit: `${value.kind}${edit}`,
+      theirs: await objection(value),
+      ours: refusalsFor(value)[0],
+    })),
   );
   agent.destroy();
   const refused = verdicts.filter(({ theirs }) => theirs);
   const missed = refused.filter(({ ours }) => !ours);
   console.log(`${verdicts.length} objects, ${refused.length} refused, ${missed.length} missed`);
-  if (process.env.DBG) (await import("node:fs")).writeFileSync("/tmp/val-diff.txt", verdicts.filter((v) => !v.theirs !== !v.ours).map((v) => `${v.ours ? "FALSE" : "miss"} ${v.edit.slice(0,130)} :: ${v.ours?.message ?? JSON.parse(v.theirs).message.slice(-110)}`).sort().join("\n"));
+  if (process.env.DBG)
+    (await import("node:fs")).writeFileSync(
+      "/tmp/val-diff.txt",
+      verdicts
+        .filter((v) => !v.theirs !== !v.ours)
+        .map(
+          (v) =>
+            `${v.ours ? "FALSE" : "miss"} ${v.edit.slice(0, 130)} :: ${v.ours?.message ?? JSON.parse(v.theirs).message.slice(-110)}`,
+        )
+        .sort()
+        .join("\n"),
+    );
   expect(verdicts.filter(({ theirs, ours }) => ours && !theirs)).toEqual([]);
   expect(missed.length / refused.length, missed.map(({ edit }) => edit).join("\n")).toBeLessThan(0.03);
 }, 120_000);

@@ -4,7 +4,12 @@ import { configMap, graph, resource, service } from "./support";
 
 const labelled = (labels) => graph(configMap("", { metadata: labels }));
 const job = (labels, id = "it") =>
-  resource("batch/v1", "Job", `spec:\n  template:\n    metadata:\n      labels: ${labels}\n    spec: { restartPolicy: Never, containers: [{ name: a, image: a }] }`, { id });
+  resource(
+    "batch/v1",
+    "Job",
+    `spec:\n  template:\n    metadata:\n      labels: ${labels}\n    spec: { restartPolicy: Never, containers: [{ name: a, image: a }] }`,
+    { id },
+  );
 
 test.each([
   ["labels: { «kro.run/owned»: a }", "reserved-prefix", "error", "refuses"],
@@ -38,9 +43,10 @@ test.each([
 ])("a selector: %#", (text) => expectFindings(graph(text), ["ownership/selected-label"]));
 
 test("a copied map gives way to the labels of the Pods", () =>
-  expectFindings(graph(job("{ app: shop }", "work") + service("clusterIP: None\nselector: ${«work.metadata.labels»}")), [
-    { rule: "ownership/copied-labels", becomes: 'selector: {"app":"shop"}' },
-  ]));
+  expectFindings(
+    graph(job("{ app: shop }", "work") + service("clusterIP: None\nselector: ${«work.metadata.labels»}")),
+    [{ rule: "ownership/copied-labels", becomes: 'selector: {"app":"shop"}' }],
+  ));
 
 test.each([
   labelled("labels: { app.kubernetes.io/managed-by: kro }"),

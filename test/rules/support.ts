@@ -15,7 +15,8 @@ export const SPEC = `
 /** An RGD with the fields of `SPEC`, a Service `web`, and these resources. `schema` adds keys to `spec.schema`. */
 export function graph(resources, { schema = "", spec = SPEC, rendered = false } = {}) {
   const marker = rendered ? "    typekroArtifactBindings: map[string]map[string]string\n" : "";
-  const web = "  - id: web\n    template: { apiVersion: v1, kind: Service, metadata: { name: web }, spec: { clusterIP: None } }\n";
+  const web =
+    "  - id: web\n    template: { apiVersion: v1, kind: Service, metadata: { name: web }, spec: { clusterIP: None } }\n";
   return rgd(
     `schema:\n  spec:\n${indent(spec, 4)}${marker}${schema && indent(schema, 2)}resources:\n${web}${resources && indent(resources, 2)}`,
   );

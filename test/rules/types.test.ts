@@ -77,7 +77,9 @@ describe("literals", () => {
     ["healthCheckNodePort: «>»\n  ${schema.spec.port}", "template/wrong-type", { becomes: ">-" }],
     ["healthCheckNodePort: «1${schema.spec.port}»", "template/wrong-type", {}],
     ["«ports»:\n  port: 80", "template/wrong-type", { message: "takes a list" }],
-  ])("%j", (spec, rule, expected) => expectFindings(graph(service(`clusterIPs: [None]\n${spec}`)), [{ rule, ...expected }]));
+  ])("%j", (spec, rule, expected) =>
+    expectFindings(graph(service(`clusterIPs: [None]\n${spec}`)), [{ rule, ...expected }]),
+  );
 
   test("int-or-string takes both, and null fits anything", () =>
     expectClean(

@@ -4,9 +4,9 @@ import { fromJson } from "../../../server/src/cel/evaluation/from-json";
 import { parse } from "../../../server/src/cel/parser";
 import { BYTES, DOUBLE, INT, listOf, STRING } from "../../../server/src/cel/types";
 import { CONDITION, environmentOf } from "../../../server/src/kro/library";
-import { validationEnvironment } from "../../../server/src/kube/validation/cel-rules";
 import { evaluateInKro } from "../../../server/src/kro/library/evaluate";
 import { OMIT, toJson } from "../../../server/src/kro/library/to-json";
+import { validationEnvironment } from "../../../server/src/kube/validation/cel-rules";
 import { marked, struct } from "../../cel/support";
 import { compile, LIBRARIES, run } from "./playground";
 

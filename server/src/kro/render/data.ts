@@ -1,7 +1,7 @@
+import { Pending } from "../../cel/evaluation/pending";
 import { sourceOf } from "../../yaml/edits";
 import type { Path } from "../../yaml/tree";
 import { entriesOf, type Node, type Scalar } from "../../yaml/tree";
-import { Pending } from "../../cel/evaluation/pending";
 
 /** A JSON object in which an integer beyond 2^53 is a `bigint`. */
 export type Data = Readonly<Record<string, unknown>>;

@@ -1,6 +1,7 @@
 import { type Expr, walk } from "../../cel/ast";
 import { check } from "../../cel/checker";
 import { attempt, Failure, type Outcome } from "../../cel/evaluation/failure";
+import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { isString, typeName, type Value } from "../../cel/evaluation/values";
 import { parse } from "../../cel/parser";
 import { propertyName } from "../../cel/property-names";
@@ -9,7 +10,6 @@ import { memo } from "../../text/memo";
 import { code } from "../../text/words";
 import { type Path, pathText } from "../../yaml/tree";
 import { evaluateInKro } from "../library/evaluate";
-import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { type Result, toJson } from "../library/to-json";
 import { overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";

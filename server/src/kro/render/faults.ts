@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { selectionPath } from "../../cel/ast";
 import type { Failure } from "../../cel/evaluation/failure";
+import { JsonMap } from "../../cel/evaluation/from-json";
+import { Pending } from "../../cel/evaluation/pending";
 import { propertyName } from "../../cel/property-names";
 import type { Place } from "../../text/finding";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import type { Path } from "../../yaml/tree";
 import { headOf, nearestNode, nodeAt, pathText } from "../../yaml/tree";
-import { JsonMap } from "../../cel/evaluation/from-json";
-import { Pending } from "../../cel/evaluation/pending";
 import { inputsOf, overlap } from "../model/input-reads";
 import { definerOf } from "../model/instance-kind";
 import { literalFaults } from "../model/literals";

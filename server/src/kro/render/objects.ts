@@ -1,8 +1,8 @@
 import { fromJson, JsonMap } from "../../cel/evaluation/from-json";
+import { Pending } from "../../cel/evaluation/pending";
 import { isList, isOptional, type Value } from "../../cel/evaluation/values";
 import { code } from "../../text/words";
 import { type Node, type Path, pathText } from "../../yaml/tree";
-import { Pending } from "../../cel/evaluation/pending";
 import { OMIT } from "../library/to-json";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";

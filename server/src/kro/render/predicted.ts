@@ -1,10 +1,10 @@
+import { fromJson } from "../../cel/evaluation/from-json";
+import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { CelMap, isList, isMap, type Value } from "../../cel/evaluation/values";
 import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
-import { fromJson } from "../../cel/evaluation/from-json";
-import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
 import { asData, type Data, mapValues, metadataOf } from "./data";

@@ -1,9 +1,9 @@
+import { Pending } from "../../cel/evaluation/pending";
 import type { Refusal } from "../../kube/validation/object";
 import { refusalsOf } from "../../kube/validation/object";
 import { PartialText, UNKNOWN_VALUE } from "../../kube/validation/unknown";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
-import { Pending } from "../../cel/evaluation/pending";
 import { isCrd } from "../model/literals";
 import type { TypedGraph } from "../model/typed-graph";
 import type { GraphNode } from "../read/node";

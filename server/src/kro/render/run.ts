@@ -1,9 +1,9 @@
 import { fromJson } from "../../cel/evaluation/from-json";
+import { Pending } from "../../cel/evaluation/pending";
 import type { Value } from "../../cel/evaluation/values";
 import { type Gvk, gvkName } from "../../kube/gvk";
 import { memoized } from "../../text/memo";
 import { code } from "../../text/words";
-import { Pending } from "../../cel/evaluation/pending";
 import { namesSeenByKro } from "../model/references";
 import { topologyOf } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";

@@ -1,7 +1,7 @@
+import { Pending } from "../../cel/evaluation/pending";
 import { apiVersionOf } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
 import { memberOf } from "../../kube/schema/schema";
-import { Pending } from "../../cel/evaluation/pending";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Data } from "./data";
 import { isData, mapValues } from "./data";

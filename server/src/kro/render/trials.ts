@@ -1,4 +1,5 @@
 import { walk } from "../../cel/ast";
+import { Pending } from "../../cel/evaluation/pending";
 import { propertyName } from "../../cel/property-names";
 import { apiVersionOf } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
@@ -7,7 +8,6 @@ import { memoized } from "../../text/memo";
 import { code, series } from "../../text/words";
 import type { Path } from "../../yaml/tree";
 import { pathText } from "../../yaml/tree";
-import { Pending } from "../../cel/evaluation/pending";
 import { inputsOfResource, overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";

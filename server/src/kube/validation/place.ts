@@ -127,7 +127,8 @@ export class Place {
   }
 
   isOneOf(...allowed: string[]): void {
-    if (this.text !== undefined && !this.isUnset && !allowed.includes(this.text)) this.refuse("value", `must be ${eitherOf(allowed)}`, { allowed });
+    if (this.text !== undefined && !this.isUnset && !allowed.includes(this.text))
+      this.refuse("value", `must be ${eitherOf(allowed)}`, { allowed });
   }
 
   within(least: number, most?: number): void {

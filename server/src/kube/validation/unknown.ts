@@ -20,7 +20,9 @@ export const isUnknown = (value: unknown): boolean => value === UNKNOWN_VALUE ||
 
 /** An instance of a class is no map: it stands for a value that is not known. */
 export const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
+  typeof value === "object" &&
+  value !== null &&
+  (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
 
 /** Names come from users, so `constructor` must not find `Object`'s. */
 export const own = (map: Record<string, unknown>, key: string): unknown =>

@@ -98,7 +98,8 @@ function mount(place: Place, volumes: readonly Place[]): void {
   );
   const areListed = volumes.every(({ absent, value }) => absent || Array.isArray(value));
   // A volume whose own name is wrong is the one mistake.
-  const isOther = ({ value }: Place) => value !== "" && !forms.breaksForm(value, forms.DNS_LABEL) && surelyDiffer(value, name.value);
+  const isOther = ({ value }: Place) =>
+    value !== "" && !forms.breaksForm(value, forms.DNS_LABEL) && surelyDiffer(value, name.value);
   if (name.given && areListed && names.every(isOther)) {
     const allowed = names.flatMap(({ text }) => text ?? []);
     name.refuse("conflict", "must be the name of one of the pod's volumes", {
