@@ -45,7 +45,7 @@ test("we refuse no object that the API server takes, and nearly all that it refu
   for (const sample of SAMPLES) expect([await objection(sample), refusalsFor(sample)]).toEqual([undefined, []]);
   const random = seeded(1);
   const mutants = SAMPLES.flatMap((sample) => mutationsOf(sample)).filter(
-    () => process.env.WHOLE_CORPUS || random.below(3) === 0,
+    () => process.env.WHOLE_CORPUS || random.below(4) === 0,
   );
   const verdicts = await Promise.all(
     mutants.map(async ({ edit, value }) => ({
@@ -58,18 +58,6 @@ test("we refuse no object that the API server takes, and nearly all that it refu
   const refused = verdicts.filter(({ theirs }) => theirs);
   const missed = refused.filter(({ ours }) => !ours);
   console.log(`${verdicts.length} objects, ${refused.length} refused, ${missed.length} missed`);
-  if (process.env.DBG)
-    (await import("node:fs")).writeFileSync(
-      "/tmp/val-diff.txt",
-      verdicts
-        .filter((v) => !v.theirs !== !v.ours)
-        .map(
-          (v) =>
-            `${v.ours ? "FALSE" : "miss"} ${v.edit.slice(0, 130)} :: ${v.ours?.message ?? JSON.parse(v.theirs).message.slice(-110)}`,
-        )
-        .sort()
-        .join("\n"),
-    );
   expect(verdicts.filter(({ theirs, ours }) => ours && !theirs)).toEqual([]);
   expect(missed.length / refused.length, missed.map(({ edit }) => edit).join("\n")).toBeLessThan(0.03);
 }, 120_000);

@@ -18,7 +18,7 @@ const REFUSED = "runtime/refused-object";
 describe("an instance", () => {
   const web = app(
     "port: integer | default=80\nenv: string | default=dev\nextra: '[]Port | default=[]'",
-    service("ports: ${[schema.spec.port].map(p, {'port':p}) + schema.spec.extra.map(e, {'port':e.number})}", {
+    service("ports: ${dyn([schema.spec.port].map(p, {'port':p}) + schema.spec.extra.map(e, {'port':e.number}))}", {
       name: "${schema.metadata.name}-${schema.spec.env}",
     }),
   ).replace("    spec:\n", "    types:\n      Port: { number: integer }\n    spec:\n");

@@ -77,7 +77,7 @@ describe("runtime/invalid-value", () => {
     await expectFindings(having(pod({ imagePullPolicy: '${schema.spec.flag ? «"Allways"» : "Never"}' })), [
       { rule, becomes: '? "Always"' },
     ]);
-    await expectClean(having(pod({ imagePullPolicy: "", terminationMessagePolicy: "${schema.spec.text}" })));
+    await expectClean(having(pod({ imagePullPolicy: "", terminationMessagePolicy: "${schema.metadata.name}" })));
   });
 
   test("a bound", () =>
@@ -93,7 +93,7 @@ describe("runtime/invalid-value", () => {
 
   test("labels", () =>
     expectFindings(
-      withMetadata({ name: "a", labels: { "«a b»": "c", team: "«Pay Ments»", fine: "${schema.spec.text} " } }),
+      withMetadata({ name: "a", labels: { "«a b»": "c", team: "«Pay Ments»", fine: "${schema.spec.text}-a" } }),
       [rule, rule],
     ));
 });
@@ -119,7 +119,9 @@ test("runtime/wrong-shape: what slips through kro's type check", async () => {
   await expectFindings(having(pod({ args: "«${schema.spec.tags}»" })), [{ rule, message: "takes a list" }]);
   await expectFindings(having(pod({ resources: "«${schema.spec.text}»" })), [{ rule, message: "takes an object" }]);
   await expectFindings(having(pod({ env: "«${[schema.spec.text]}»" })), [rule]);
-  await expectClean(having(pod({ args: "${[schema.spec.text]}", resources: "${json.unmarshal(schema.spec.text)}" })));
+  await expectClean(
+    having(pod({ args: "${[schema.spec.text]}", resources: "${json.unmarshal(schema.metadata.annotations.a)}" })),
+  );
 });
 
 test("runtime/unwritable-result: bytes where no bytes belong, and library types", async () => {

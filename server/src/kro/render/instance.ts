@@ -51,5 +51,5 @@ export function refusals(rgd: TypedRgd, instance: Data): Refusal[] {
   const { gvk } = rgd.source;
   const { generateName, name = generateName && `${generateName}abcde` } = metadataOf(instance);
   const schema = asResource({ type: "object", properties: { spec: rgd.simpleSchema.spec } });
-  return gvk ? refusalsOf({ ...instance, metadata: { ...metadataOf(instance), name } }, gvk, schema) : [];
+  return gvk ? refusalsOf({ ...instance, metadata: { ...metadataOf(instance), name } }, gvk, schema, "created") : [];
 }

@@ -119,7 +119,11 @@ class Walk {
   private list(items: readonly unknown[], schema: Schema, reading: Reading): void {
     this.size(items, schema.minItems, schema.maxItems, "item");
     for (let at = 0; schema.items && at < items.length; at++) {
-      if (items[at] === null && reading === "built-in" && (schema.items.required || schema["x-kubernetes-list-type"] === "map")) {
+      if (
+        items[at] === null &&
+        reading === "built-in" &&
+        (schema.items.required || schema["x-kubernetes-list-type"] === "map")
+      ) {
         this.refuse("type", "must be a map, not null", { path: [...this.path, at] });
       } else this.descend(at, items[at], schema.items, reading);
     }
