@@ -7,7 +7,7 @@ test("squiggles, fixes, suppression and settings work in the editor", async () =
   const text = rgd(`
     resources:
       - id: cache
-        template: { apiVersion: v1, kind: Service, metadata: { name: cache } }
+        template: { apiVersion: v1, kind: Service, metadata: { name: cache }, spec: { clusterIP: None } }
       - id: settings
         template:
           apiVersion: v1
