@@ -190,6 +190,25 @@ test("a new name, a new reference and a syntax error each show at once", async (
   });
 });
 
+test("a default that breaks a trial shows at once, in the resource that reads it through another", async () => {
+  const text = APP.replace("note: string", "note: string | default=fine")
+    .replace("key: one", "key: ${schema.spec.note}")
+    .replace("name: ${schema.metadata.name}-b", "name: ${a.data.key}");
+  const { edit } = await opened(text);
+  expect(await edit("default=fine", "default=Not_Fine")).toMatchObject({ rules: ["runtime/refused-object"] });
+  const { findings } = await edit("open: boolean | default=true", "open: boolean | required=true");
+  expect(findings[0].offers[0].instance().spec).toEqual({ open: true });
+});
+
+test("two clean resources that come to render one object are tried together", async () => {
+  const text = APP.replace("note: string", "note: string | default=fine")
+    .replace("${schema.metadata.name}-a", "${schema.spec.note}-a\n          namespace: fixed")
+    .replace("${schema.metadata.name}-c", "same-a\n          namespace: fixed");
+  const { edit } = await opened(text);
+  const { findings } = await edit("default=fine", "default=same");
+  expect(findings).toMatchObject([{ rule: "runtime/failed-resource", message: expect.stringContaining("are both") }]);
+});
+
 test("what a syntax error hid shows once it is mended", async () => {
   const { edit } = await opened(APP.replace("${a.data.key}-two", "${a.absent}"));
   expect((await edit("id: a\n", "id: a\n      half\n")).rules).toEqual(["yaml/syntax"]);

@@ -1,7 +1,8 @@
+import { lineEnd, lineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import { type Notes, TreeBuilder } from "./build";
 import { LimitError, parseStrictly } from "./events";
-import { parseWithRecovery } from "./recovery";
+import { parseWithRecovery, type Recovered } from "./recovery";
 import { defuseTraps, mayHoldTrap, type Trap } from "./traps";
 import type { Node } from "./tree";
 
@@ -32,10 +33,27 @@ export function parseYaml(text: string): YamlFile {
 
 const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [], shared: [] });
 
-function read(text: string): YamlFile {
+/** Finding traps takes the slow lexer, so it is left out where the quick parser shows that there is none. */
+function parsePastMistakes(text: string): { parsed: Recovered; traps: Trap[] } {
   const first = parseStrictly(text);
-  const { text: defused, traps } = first.error || mayHoldTrap(first) ? defuseTraps(text) : { text, traps: [] };
-  const parsed = parseWithRecovery(traps.length > 0 ? parseStrictly(defused) : first);
+  const quick = !first.error || followsBareWord(text, first.error.offset) ? parseWithRecovery(first) : undefined;
+  const lostOnlyWords = quick?.damage.every(({ start, end }) => BARE_WORD.test(text.slice(start, end)));
+  if (quick && lostOnlyWords && !mayHoldTrap(quick)) return { parsed: quick, traps: [] };
+  const { text: defused, traps } = defuseTraps(text);
+  const parsed = traps.length > 0 ? parseWithRecovery(parseStrictly(defused)) : (quick ?? parseWithRecovery(first));
+  return { parsed, traps };
+}
+
+const BARE_WORD = /^[ -]*\w[\w./-]* *$/;
+
+/** A key that is being typed is the commonest error. The parser notices it on its own line or on the next. */
+function followsBareWord(text: string, offset: number): boolean {
+  const own = lineStart(text, offset);
+  return [own, lineStart(text, own - 1)].some((line) => BARE_WORD.test(text.slice(line, lineEnd(text, line))));
+}
+
+function read(text: string): YamlFile {
+  const { parsed, traps } = parsePastMistakes(text);
   const notes = { ...noNotes(), problems: [...parsed.problems] };
   const documents = new TreeBuilder(text, parsed, notes).documents();
   return { ...notes, text, documents, traps, damage: parsed.damage };

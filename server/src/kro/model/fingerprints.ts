@@ -61,7 +61,7 @@ export function fingerprints(rgd: TypedRgd, settings: unknown, numberOf: (text: 
     if (earlier !== undefined) return earlier;
     known.set(part, Number.NaN);
     const resource = part === "status" ? undefined : part;
-    const expressions = source.fieldsOf(part).flatMap((field) => field.expressions);
+    const expressions = resource?.expressions ?? source.statusFields.flatMap((field) => field.expressions);
     const names = new Set(resource && [resource.id, ...resource.iterators.map(({ name }) => name)]);
     for (const { parsed } of expressions) for (const name of namesIn(parsed.root)) names.add(name);
     const definition = resource && rgd.definitionOf(resource);

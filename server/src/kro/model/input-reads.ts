@@ -5,7 +5,9 @@ import { memo, memoizedPerPart } from "../../text/memo";
 import type { Path } from "../../yaml/tree";
 import type { Field, GraphNode } from "../read/node";
 import { inclusionOf } from "./inclusion";
+import { type SpecFields, specFieldsReadBy } from "./references";
 import { bindingOf } from "./scope";
+import { withDependencies } from "./topology";
 import type { TypedGraph } from "./typed-graph";
 
 /** The paths that a tree reads from each root name. A path ends where an index or a call begins. */
@@ -37,6 +39,22 @@ export function inputsOf(graph: TypedGraph, fields: readonly Field[]): Path[] {
     }
   }
   return inputs;
+}
+
+const specFieldsOf = memoizedPerPart((_: TypedGraph, { expressions }: GraphNode) => specFieldsReadBy(expressions));
+
+const union = (reads: readonly SpecFields[]): SpecFields =>
+  reads.every((each) => each !== "any") ? new Set(reads.flatMap((each) => [...each])) : "any";
+
+/** The top-level spec fields that a resource reads, itself or through others. */
+export const specFieldsReachedBy = memoizedPerPart(
+  (graph: TypedGraph, resource: GraphNode): SpecFields =>
+    union([...withDependencies(graph, [resource])].map((each) => specFieldsOf(graph, each))),
+);
+
+export function specFieldsInView(graph: TypedGraph): SpecFields {
+  const { resources, expressions } = graph.source;
+  return union([specFieldsReadBy(expressions), ...resources.map((each) => specFieldsReachedBy(graph, each))]);
 }
 
 /** All of the instance that decides whether a resource exists, and what it is. */

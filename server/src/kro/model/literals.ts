@@ -2,7 +2,7 @@ import { DYN } from "../../cel/types";
 import { celType } from "../../kube/schema/cel-types";
 import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schema";
 import { admits, jsonType } from "../../kube/validation/validate";
-import { memoized } from "../../text/memo";
+import { memoized, memoizedPerPart } from "../../text/memo";
 import type { Entry, Mapping, Node, Path } from "../../yaml/tree";
 import type { GraphNode } from "../read/node";
 import { misfit } from "./fit";
@@ -17,22 +17,28 @@ export const isCrd = ({ gvk }: GraphNode): boolean =>
   gvk?.group === "apiextensions.k8s.io" && gvk.kind === "CustomResourceDefinition";
 
 /** Where the templates, as written, depart from their kinds' schemas. kro reads no external reference or CRD so. */
-export const literalFaults = (graph: TypedGraph): LiteralFault[] => faultsOf(graph.original ?? graph);
-
-const faultsOf = memoized((graph: TypedGraph): LiteralFault[] =>
-  graph.source.resources.flatMap((resource) => {
-    const schema = graph.definitionOf(resource)?.schema;
-    return schema && resource.body && !resource.external && !isCrd(resource)
-      ? compare(resource, resource.body, schema)
-      : [];
-  }),
+export const literalFaults = memoized((graph: TypedGraph): LiteralFault[] =>
+  graph.source.resources.flatMap((resource) => literalFaultsOf(graph, resource)),
 );
+
+const literalFaultsOf = (graph: TypedGraph, resource: GraphNode): LiteralFault[] =>
+  faultsOf(graph.original ?? graph, resource);
+
+const faultsOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode): LiteralFault[] => {
+  const schema = graph.definitionOf(resource)?.schema;
+  return schema && resource.body && !resource.external && !isCrd(resource)
+    ? compare(resource, resource.body, schema)
+    : [];
+});
 
 /** The literals of a wrong type, about which nothing more is to be said. */
-export const refusedLiterals = memoized(
-  (graph: TypedGraph): Set<Node> =>
-    new Set(literalFaults(graph).flatMap((fault) => (fault.fault === "wrong-type" ? fault.node : []))),
-);
+export const refusedLiterals = memoized((graph: TypedGraph) => mistypedIn(literalFaults(graph)));
+
+export const refusedLiteralsOf = (graph: TypedGraph, resource: GraphNode) =>
+  mistypedIn(literalFaultsOf(graph, resource));
+
+const mistypedIn = (faults: readonly LiteralFault[]): Set<Node> =>
+  new Set(faults.flatMap((fault) => (fault.fault === "wrong-type" ? fault.node : [])));
 
 /** Whether a value of the template would be right under a key that has this schema. */
 export function wouldFit(graph: TypedGraph, resource: GraphNode, value: Node, schema: Schema): boolean {

@@ -38,7 +38,9 @@ const specFieldsIn = memo((root: Expr): (string | undefined)[] => {
   return fields;
 });
 
-export function specFieldsReadBy(expressions: readonly Expression[]): Set<string> | "any" {
+export type SpecFields = ReadonlySet<string> | "any";
+
+export function specFieldsReadBy(expressions: readonly Expression[]): SpecFields {
   const fields = expressions.flatMap(({ wellFormed, parsed }) =>
     wellFormed ? specFieldsIn(parsed.root) : [undefined],
   );

@@ -5,7 +5,7 @@ import { memoizedPerPart } from "../../text/memo";
 import { nearest } from "../../text/words";
 import { entryAt, isText, type Node, type Path, type Scalar } from "../../yaml/tree";
 import type { Field, GraphNode } from "../read/node";
-import { refusedLiterals } from "./literals";
+import { refusedLiteralsOf } from "./literals";
 import type { TypedGraph } from "./typed-graph";
 import { MARKER } from "./typekro-leftovers";
 
@@ -63,7 +63,7 @@ export const writtenRefusals = memoizedPerPart((graph: TypedGraph, resource: Gra
   if (!body || !gvk || resource.external) return [];
   const schema = graph.definitionOf(resource)?.schema;
   const fields = new Map<Node, Field>(resource.bodyFields.map((field) => [field.scalar, field]));
-  const mistyped = refusedLiterals(graph);
+  const mistyped = refusedLiteralsOf(graph, resource);
   const object = writtenValue(body, judgedSchema(gvk, schema), (node) => {
     if (mistyped.has(node)) return UNKNOWN_VALUE;
     const field = fields.get(node);

@@ -11,9 +11,8 @@ import type { Rgd } from "../read/rgd";
 import { rgdShape } from "../read/shape";
 import { SimpleSchema } from "../read/simpleschema/build";
 import type { Kro, Release } from "../releases";
-import { specFieldsReadBy } from "./references";
+import { specFieldsInView } from "./input-reads";
 import { isCondition, type Root } from "./scope";
-import { withDependencies } from "./topology";
 import { TypedGraph } from "./typed-graph";
 
 /** A typed graph whose expressions also read an instance, as `schema`. */
@@ -36,11 +35,7 @@ export class TypedRgd extends TypedGraph {
   /** In a narrowed view, its `spec` has only the fields that the view reads, itself or through other resources. */
   get simpleSchema(): SimpleSchema {
     if (this.knownSchema) return this.knownSchema;
-    const fields = [
-      ...this.source.statusFields,
-      ...[...withDependencies(this, this.source.resources)].flatMap((each) => each.fields),
-    ];
-    const read = specFieldsReadBy(fields.flatMap(({ expressions }) => expressions));
+    const read = specFieldsInView(this);
     this.knownSchema = read === "any" ? this.whole.simpleSchema : this.whole.simpleSchema.narrowedTo(read);
     return this.knownSchema;
   }

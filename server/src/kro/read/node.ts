@@ -44,6 +44,7 @@ export class GraphNode {
   /** The strings of the body that hold `${`. */
   readonly bodyFields: readonly Field[];
   readonly fields: readonly Field[];
+  readonly expressions: readonly Expression[];
 
   constructor(readonly node: Mapping) {
     this.idNode = asText(nodeAtOrMisspelt(node, "id"));
@@ -64,6 +65,7 @@ export class GraphNode {
     this.bodyFields = fieldsIn(this.body, "template", this);
     const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
     this.fields = dimensions.concat(this.includeWhen, this.bodyFields, this.readyWhen);
+    this.expressions = this.fields.flatMap(({ expressions }) => expressions);
   }
 
   private conditions(position: "includeWhen" | "readyWhen"): Field[] {

@@ -15,6 +15,7 @@ import { overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Expression, Field } from "../read/node";
 import { Halt, halt, orHalt } from "./halt";
+import type { SharedWork } from "./shared-work";
 
 /** What a root name stands for. */
 export interface Variable {
@@ -59,6 +60,7 @@ export class Evaluation {
     private readonly scope: Scope,
     /** In a partial rendering nothing halts for a field. Its value is pending, and the halt is noted here. */
     readonly halts?: Halt[],
+    private readonly shared?: SharedWork,
   ) {}
 
   /** What `work` gives or, in a partial rendering, nothing if it halts. */
@@ -98,7 +100,7 @@ export class Evaluation {
 
   /** With more names in scope. */
   with(variables: ReadonlyMap<string, Variable>): Evaluation {
-    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name), this.halts);
+    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name), this.halts, this.shared);
   }
 
   value(field: Field): Value {
@@ -141,7 +143,8 @@ export class Evaluation {
     }
     const checked = this.rgd.checked(expression);
     const program = { root: expression.parsed.root, checked, environment: this.rgd.environment };
-    const outcome = evaluateInKro(program, (name) => this.scope(name)?.value());
+    const evaluate = () => evaluateInKro(program, (name) => this.scope(name)?.value());
+    const outcome = this.shared ? this.shared.ofExpression(expression, evaluate) : evaluate();
     return this.unwrap(outcome, expression.field, expression);
   }
 

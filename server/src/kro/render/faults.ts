@@ -22,6 +22,7 @@ import { Halt } from "./halt";
 import { storedInstance } from "./instance";
 import { refusalsOfRendered, refusalText } from "./refusals";
 import { Run } from "./run";
+import type { SharedWork } from "./shared-work";
 
 export const DEEPEST_NESTING = 8;
 export const MOST_OBJECTS = 2000;
@@ -54,11 +55,16 @@ interface Descent {
   readonly budget: { objects: number };
   readonly only?: ReadonlySet<GraphNode>;
   readonly withoutMatches?: boolean;
+  readonly shared?: SharedWork | undefined;
 }
 
 /** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` narrows that. */
-export const renderFaults = (rgd: TypedRgd, instance: Data, only?: ReadonlySet<GraphNode>): RenderFault[] =>
-  new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, only }).faults();
+export const renderFaults = (
+  rgd: TypedRgd,
+  instance: Data,
+  only?: ReadonlySet<GraphNode>,
+  shared?: SharedWork | undefined,
+): RenderFault[] => new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, only, shared }).faults();
 
 /** Those, and what the instance's own values cause while its selectors match nothing. */
 export function instanceFaults(rgd: TypedRgd, instance: Data): RenderFault[] {
@@ -85,10 +91,11 @@ class Search {
   }
 
   faults(): RenderFault[] {
-    const { only, withoutMatches } = this.descent;
+    const { only, withoutMatches, shared } = this.descent;
     const run = new Run(this.rgd, this.stored, {
       partial: true,
       withoutMatches,
+      shared,
       only: only && withDependencies(this.rgd, [...only]),
     });
     const counts = (resource: GraphNode) => !run.undecided.has(resource) && (!only || only.has(resource));

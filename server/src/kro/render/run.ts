@@ -5,7 +5,7 @@ import { type Gvk, gvkName } from "../../kube/gvk";
 import { memoized } from "../../text/memo";
 import { code } from "../../text/words";
 import { namesSeenByKro } from "../model/references";
-import { topologyOf } from "../model/topology";
+import { topologyOf, withDependencies } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import { creationOrder } from "../topology/order";
@@ -16,6 +16,7 @@ import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
 import { asStored, predictedInstance, predictedObject } from "./predicted";
 import { concealed, revealed, secretsOf } from "./secrets";
+import type { SharedWork } from "./shared-work";
 
 /** One object of a resource. An external one is never applied, and one that is not in the cluster not observed. */
 interface Member {
@@ -38,14 +39,18 @@ export interface RunOptions {
   readonly withoutMatches?: boolean;
   /** The only resources to render. It holds all that they read. */
   readonly only?: ReadonlySet<GraphNode>;
+  /** For the trials of a single resource, which compare no two resources' names. */
+  readonly shared?: SharedWork | undefined;
 }
 
-const stepsOf = memoized((rgd: TypedRgd) =>
-  creationOrder(topologyOf(rgd)).flatMap(({ id, references }) => {
+/** A narrowed view's resources are rendered after all that they read. */
+const stepsOf = memoized((rgd: TypedRgd) => {
+  const needed = [...withDependencies(rgd, rgd.source.resources)].sort((a, b) => a.node.start - b.node.start);
+  return creationOrder(topologyOf(rgd === rgd.whole ? rgd : rgd.narrowedTo(needed))).flatMap(({ id, references }) => {
     const resource = rgd.source.resource(id);
     return resource ? { resource, reads: [...new Set(references.map(({ target }) => target))] } : [];
-  }),
-);
+  });
+});
 
 /** Takes an instance's resources through kro's steps: include, wait for what it reads, evaluate, observe. */
 export class Run {
@@ -67,7 +72,7 @@ export class Run {
     instance: Data,
     private readonly options: RunOptions,
   ) {
-    const { observed, partial, only } = options;
+    const { observed, partial, only, shared } = options;
     this.namespace = metadataOf(instance).namespace;
     this.observed = observed && new Observed(observed, this.namespace);
     const type = rgd.instanceType;
@@ -75,13 +80,19 @@ export class Run {
     const schema = { value: lazily(() => read(instance, type)), secrets: [] };
     const scope = (name: string) =>
       name === "schema" ? schema : (this.resolved(name)?.variable ?? (partial ? UNKNOWN_VARIABLE : undefined));
-    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined);
+    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared);
     for (const { resource, reads } of stepsOf(rgd)) {
       if (only && !only.has(resource)) continue;
-      this.outcomes.set(
-        resource,
-        orHalt(() => this.resolve(resource, reads)),
-      );
+      if (shared) this.owners.clear();
+      const render = () => ({
+        outcome: orHalt(() => this.resolve(resource, reads)),
+        doubt: this.undecided.get(resource),
+      });
+      // The resource under trial is always rendered, because its halts are wanted too.
+      const isOwn = !shared || rgd.source.resources.includes(resource);
+      const { outcome, doubt } = isOwn ? render() : shared.ofResource(resource, render);
+      if (doubt) this.doubt(resource, doubt);
+      this.outcomes.set(resource, outcome);
     }
   }
 

@@ -9,6 +9,7 @@ import { code, series } from "../../text/words";
 import type { Path } from "../../yaml/tree";
 import { pathText } from "../../yaml/tree";
 import { inputsOfResource, overlap } from "../model/input-reads";
+import { withDependencies } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
 import type { Data } from "./data";
@@ -17,9 +18,12 @@ import type { RenderFault } from "./faults";
 import { keyOf, renderFaults } from "./faults";
 import { refusals } from "./instance";
 import { withUnknowns } from "./refusals";
+import { SharedWork } from "./shared-work";
 
-export const MOST_TRIALS = 64;
-/** Beyond those of the smallest instance, how many resources are rendered in all. */
+const MOST_TRIALS = 64;
+/** Each trial renders all that its resource reads, so a long chain would cost the square of its length. */
+const MOST_DEPENDENCIES = 64;
+/** Beyond those of the smallest instance, how many resources are rendered for the sake of one. */
 const MOST_RENDERINGS = 256;
 const DEEPEST_FIELD = 5;
 
@@ -31,7 +35,7 @@ export interface Choice {
 
 export interface Trial {
   /** A value that we would have to invent is pending, so that nothing can be blamed on it. */
-  readonly instance: Data;
+  readonly instance: () => Data;
   /** What it chooses that bears on the fault. */
   readonly choices: readonly Choice[];
   readonly fault: RenderFault;
@@ -79,12 +83,14 @@ function choosing(holder: unknown, schema: Schema | undefined, choice: Choice, d
   return { ...data, [step]: choosing(data[step], propertyOf(schema, step), choice, depth + 1) };
 }
 
-/** The faults that schema-valid instances are certain to hit, each with the first instance that does. */
+/** The faults that schema-valid instances are certain to hit in a view's resources, each with the first that does. */
 export const trialsOf = memoized((rgd: TypedRgd): Trial[] => {
   const { gvk, namespaced, rendered, resources, file } = rgd.source;
-  const { spec, problems } = rgd.simpleSchema;
+  const needed = withDependencies(rgd, resources);
   // TypeKro marks no field as required, so its schema does not say which instances there can be.
-  if (!gvk || rendered || problems.length > 0 || file.problems.length > 0) return [];
+  if (!gvk || rendered || file.problems.length > 0 || needed.size === 0) return [];
+  if (needed.size - resources.length > MOST_DEPENDENCIES || rgd.simpleSchema.problems.length > 0) return [];
+  const { spec } = rgd.simpleSchema;
   const required: Choice[] = [];
   const least = smallest(spec, ["spec"], required);
   const metadata = {
@@ -95,25 +101,33 @@ export const trialsOf = memoized((rgd: TypedRgd): Trial[] => {
   const reads = (resource: GraphNode, { path }: Choice) =>
     inputsOfResource(rgd, resource).some((input) => overlap(input, path));
 
-  function attempt(given: unknown, choice?: Choice, only?: ReadonlySet<GraphNode>): void {
+  function attempt(given: unknown, choice: Choice | undefined, only: ReadonlySet<GraphNode>): void {
     const instance = {
       apiVersion: gvk && apiVersionOf(gvk),
       kind: gvk?.kind,
       metadata,
       spec: isData(given) ? given : {},
     };
-    const faults = renderFaults(rgd, instance, only).filter((fault) => !fault.inTemplate && !found.has(keyOf(fault)));
+    const shared = resources.length === 1 ? sharedWork(rgd, choice) : undefined;
+    const faults = renderFaults(rgd, instance, only, shared).filter(
+      (fault) => !fault.inTemplate && !found.has(keyOf(fault)),
+    );
     if (faults.length === 0 || refusals(rgd, asData(withUnknowns(instance))).length > 0) return;
+    // The view's spec lacks the fields that it does not read, and an instance must set the required ones.
+    const completed = () => ({
+      ...instance,
+      spec: { ...asData(smallest(rgd.whole.simpleSchema.spec, ["spec"])), ...instance.spec },
+    });
     for (const fault of faults) {
       const others = required.filter(
         (each) => reads(fault.resource, each) && !(choice && overlap(each.path, choice.path)),
       );
       if (!found.has(keyOf(fault)))
-        found.set(keyOf(fault), { instance, fault, choices: choice ? [choice, ...others] : others });
+        found.set(keyOf(fault), { instance: completed, fault, choices: choice ? [choice, ...others] : others });
     }
   }
 
-  attempt(least);
+  attempt(least, undefined, new Set(resources));
   let [trials, renderings] = [0, 0];
   for (const choice of variations(spec)) {
     if (valueAt({ spec: least }, choice.path) === choice.value) continue;
@@ -121,17 +135,25 @@ export const trialsOf = memoized((rgd: TypedRgd): Trial[] => {
     if (choice.value instanceof Pending && !askedAbout(rgd).has(String(choice.path.at(-1)))) continue;
     const affected = resources.filter((resource) => reads(resource, choice));
     if (affected.length === 0) continue;
-    renderings += affected.length;
+    renderings += needed.size;
     if (++trials > MOST_TRIALS || (trials > 1 && renderings > MOST_RENDERINGS)) break;
     attempt(choosing(least, spec, choice, 1), choice, new Set(affected));
   }
   return [...found.values()];
 });
 
+function sharedWork(rgd: TypedRgd, choice: Choice | undefined): SharedWork {
+  if (!choice) return new SharedWork(rgd);
+  const { path, value } = choice;
+  // At one path there is at most one choice of a list, and one of an object.
+  const key = JSON.stringify([path, typeof value, typeof value === "object" ? Array.isArray(value) : String(value)]);
+  return new SharedWork(rgd, { field: String(path[1]), key });
+}
+
 /** The names of the fields that `has()` is called on. */
 const askedAbout = memoized((rgd: TypedRgd): Set<string> => {
   const names = new Set<string>();
-  for (const { parsed, text } of rgd.expressions) {
+  for (const { parsed, text } of [...withDependencies(rgd, rgd.source.resources)].flatMap((each) => each.expressions)) {
     if (!text.includes("has")) continue;
     walk(parsed.root, (node, parent) => {
       if (node.kind === "select" && parent?.kind === "call" && parent.name.text === "has")

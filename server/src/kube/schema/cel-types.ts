@@ -11,6 +11,7 @@ export class SchemaStruct implements cel.StructType {
   readonly kind = "struct";
   readonly open: boolean;
   private readonly fields = new Map<string, cel.Type | undefined>();
+  private names: string[] | undefined;
 
   constructor(
     readonly schema: Schema,
@@ -36,9 +37,10 @@ export class SchemaStruct implements cel.StructType {
   }
 
   fieldNames(): string[] {
-    return Object.keys(this.schema.properties ?? {})
+    this.names ??= Object.keys(this.schema.properties ?? {})
       .flatMap((property) => celName(property) ?? [])
       .filter((name) => this.field(name));
+    return this.names;
   }
 }
 

@@ -14,7 +14,7 @@ export const invalidValue: Rule = {
   severity: "warning",
   summary: "A value in a template is outside what its field allows.",
   check: {
-    graph: (graph) => [
+    resource: (graph) => [
       ...refusedFor(graph, "value").map(reportOf),
       ...resultLiterals(graph).flatMap((literal) => invalidLiteral(graph, literal)),
     ],

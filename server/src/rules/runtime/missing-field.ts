@@ -11,7 +11,7 @@ export const missingField: Rule = {
   severity: "warning",
   summary: "A template lacks its name, or a field that its kind requires.",
   check: {
-    graph: (graph) =>
+    resource: (graph) =>
       refusedFor(graph, "missing").flatMap((refused) => {
         const { path, message } = refused.refusal;
         if (path.join() === "metadata") return missingName(refused);

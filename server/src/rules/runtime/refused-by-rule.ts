@@ -5,5 +5,5 @@ export const refusedByRule: Rule = {
   id: "runtime/refused-by-rule",
   severity: "warning",
   summary: "A template fails a CEL rule of its kind's CRD.",
-  check: { graph: (graph) => refusedFor(graph, "rule").map(reportOf) },
+  check: { resource: (graph) => refusedFor(graph, "rule").map(reportOf) },
 };

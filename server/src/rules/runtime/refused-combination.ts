@@ -5,5 +5,5 @@ export const refusedCombination: Rule = {
   id: "runtime/refused-combination",
   severity: "warning",
   summary: "Fields of a template contradict each other, so the API server refuses the object.",
-  check: { graph: (graph) => refusedFor(graph, "conflict").map(reportOf) },
+  check: { resource: (graph) => refusedFor(graph, "conflict").map(reportOf) },
 };

@@ -13,6 +13,6 @@ export const refusedObject: Rule = {
       onInstance(instance, "refused", ([first]) => ({
         message: `For this ${first.input ? "value" : "instance"}, ${describe(first)}`,
       })),
-    rgd: (rgd) => onTrials(rgd, ({ kind }) => kind === "refused", describe),
+    resource: (rgd) => onTrials(rgd, ({ kind }) => kind === "refused", describe),
   },
 };

@@ -5,5 +5,5 @@ export const repeatedItem: Rule = {
   id: "runtime/repeated-item",
   severity: "warning",
   summary: "Two items of a keyed list in a template have one key, which server-side apply refuses.",
-  check: { graph: (graph) => refusedFor(graph, "repeated").map(reportOf) },
+  check: { resource: (graph) => refusedFor(graph, "repeated").map(reportOf) },
 };

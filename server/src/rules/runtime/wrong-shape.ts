@@ -11,7 +11,7 @@ export const wrongShape: Rule = {
   severity: "warning",
   summary: "A null, or a result of the wrong shape, passes through a gap in kro's type check.",
   check: {
-    *graph(graph) {
+    *resource(graph) {
       yield* refusedFor(graph, "type").map(reportOf);
       for (const expression of acceptedResults(graph)) {
         const { field } = expression;

@@ -116,7 +116,9 @@ export function onTrials(
           ...declared.map(({ key, name }) => ({ range: key, message: `${code(name)} is declared here.` })),
           ...nestedPlaces(fault),
         ],
-        offers: [{ kind: "test-case", name: which.replaceAll("`", ""), instance: () => withSamples(rgd, instance) }],
+        offers: [
+          { kind: "test-case", name: which.replaceAll("`", ""), instance: () => withSamples(rgd.whole, instance()) },
+        ],
       };
     });
 }
