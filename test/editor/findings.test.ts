@@ -68,3 +68,18 @@ test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees i
     .getByText(/^\s*2\s/)
     .waitFor();
 });
+
+test.runIf(hasCodeServer)("a value that an instance's child cannot take is marked as it is typed", async () => {
+  const names = ["orders-db.yaml", "database.yaml", "crds/postgres.yaml"];
+  const { page } = await openEditor("orders-db.yaml", {
+    files: Object.fromEntries(names.map((name) => [name, example(name)])),
+  });
+  await page.locator(".view-line", { hasText: "reports" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("_EU");
+  await page.locator(".squiggly-warning").waitFor({ state: "attached" });
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("F8");
+  await page.locator(".marker-widget").getByText("the API server will refuse `credentials`").waitFor();
+  await screenshot(page, "refused-value");
+});
