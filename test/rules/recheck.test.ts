@@ -201,9 +201,9 @@ test("a default that breaks a trial shows at once, in the resource that reads it
 });
 
 test("two clean resources that come to render one object are tried together", async () => {
-  const text = APP.replace("note: string", "note: string | default=fine")
+  const text = APP.replace("note: string", "note: string | default=fine\n      twin: string | default=same")
     .replace("${schema.metadata.name}-a", "${schema.spec.note}-a\n          namespace: fixed")
-    .replace("${schema.metadata.name}-c", "same-a\n          namespace: fixed");
+    .replace("${schema.metadata.name}-c", "${schema.spec.twin}-a\n          namespace: fixed");
   const { edit } = await opened(text);
   const { findings } = await edit("default=fine", "default=same");
   expect(findings).toMatchObject([{ rule: "runtime/failed-resource", message: expect.stringContaining("are both") }]);

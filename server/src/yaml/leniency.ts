@@ -1,25 +1,36 @@
 import { applyEdits, replace, type TextEdit } from "../text/edit";
 import { lineEnd, lineStart } from "../text/lines";
+import { memo } from "../text/memo";
 import { type Attempt, parseStrictly, reachOf } from "./events";
 import { tokensOf } from "./tokens";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'`;
 const CLOSED = new RegExp(`^(?:${QUOTED})$`);
 
-/** Where the quoted string or the flow collection begins that is still open at `offset`, or that ends on its line. */
-export function openedBefore(text: string, offset: number): number | undefined {
+interface Lead {
+  /** Where the quoted string or the flow collection begins that is still open at the error, or that ends on its line. */
+  readonly opened?: number | undefined;
+  /** Where unquoted text begins that runs up to the error's colon, over lines if one of them lacks its own. */
+  readonly plain?: number | undefined;
+}
+
+/** What leads up to an attempt's error. The lexer is slow, so it runs once. */
+export const leadOf = memo(({ text, error }: Attempt): Lead => {
+  const offset = error?.offset ?? 0;
+  const atColon = text[offset] === ":" || text[offset - 1] === ":";
   let outermost: number | undefined;
+  let plain: number | undefined;
   let depth = 0;
   for (const { type, start, end } of tokensOf(text)) {
     if (start >= offset) break;
     if (type === "flow-map-start" || type === "flow-seq-start") outermost = depth++ === 0 ? start : outermost;
     else if (type === "flow-map-end" || type === "flow-seq-end") depth = Math.max(0, depth - 1);
     else if (depth === 0 && type.endsWith("quoted-scalar")) {
-      if (!text.slice(end, offset).includes("\n") || !CLOSED.test(text.slice(start, end))) return start;
-    }
+      if (!text.slice(end, offset).includes("\n") || !CLOSED.test(text.slice(start, end))) return { opened: start };
+    } else if (atColon && type === "text" && /^[ \t]*:?$/.test(text.slice(end, offset))) plain ??= start;
   }
-  return depth > 0 ? outermost : undefined;
-}
+  return { opened: depth > 0 ? outermost : undefined, plain };
+});
 
 /** kubectl takes `\'` in a double-quoted string, and the parser does not. */
 export const unescapeApostrophes = (quoted: string): string =>
@@ -39,7 +50,7 @@ const MOST_RELAXATIONS = 100;
 export function parseLeniently(first: Attempt): Attempt {
   let parsed = first;
   for (let round = 0; parsed.error && round < MOST_RELAXATIONS; round++) {
-    const lenient = relax(parsed.text, parsed.error.offset);
+    const lenient = relax(parsed, parsed.error.offset);
     const relaxed = lenient && parseStrictly(lenient.text);
     if (!relaxed || reachOf(relaxed) <= lenient.end) break;
     parsed = relaxed;
@@ -48,7 +59,8 @@ export function parseLeniently(first: Attempt): Attempt {
 }
 
 /** A text of the same length and meaning. The error was no real one if that parses beyond `end`. */
-function relax(text: string, offset: number): { text: string; end: number } | undefined {
+function relax(attempt: Attempt, offset: number): { text: string; end: number } | undefined {
+  const { text } = attempt;
   if (text[offset] === "#") {
     // kubectl needs no space between a closing quote or bracket and a comment.
     const end = lineEnd(text, offset);
@@ -63,7 +75,7 @@ function relax(text: string, offset: number): { text: string; end: number } | un
     });
     return { text: applyEdits(text, edits), end: offset };
   }
-  const opened = openedBefore(text, offset);
+  const { opened } = leadOf(attempt);
   const first = opened === undefined ? undefined : joinLines(text, opened);
   if (!first) return undefined;
   // A file in this style may have hundreds, so all are joined at once.

@@ -1,9 +1,8 @@
 import { indentAt, lineEnd, lineStart, nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
 import { type Attempt, parseStrictly, reachOf } from "./events";
-import { openedBefore, parseLeniently } from "./leniency";
+import { leadOf, parseLeniently } from "./leniency";
 import { describeProblem, type SyntaxProblem } from "./problems";
-import { tokensOf } from "./tokens";
 
 /** Stands in for a key or a value that could not be read. */
 const LOST = "\uf8ff";
@@ -29,8 +28,8 @@ export function parseWithRecovery(first: Attempt): Recovered {
   let parsed = parseLeniently(first);
   while (parsed.error && problems.length <= MOST_PROBLEMS) {
     const { text, error } = parsed;
-    const opened = openedBefore(text, error.offset);
-    const at = opened ?? plainStart(text, error.offset);
+    const { opened, plain } = leadOf(parsed);
+    const at = opened ?? plain ?? error.offset;
     const repair = problems.length < MOST_REPAIRS ? repairLine(text, at) : undefined;
     const range = repair?.range ?? restFrom(text, at, problems.length < MOST_PROBLEMS ? "document" : "file");
     problems.push(describeProblem(first.text, error, range, opened));
@@ -38,15 +37,6 @@ export function parseWithRecovery(first: Attempt): Recovered {
     parsed = parseLeniently(repair?.parsed ?? parseStrictly(overwrite(text, range, "")));
   }
   return { ...parsed, problems, damage };
-}
-
-/** Unquoted text runs on over lines, so a line without its colon is noticed only at the next one's. */
-function plainStart(text: string, offset: number): number {
-  for (const { type, start, end } of text[offset] === ":" || text[offset - 1] === ":" ? tokensOf(text) : []) {
-    if (start >= offset) break;
-    if (type === "text" && /^[ \t]*:?$/.test(text.slice(end, offset))) return start;
-  }
-  return offset;
 }
 
 function repairLine(text: string, offset: number) {

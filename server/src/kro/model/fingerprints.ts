@@ -22,6 +22,7 @@ export function fingerprints(rgd: TypedRgd, settings: unknown, numberOf: (text: 
   const { source, kro, catalog } = rgd;
   const { text, shared, traps, problems } = source.file;
   const spec = nodeAtOrMisspelt(source.schema, "spec");
+  const types = nodeAtOrMisspelt(source.schema, "types");
 
   const written = cached((node: Node | undefined): number => {
     if (!node) return 0;
@@ -49,10 +50,7 @@ export function fingerprints(rgd: TypedRgd, settings: unknown, numberOf: (text: 
     }
     if (fields.size === 0) return [];
     if (spec?.kind !== "map" || spec.damaged) return [Number.NaN];
-    return [
-      written(nodeAtOrMisspelt(source.schema, "types")),
-      ...[...fields].map((name) => written(nodeAt(spec, name))),
-    ];
+    return [written(types), ...[...fields].map((name) => written(nodeAt(spec, name)))];
   }
 
   const known = new Map<Part, number>();

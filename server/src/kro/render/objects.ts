@@ -22,6 +22,7 @@ const LARGEST_COLLECTION = 1000;
 export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluation, onUnknown = () => {}): Data[] {
   const iterators = new Set(resource.iterators.map(({ name }) => name));
   const varies = ({ expressions }: Field) =>
+    iterators.size > 0 &&
     expressions.some((expression) => rgd.checked(expression).free.some(({ name }) => iterators.has(name)));
   const varying = resource.bodyFields.filter(varies);
   // kro evaluates these first, so even an empty collection waits for them.
