@@ -185,3 +185,52 @@ describe("a trial instance", () => {
     expect((await cli(root, ["test"])).stdout).toMatch(/FAIL .*an instance with type: Public.*1 failed, 1 passed/s);
   });
 });
+
+describe("between RGDs and instances", () => {
+  const child = app(
+    "size: integer | minimum=1 maximum=5 default=1",
+    configMap("a: ${string(schema.spec.size)}", NAME),
+    "Child",
+  );
+  const parent = (bounds, value, before = "") =>
+    app(
+      `size: integer | default=2 ${bounds}`.trim(),
+      resource("kro.run/v1alpha1", "Child", `spec:\n  size: ${value}`, { ...NAME, before }),
+    );
+  const files = { "child.yaml": child };
+
+  test("a parent's bounds are held to its child's", async () => {
+    const rule = "runtime/wider-than-child";
+    await expectFindings(parent("maximum=9", "«${schema.spec.size}»"), [{ rule, becomes: "maximum=5 minimum=1" }], {
+      files,
+    });
+    await expectClean(parent("minimum=2 maximum=5", "${schema.spec.size}"), { files });
+    await expectClean(parent("maximum=9", "${schema.spec.size}", "includeWhen: ['${schema.spec.size < 5}']"), {
+      files,
+    });
+  });
+
+  const rule = "ownership/contested-object";
+  const teams = app("team: string | required=true", configMap("a: b", { name: "${schema.spec.team}" }));
+  const of = (team, name) => instance(`spec: { team: ${team} }`, name);
+
+  test("two instances in a folder render one object", async () => {
+    await expectFindings(
+      of("a", "«one»"),
+      [{ rule, message: "`ConfigMap default/a`" }],
+      beside(teams, { "two.yaml": of("a", "two") }),
+    );
+    await expectClean(
+      of("a", "one"),
+      beside(teams, { "two.yaml": of("b", "two"), "copy.yaml": of("a", "one"), "prod/two.yaml": of("a", "two") }),
+    );
+  });
+
+  test("two RGDs give an object one name", async () => {
+    const fixed = (kind, name) => app("a: string | default=a", configMap("a: ${schema.spec.a}", { name }), kind);
+    await expectFindings(fixed("App", "«shared»"), [{ rule, message: "`App` and `Other`" }], {
+      files: { "other.yaml": fixed("Other", "shared") },
+    });
+    await expectClean(fixed("App", "shared"), { files: { "old.yaml": fixed("App", "shared") } });
+  });
+});

@@ -49,6 +49,7 @@ export class FolderIndex {
   private readonly byKind = new Map<string, Set<string>>();
   /** Every folder that has held one of the files. */
   private readonly folders = new Set<string>();
+  private readonly children = new Map<string, Set<string>>();
   private readonly tree: SourceTree;
   /** The folders that could not be read. */
   readonly unread: FileError[] = [];
@@ -92,6 +93,11 @@ export class FolderIndex {
     return this.tree.holds(path);
   }
 
+  /** The files directly in a folder. */
+  childrenOf(folder: string): ReadonlySet<string> {
+    return this.children.get(folder) ?? new Set();
+  }
+
   /** The files that are or were in a folder. For any other path it answers at once. */
   filesIn(folder: string): string[] {
     const known = this.folders.has(folder) ? [...this.files].filter((file) => isWithin(folder, file)) : [];
@@ -105,8 +111,10 @@ export class FolderIndex {
     for (const key of this.keysOf(path)) this.byKind.get(key)?.delete(path);
     this.summaries.delete(path);
     const text = isScript(path) ? undefined : this.read(path);
-    if (text !== undefined || this.host.files.typeOf(path)) this.files.add(path);
-    else this.files.delete(path);
+    const siblings = this.children.get(dirname(path)) ?? new Set();
+    this.children.set(dirname(path), siblings);
+    const exists = text !== undefined || this.host.files.typeOf(path);
+    for (const files of [this.files, siblings]) files[exists ? "add" : "delete"](path);
     const found = text && summarize(text);
     if (!found) return;
     this.summaries.set(path, found);

@@ -2,16 +2,20 @@ import { dirname } from "node:path";
 import { pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
 import { TypedRgd } from "../kro/model/typed-rgd";
-import { apiVersionOf, type Gvk } from "../kube/gvk";
+import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
+import { isBundled } from "../kube/schema/bundled";
 import type { Inputs } from "../rules/rule";
 import { type Baseline, Baselines } from "./baseline";
 import { Compositions } from "./compositions";
 import { type Configuration, Configurations, isConfigurationFile, isUrl } from "./configuration";
 import { Definitions } from "./definitions";
 import { Documents } from "./documents";
-import { FolderIndex } from "./folder-index";
+import { FolderIndex, valuesOfKey } from "./folder-index";
+import { Neighbours } from "./neighbours";
 import { chooseKro, type Options } from "./options";
 import { PendingLoads } from "./pending-loads";
+
+const NAMES_KRO = /kro\.run|ResourceGraphDef/i;
 
 /** What files exist and what they define, kept up to date. Every feature works on one. Paths are absolute. */
 export class Workspace {
@@ -20,6 +24,12 @@ export class Workspace {
   private readonly configurations = new Configurations((path) => this.documents.text(path));
   private readonly baselines = new Baselines((path) => this.documents.text(path));
   private readonly loads = new PendingLoads();
+  private readonly neighbours = new Neighbours(this.loads, (path) => {
+    const text = this.configuration(path)?.excludes(path) ? undefined : this.documents.text(path);
+    return text && !text.includes("CustomResourceDefinition") && this.mayConcernKro(path, text)
+      ? this.documents.manifests(path, text)
+      : undefined;
+  });
   private readonly indexes = new Map<string, FolderIndex>();
   private readonly definitions: Definitions;
 
@@ -58,6 +68,7 @@ export class Workspace {
     if (isConfigurationFile(path)) this.configurations.clear();
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
     this.baselines.forget(path);
+    this.neighbours.forget(path);
     this.definitions.invalidate(path);
     this.compositions.changed(path);
   }
@@ -70,8 +81,10 @@ export class Workspace {
     return this.optionsFor(path).baseline ?? this.baselines.at(this.configuration(path)?.baseline);
   }
 
-  /** Whether an RGD in the file's folder may define one of these kinds. Within `attempt`, it starts the scan. */
-  mayDefine(path: string, kinds: readonly string[]): boolean {
+  /** Whether the text names kro, or a kind that an RGD may define. Within `attempt`, it starts the scan for those. */
+  mayConcernKro(path: string, text: string): boolean {
+    if (NAMES_KRO.test(text)) return true;
+    const kinds = customKindsIn(text);
     const index = this.folderOf(path);
     if (kinds.length > 0 && !index.ready) this.loads.add(index, () => index.scan());
     return index.ready && kinds.some((kind) => index.mayDefine(kind));
@@ -122,6 +135,7 @@ export class Workspace {
         listed,
         cluster: options.cluster?.view(),
       }),
+      neighbours: () => this.neighbours.of(path, this.folderOf(path)),
       severities: values.rules ?? {},
       labelCopiers: values.labelCopyingOperators ?? [],
       history: history && { ref: history.ref, earlier: (rgd) => history.earlier(rgd, path) },
@@ -158,4 +172,10 @@ export class Workspace {
     await cluster?.load([...new Set(gvks.map(apiVersionOf))]);
     if (cluster?.view() !== before) this.optionsChanged();
   }
+}
+
+function customKindsIn(text: string): string[] {
+  const apiVersions = [...valuesOfKey(text, "apiVersion")];
+  const isCustom = (kind: string) => apiVersions.some((apiVersion) => !isBundled(gvkOf(apiVersion, kind)));
+  return apiVersions.length > 0 ? [...valuesOfKey(text, "kind")].filter(isCustom) : [];
 }

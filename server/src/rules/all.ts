@@ -50,6 +50,7 @@ import { outOfDate as liveOutOfDate } from "./live/out-of-date";
 import { selectedLabel as liveSelectedLabel } from "./live/selected-label";
 import { undeclaredField as liveUndeclaredField } from "./live/undeclared-field";
 import { unreachable as liveUnreachable } from "./live/unreachable";
+import { contestedObject as ownershipContestedObject } from "./ownership/contested-object";
 import { copiedLabels as ownershipCopiedLabels } from "./ownership/copied-labels";
 import { handSetLabel as ownershipHandSetLabel } from "./ownership/hand-set-label";
 import { labelCopyingOperator as ownershipLabelCopyingOperator } from "./ownership/label-copying-operator";
@@ -86,6 +87,7 @@ import { unknownKey as runtimeUnknownKey } from "./runtime/unknown-key";
 import { unorderedList as runtimeUnorderedList } from "./runtime/unordered-list";
 import { unsetInput as runtimeUnsetInput } from "./runtime/unset-input";
 import { unwritableResult as runtimeUnwritableResult } from "./runtime/unwritable-result";
+import { widerThanChild as runtimeWiderThanChild } from "./runtime/wider-than-child";
 import { wrongShape as runtimeWrongShape } from "./runtime/wrong-shape";
 import { constantStatus as schemaConstantStatus } from "./schema/constant-status";
 import { invalidCondition as schemaInvalidCondition } from "./schema/invalid-condition";
@@ -181,6 +183,7 @@ export const RULES: readonly Rule[] = [
   liveSelectedLabel,
   liveUndeclaredField,
   liveUnreachable,
+  ownershipContestedObject,
   ownershipCopiedLabels,
   ownershipHandSetLabel,
   ownershipLabelCopyingOperator,
@@ -217,6 +220,7 @@ export const RULES: readonly Rule[] = [
   runtimeUnorderedList,
   runtimeUnsetInput,
   runtimeUnwritableResult,
+  runtimeWiderThanChild,
   runtimeWrongShape,
   schemaConstantStatus,
   schemaInvalidCondition,

@@ -20,6 +20,8 @@ export interface Inputs {
   /** By rule id or family. */
   readonly severities: Readonly<Record<string, Severity | "off" | undefined>>;
   readonly labelCopiers: readonly LabelCopier[];
+  /** The other manifests in the folder. */
+  neighbours(): readonly { readonly path: string; readonly file: ManifestFile }[];
   /** The git ref to compare with, and what each RGD of the file was there. */
   readonly history?: { readonly ref: string; earlier(rgd: Rgd): Rgd | undefined };
 }

@@ -1,17 +1,12 @@
 import { isScript } from "../../host/paths";
 import type { ManifestFile } from "../../kro/read/file";
 import type { Gvk } from "../../kube/gvk";
-import { gvkOf } from "../../kube/gvk";
-import { isBundled } from "../../kube/schema/bundled";
 import type { FileAnalysis } from "../../project/analysis";
 import { failedAnalysis, kindsIn, kindsInRgds } from "../../project/analysis";
-import { valuesOfKey } from "../../project/folder-index";
 import type { Workspace } from "../../project/workspace";
 import { analyzeManifests } from "../../rules/engine/analyze";
 import { UserError } from "../../text/user-error";
 import { yamlComments } from "../../yaml/comments";
-
-const NAMES_KRO = /kro\.run|ResourceGraphDef/i;
 
 /** Never waits: `pending` settles when it is worth calling again. A file that does not concern kro has no result. */
 export function analyze(workspace: Workspace, path: string): { result?: FileAnalysis; pending?: Promise<unknown> } {
@@ -73,12 +68,5 @@ function manifestAnalysis(workspace: Workspace, path: string, given: string | un
 /** Parses only a file that may concern kro. */
 function manifestsIn(workspace: Workspace, path: string, text: string | undefined): ManifestFile | undefined {
   if (text === undefined || workspace.configuration(path)?.excludes(path)) return undefined;
-  const mayConcernKro = NAMES_KRO.test(text) || workspace.mayDefine(path, customKindsIn(text));
-  return mayConcernKro ? workspace.documents.manifests(path, text) : undefined;
-}
-
-function customKindsIn(text: string): string[] {
-  const apiVersions = [...valuesOfKey(text, "apiVersion")];
-  const isCustom = (kind: string) => apiVersions.some((apiVersion) => !isBundled(gvkOf(apiVersion, kind)));
-  return apiVersions.length > 0 ? [...valuesOfKey(text, "kind")].filter(isCustom) : [];
+  return workspace.mayConcernKro(path, text) ? workspace.documents.manifests(path, text) : undefined;
 }

@@ -2,6 +2,7 @@ import { Pending } from "../../cel/evaluation/pending";
 import { inputsOf } from "../../kro/model/input-reads";
 import { definerOf } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { Data } from "../../kro/render/data";
 import { asData, exactScalar, exactValue } from "../../kro/render/data";
 import type { RenderFault } from "../../kro/render/faults";
 import { instanceFaults } from "../../kro/render/faults";
@@ -22,14 +23,18 @@ import type { Report, Subjects } from "../rule";
 type Instance = Subjects["instance"];
 
 /** Nothing for an instance that is refused itself, or that is a test's assertion and so need not be whole. */
-const faultsOf = memo((instance: Instance): RenderFault[] => {
-  const { node, definition } = instance;
+export function renderable({ node, definition }: Instance): { rgd: TypedRgd; data: Data } | undefined {
   const { rgd } = definerOf(definition) ?? {};
-  if (!rgd || node.entries.has("status") || rgd.source.file.problems.length > 0 || isDamaged(node)) return [];
+  if (!rgd || node.entries.has("status") || rgd.source.file.problems.length > 0 || isDamaged(node)) return undefined;
   const data = asData(
     exactValue(node, (scalar) => (isPlaceholder(scalar) ? new Pending([], undefined, true) : exactScalar(scalar))),
   );
-  return refusals(rgd, asData(withUnknowns(data))).length > 0 ? [] : instanceFaults(rgd, data);
+  return refusals(rgd, asData(withUnknowns(data))).length > 0 ? undefined : { rgd, data };
+}
+
+const faultsOf = memo((instance: Instance): RenderFault[] => {
+  const { rgd, data } = renderable(instance) ?? {};
+  return rgd && data ? instanceFaults(rgd, data) : [];
 });
 
 function isDamaged(root: Node): boolean {

@@ -1,0 +1,101 @@
+import { definerOf } from "../../kro/model/instance-kind";
+import type { ManifestFile } from "../../kro/read/file";
+import { wellFormedGvk } from "../../kro/read/node";
+import type { Rgd } from "../../kro/read/rgd";
+import { holdsPending, metadataOf, objectName } from "../../kro/render/data";
+import { Halt } from "../../kro/render/halt";
+import { storedInstance } from "../../kro/render/instance";
+import { Run } from "../../kro/render/run";
+import type { Catalog } from "../../kube/schema/catalog";
+import { memo } from "../../text/memo";
+import type { Range } from "../../text/range";
+import { code } from "../../text/words";
+import type { Mapping } from "../../yaml/tree";
+import { headOf, textAt } from "../../yaml/tree";
+import type { Rule, Subjects } from "../rule";
+import { renderable } from "../shared/render-faults";
+
+/** An object that an instance, or every instance of an RGD, renders. */
+interface Claim {
+  readonly identity: string;
+  readonly object: string;
+  /** Two copies of one owner are alternatives, and not rivals. */
+  readonly owner: string;
+  readonly range: Range;
+}
+
+export const contestedObject: Rule = {
+  id: "ownership/contested-object",
+  severity: "warning",
+  summary: "Two instances, or two RGDs, render the same object.",
+  check: {
+    *file(file, { catalog, neighbours }) {
+      const ofInstances = ({ others }: ManifestFile) => others.flatMap((node) => instanceClaims(node, catalog));
+      const ofRgds = ({ rgds }: ManifestFile) => rgds.flatMap(rgdClaims);
+      for (const claimsOf of [ofRgds, ofInstances]) {
+        const own = claimsOf(file);
+        if (own.length === 0) continue;
+        const elsewhere = neighbours().flatMap(({ path, file }) => claimsOf(file).map((claim) => ({ ...claim, path })));
+        const byIdentity = new Map<string, (Claim & { path?: string })[]>();
+        for (const claim of [...own, ...elsewhere]) {
+          const earlier = byIdentity.get(claim.identity) ?? [];
+          if (earlier.length < 2 && earlier[0]?.owner !== claim.owner)
+            byIdentity.set(claim.identity, [...earlier, claim]);
+        }
+        for (const { identity, object, owner, range } of own) {
+          const rival = byIdentity.get(identity)?.find((other) => other.owner !== owner);
+          if (!rival) continue;
+          yield {
+            range,
+            message: `${owner} and ${rival.owner} both render ${object}. If both are applied, they fight over it, and deleting either deletes it.`,
+            related: [{ path: rival.path, range: rival.range, message: "The other is here." }],
+          };
+        }
+      }
+    },
+  },
+};
+
+const rgdClaims = memo(({ gvk, resources, namespaced }: Rgd): Claim[] =>
+  resources.flatMap(({ body, external, includeWhen, gvk: own }) => {
+    const [name, namespace] = [textAt(body, "metadata", "name"), textAt(body, "metadata", "namespace")];
+    if (!gvk || !own || !name || external || includeWhen.length > 0 || /\$\{|\{\{/.test(name.value + namespace?.value))
+      return [];
+    const object = code(`${own.kind} ${namespace ? `${namespace.value}/` : ""}${name.value}`);
+    const identity = `${own.group} ${object} ${namespace ? "" : namespaced}`;
+    return { identity, object, owner: code(gvk.kind), range: headOf(name) };
+  }),
+);
+
+/** A neighbour is rendered again only when it or its RGD has changed. */
+const known = new WeakMap<Mapping, { readonly source: Rgd; readonly claims: Claim[] }>();
+
+function instanceClaims(node: Mapping, catalog: Catalog): Claim[] {
+  const gvk = wellFormedGvk(node);
+  const definition = gvk && catalog.instanceKind(gvk);
+  const source = definerOf(definition)?.rgd.source;
+  if (!definition || !source) return [];
+  if (known.get(node)?.source !== source) known.set(node, { source, claims: rendered({ node, definition }) });
+  return known.get(node)?.claims ?? [];
+}
+
+function rendered(instance: Subjects["instance"]): Claim[] {
+  const { rgd, data } = renderable(instance) ?? {};
+  const name = textAt(instance.node, "metadata", "name");
+  if (!rgd || !data || !name || holdsPending(data.metadata)) return [];
+  const stored = storedInstance(rgd, data);
+  const run = new Run(rgd, stored, { partial: true });
+  return [...run.outcomes].flatMap(([resource, outcome]) =>
+    (outcome instanceof Halt || run.undecided.has(resource) ? [] : outcome.members).flatMap(({ applied }) => {
+      const { name: own, namespace } = metadataOf(applied ?? {});
+      if (!applied || holdsPending([own, namespace])) return [];
+      const object = code(objectName(applied));
+      return {
+        identity: `${resource.gvk?.group} ${object}`,
+        object,
+        owner: code(objectName(stored)),
+        range: headOf(name),
+      };
+    }),
+  );
+}
