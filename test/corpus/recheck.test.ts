@@ -15,7 +15,11 @@ test("after any edit, the findings are those of a first check", async () => {
   const rounds = process.env.WHOLE_CORPUS ? 60 : 4;
   const texts = FILES.filter((path) => path.endsWith(".yaml")).map((path) => readFileSync(path, "utf8"));
   expect(texts).not.toEqual([]);
+  let [editing, fresh] = [0, 0];
   for (const text of texts.filter(({ length }) => length < 30_000)) {
-    await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, rounds, random);
+    const examined = await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, rounds, random);
+    editing += examined.editing;
+    fresh += examined.fresh;
   }
+  expect(editing).toBeLessThan(fresh);
 });

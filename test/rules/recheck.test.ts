@@ -237,5 +237,7 @@ test.each([
 ])("after any edit of %s, the findings are those of a first check", async (name, text) => {
   const root = folder({ "crd.yaml": example("crds/postgres.yaml") });
   const workspaces = [0, 1].map(() => new Workspace(testHost(), () => ({ root })));
-  await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, 60, seeded(name.length));
+  const { editing, fresh } = await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, 60, seeded(name.length));
+  // Every part of the rendered example has a finding, and so is examined every time.
+  if (!name.includes("TypeKro")) expect(editing).toBeLessThan(0.8 * fresh);
 });

@@ -1,5 +1,6 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { check } from "../../server/src/api";
+import { wrongType } from "../../server/src/rules/template/wrong-type";
 import { mutate } from "./mutations";
 
 const VALUE = /(?<=^[ -]*[\w./-]+: |^ *- (?=["'$]))\S.*/gm;
@@ -34,9 +35,20 @@ export function reword(text, random) {
   return text.slice(0, index) + fresh + text.slice(index + old.length);
 }
 
-/** Edits a file again and again in one workspace, and expects the findings that the other gets from scratch. */
+/**
+ * Edits a file again and again in one workspace, and expects the findings that the other gets from scratch. It gives
+ * how many parts each of them examined.
+ */
 export async function expectSameAsFresh([editing, fresh], path, original, rounds, random) {
   let text = original;
+  const examined = { editing: 0, fresh: 0 };
+  const checkIn = async (workspace, side) => {
+    const spy = vi.spyOn(wrongType.check, "resource");
+    const analysis = await check(workspace, path);
+    examined[side] += spy.mock.calls.length;
+    spy.mockRestore();
+    return analysis;
+  };
   for (let round = 0; round < rounds; round++) {
     const before = text;
     text = round % 4 === 0 ? original : reword(text, random);
@@ -45,10 +57,11 @@ export async function expectSameAsFresh([editing, fresh], path, original, rounds
     fresh.setText(path, undefined);
     fresh.setText(path, text);
     fresh.optionsChanged();
-    const [edited, first] = [await check(editing, path), await check(fresh, path)];
+    const [edited, first] = [await checkIn(editing, "editing"), await checkIn(fresh, "fresh")];
     expect(described(edited), `${before}\n--- became ---\n${text}`).toEqual(described(first));
   }
   for (const workspace of [editing, fresh]) workspace.setText(path, undefined);
+  return examined;
 }
 
 // A range may be a whole node of the tree.
