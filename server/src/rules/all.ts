@@ -38,6 +38,9 @@ import { unknownField as instanceUnknownField } from "./instance/unknown-field";
 import { unknownKind as instanceUnknownKind } from "./instance/unknown-kind";
 import { wrongKind as instanceWrongKind } from "./instance/wrong-kind";
 import { error as internalError } from "./internal/error";
+import { immutableFollowsSpec as lifecycleImmutableFollowsSpec } from "./lifecycle/immutable-follows-spec";
+import { jobWithTtl as lifecycleJobWithTtl } from "./lifecycle/job-with-ttl";
+import { replicasBesideAutoscaler as lifecycleReplicasBesideAutoscaler } from "./lifecycle/replicas-beside-autoscaler";
 import { changedField as liveChangedField } from "./live/changed-field";
 import { contestedField as liveContestedField } from "./live/contested-field";
 import { forbidden as liveForbidden } from "./live/forbidden";
@@ -96,6 +99,9 @@ import { invalidListType as schemaInvalidListType } from "./schema/invalid-list-
 import { invalidMarker as schemaInvalidMarker } from "./schema/invalid-marker";
 import { invalidType as schemaInvalidType } from "./schema/invalid-type";
 import { invalidValidation as schemaInvalidValidation } from "./schema/invalid-validation";
+import { missingKey as siblingMissingKey } from "./sibling/missing-key";
+import { missingPort as siblingMissingPort } from "./sibling/missing-port";
+import { selectsNoPod as siblingSelectsNoPod } from "./sibling/selects-no-pod";
 import { droppedField as statusDroppedField } from "./status/dropped-field";
 import { collapsedLoop as structureCollapsedLoop } from "./structure/collapsed-loop";
 import { computedKey as structureComputedKey } from "./structure/computed-key";
@@ -171,6 +177,9 @@ export const RULES: readonly Rule[] = [
   instanceUnknownKind,
   instanceWrongKind,
   internalError,
+  lifecycleImmutableFollowsSpec,
+  lifecycleJobWithTtl,
+  lifecycleReplicasBesideAutoscaler,
   liveChangedField,
   liveContestedField,
   liveForbidden,
@@ -229,6 +238,9 @@ export const RULES: readonly Rule[] = [
   schemaInvalidMarker,
   schemaInvalidType,
   schemaInvalidValidation,
+  siblingMissingKey,
+  siblingMissingPort,
+  siblingSelectsNoPod,
   statusDroppedField,
   structureCollapsedLoop,
   structureComputedKey,

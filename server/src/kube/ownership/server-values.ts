@@ -15,7 +15,7 @@ function isQuantity({ oneOf = [], pattern = "" }: Schema): boolean {
   return builtIn || pattern.includes("[KMGTPE]i");
 }
 
-function amountOf(value: unknown): bigint | undefined {
+export function amountOf(value: unknown): bigint | undefined {
   const outcome = attempt(() => readQuantity(String(value))?.identity);
   return outcome.ok ? outcome.value : undefined;
 }
@@ -29,6 +29,7 @@ export function sameScalar(sent: unknown, read: unknown, schema: Schema): boolea
 /** The defaults of built-in kinds that their schemas give only in prose, by field name. */
 const PROSE_DEFAULTS = new Map<string, readonly unknown[]>(
   Object.entries({
+    apiGroup: ["rbac.authorization.k8s.io"],
     backoffLimit: [6],
     completionMode: ["NonIndexed"],
     completions: [1],
@@ -50,7 +51,9 @@ const PROSE_DEFAULTS = new Map<string, readonly unknown[]>(
     persistentVolumeReclaimPolicy: ["Retain"],
     podManagementPolicy: ["OrderedReady"],
     podReplacementPolicy: ["TerminatingOrFailed"],
+    preemptionPolicy: ["PreemptLowerPriority"],
     progressDeadlineSeconds: [600],
+    reclaimPolicy: ["Delete"],
     replicas: [1],
     restartPolicy: ["Always"],
     revisionHistoryLimit: [10],
@@ -65,6 +68,7 @@ const PROSE_DEFAULTS = new Map<string, readonly unknown[]>(
     terminationMessagePolicy: ["File"],
     timeoutSeconds: [1],
     type: ["ClusterIP", "Opaque", "RollingUpdate"],
+    volumeBindingMode: ["Immediate"],
     volumeMode: ["Filesystem"],
     whenDeleted: ["Retain"],
     whenScaled: ["Retain"],

@@ -16,7 +16,7 @@ export type { Refusal };
 let builtInKinds: ReadonlySet<string> | undefined;
 let anyResource: Schema | undefined;
 
-function isBuiltIn(gvk: Gvk): boolean {
+export function isBuiltIn(gvk: Gvk): boolean {
   builtInKinds ??= new Set(bundledKubernetes().kinds.map(({ group, kind }) => `${group}/${kind}`));
   return builtInKinds.has(`${gvk.group}/${gvk.kind}`);
 }

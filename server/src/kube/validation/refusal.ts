@@ -4,7 +4,7 @@ import type { Path } from "../../yaml/tree";
 export interface Refusal {
   readonly path: Path;
   /** A `value` is wrong by itself, and a `conflict` only beside other fields. A `rule` is one in CEL. */
-  readonly cause: "missing" | "value" | "type" | "unknown-field" | "repeated" | "rule" | "conflict";
+  readonly cause: "missing" | "value" | "type" | "unknown-field" | "repeated" | "rule" | "conflict" | "immutable";
   /** The rest of a sentence whose subject is the value at `path`. */
   readonly message: string;
   /** Other fields that take part, such as the selector that a label misses. */

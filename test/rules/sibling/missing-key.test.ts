@@ -1,0 +1,34 @@
+import { test } from "vitest";
+import { expectClean, expectFindings } from "../../support/findings";
+import { app, object } from "../runtime-support";
+import { cronJob, deployment, jobSpec, NAME } from "../workloads";
+
+const RULE = "sibling/missing-key";
+const KEYS = "${keys.metadata.name}";
+
+const secret = (body = { stringData: { password: "a" } }) => object("keys", "v1", "Secret", body);
+const reading = (secretKeyRef) => cronJob(jobSpec({ env: [{ name: "A", valueFrom: { secretKeyRef } }] }));
+
+test.each([KEYS, `${NAME}-keys`])("a variable from %s", (name) =>
+  expectFindings(app({}, [secret(), reading({ name, key: "«pasword»" })]), [{ rule: RULE, becomes: "key: password" }]),
+);
+
+const items = [{ key: "«token»", path: "token" }];
+
+test.each([{ secret: { secretName: KEYS, items } }, { projected: { sources: [{ secret: { name: KEYS, items } }] } }])(
+  "an item of the volume %j",
+  (volume) =>
+    expectFindings(app({}, [secret(), deployment({ spec: { volumes: [{ name: "a", ...volume }] } })]), [RULE]),
+);
+
+test.each([{ key: "password" }, { optional: true }, { name: "other" }])("a reference with %j", (change) =>
+  expectClean(app({}, [secret(), reading({ name: KEYS, key: "token", ...change })])),
+);
+
+test.each([
+  {},
+  { stringData: '${{"token": "a"}}' },
+  { metadata: { name: NAME, namespace: "other" }, stringData: { a: "b" } },
+])("a Secret that may have the key, or lies elsewhere: %j", (body) =>
+  expectClean(app({}, [secret(body), reading({ name: KEYS, key: "token" })])),
+);
