@@ -6,7 +6,7 @@ import { CaseFileShape } from "../server/src/features/test/format";
 import { ConfigurationFile, SeveritySetting } from "../server/src/project/configuration-schema";
 import { RULES } from "../server/src/rules/all";
 import { ROOT } from "./support/files";
-import { analyse, rgd } from "./support/findings";
+import { analyse, rgd, strict } from "./support/findings";
 
 const read = (name) => readFileSync(join(ROOT, name), "utf8");
 const pages = readdirSync(join(ROOT, "docs"), { recursive: true })
@@ -21,7 +21,9 @@ async function findingsOf(page, heading, rule) {
   const [, language, block] = new RegExp(`## ${heading}\\n[^#]*?\`\`\`(\\w+)\\n(.*?)\`\`\``, "s").exec(page);
   const files = rule.optIn ? { "kro-analyzer.yaml": `rules: { ${rule.id}: ${rule.severity} }` } : {};
   const text = language === "ts" || /^apiVersion:/m.test(block) ? block : rgd(block);
-  return (await analyse(text, { name: `example.${language}`, files })).analysis.findings;
+  return (
+    await analyse(rule.id === "structure/unused-field" ? strict(text) : text, { name: `example.${language}`, files })
+  ).analysis.findings;
 }
 
 describe.each(RULES)("$id", (rule) => {

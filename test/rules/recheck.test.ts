@@ -168,7 +168,7 @@ test.each([
     "a condition",
     "id: a",
     "id: a\n      includeWhen: ['${schema.spec.open && !schema.spec.open}']",
-    "runtime/never-included",
+    "runtime/constant-condition",
   ],
   ["the schema", "kind: App", "kind: App\n    scope: Cluster", "template/wrong-scope"],
 ])("an edit of %s reaches other resources", async (_, from, to, rule) => {

@@ -14,7 +14,12 @@ export function dedent(text) {
 
 const indent = (text, by) => text.replace(/^(?=.)/gm, " ".repeat(by));
 
-const HEAD = "apiVersion: kro.run/v1alpha1\nkind: ResourceGraphDefinition\nmetadata:\n  name: app\nspec:\n";
+// Fixtures share their spec fields, and each reads only a few.
+const SPARE_FIELDS = " # kro-analyzer-ignore-file structure/unused-field";
+const HEAD = `apiVersion: kro.run/v1alpha1${SPARE_FIELDS}\nkind: ResourceGraphDefinition\nmetadata:\n  name: app\nspec:\n`;
+
+/** A fixture whose unread spec fields are reported. */
+export const strict = (text) => text.replaceAll(SPARE_FIELDS, "");
 
 /** A whole RGD from what stands under its `spec`. The schema gets a version and the kind `App` if it has neither. */
 export function rgd(spec) {

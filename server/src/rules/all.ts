@@ -67,6 +67,7 @@ import { unknownField as referenceUnknownField } from "./reference/unknown-field
 import { unknownName as referenceUnknownName } from "./reference/unknown-name";
 import { unknownResource as referenceUnknownResource } from "./reference/unknown-resource";
 import { unknownSpecField as referenceUnknownSpecField } from "./reference/unknown-spec-field";
+import { constantCondition as runtimeConstantCondition } from "./runtime/constant-condition";
 import { deadFallback as runtimeDeadFallback } from "./runtime/dead-fallback";
 import { failedResource as runtimeFailedResource } from "./runtime/failed-resource";
 import { goTemplate as runtimeGoTemplate } from "./runtime/go-template";
@@ -86,6 +87,7 @@ import { selectorReadyWhen as runtimeSelectorReadyWhen } from "./runtime/selecto
 import { sharedName as runtimeSharedName } from "./runtime/shared-name";
 import { statusState as runtimeStatusState } from "./runtime/status-state";
 import { unclosedExpression as runtimeUnclosedExpression } from "./runtime/unclosed-expression";
+import { ungroupedTernary as runtimeUngroupedTernary } from "./runtime/ungrouped-ternary";
 import { unknownKey as runtimeUnknownKey } from "./runtime/unknown-key";
 import { unorderedList as runtimeUnorderedList } from "./runtime/unordered-list";
 import { unsetInput as runtimeUnsetInput } from "./runtime/unset-input";
@@ -206,6 +208,7 @@ export const RULES: readonly Rule[] = [
   referenceUnknownName,
   referenceUnknownResource,
   referenceUnknownSpecField,
+  runtimeConstantCondition,
   runtimeDeadFallback,
   runtimeFailedResource,
   runtimeGoTemplate,
@@ -225,6 +228,7 @@ export const RULES: readonly Rule[] = [
   runtimeSharedName,
   runtimeStatusState,
   runtimeUnclosedExpression,
+  runtimeUngroupedTernary,
   runtimeUnknownKey,
   runtimeUnorderedList,
   runtimeUnsetInput,

@@ -6,6 +6,9 @@ import { type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
 import type { TypedRgd } from "./typed-rgd";
 
+export const BUILT_IN_CONDITIONS = ["InstanceManaged", "GraphResolved", "ResourcesReady", "Ready"];
+export const INSTANCE_STATES = ["ACTIVE", "IN_PROGRESS", "FAILED", "DELETING", "ERROR"];
+
 const TEXT: Schema = { type: "string" };
 const ANY: Schema = { "x-kubernetes-preserve-unknown-fields": true };
 const CONDITIONS: Schema = {

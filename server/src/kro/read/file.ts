@@ -103,6 +103,10 @@ function isAssertion(object: Mapping): boolean {
   const complete =
     ["kind", "apiVersion"].every((key) => nodeAt(object, "spec", "schema", key)) &&
     itemsOf(nodeAt(object, "spec", "resources")).every(isWhole);
-  // An empty status is only what an export leaves behind.
-  return entriesOf(nodeAt(object, "status")).length > 0 && !complete;
+  const keys = entriesOf(object).map(({ name }) => name);
+  // An empty status is only what an export leaves behind. Chainsaw writes its queries as keys in parentheses.
+  const asserts = entriesOf(nodeAt(object, "status")).length > 0 || keys.some((key) => /^[(~]/.test(key));
+  const onlyNames =
+    !object.damaged && !!nodeAt(object, "metadata") && keys.sort().join() === "apiVersion,kind,metadata";
+  return onlyNames || (asserts && !complete);
 }

@@ -62,7 +62,8 @@ function adviceFor(graph: TypedGraph, field: Field, type: Type): { hint?: string
   return { hint: "TypeKro dropped a loop or a `.map` here, and left the bare list.", cure: "use `Cel.expr`." };
 }
 
-function fixesFor(graph: TypedGraph, { whole }: Field, type: Type): Fix[] {
+function fixesFor(graph: TypedGraph, field: Field, type: Type): Fix[] {
+  const { whole } = field;
   if (!whole) return [];
   const { root } = whole.parsed;
   // `dyn` turns kro's check off, which is right only where that check is known to be too strict.
@@ -72,5 +73,8 @@ function fixesFor(graph: TypedGraph, { whole }: Field, type: Type): Fix[] {
     safety: "unsafe",
     edits: surround(root, "dyn(", ")"),
   };
-  return firstWorking(graph, whole, [...conversions(root, type), ...(tooStrict ? [loosen] : [])]);
+  // Text is no cure where the field takes an object or a list.
+  const takesText = field.position === "template" && graph.expectationOf(field).type.kind === "string";
+  const converted = conversions(root, type);
+  return firstWorking(graph, whole, tooStrict && !takesText ? [loosen] : converted);
 }

@@ -20,13 +20,15 @@ export const neverIncluded: Rule = {
         if (!clash || !resource.idNode || references.some(({ target }) => clashOf(graph.source.resource(target))))
           continue;
         const [first, second] = clash.map(({ field }) => code(field.resource?.id ?? ""));
-        const why = clash.every(({ field }) => field.resource === resource)
+        const isOwn = clash.every(({ field }) => field.resource === resource);
+        const why = isOwn
           ? "its `includeWhen` contradicts itself"
           : `it needs the conditions of both ${first} and ${second}, which exclude each other. ` +
             "A resource is skipped with any resource that it names, even in a branch that does not run";
         yield {
           range: resource.idNode,
           message: `kro never creates ${code(resource.id)}: ${why}.`,
+          unlessExplainedIn: isOwn ? clash.map(({ field }) => field.scalar) : undefined,
           related: clash.map(({ field }) => ({ range: field.scalar, message: "This must be true." })),
         };
       }

@@ -1,5 +1,8 @@
 import { inclusionOf } from "../../kro/model/inclusion";
+import { namesIn } from "../../kro/model/references";
 import { MARKER } from "../../kro/model/typekro-leftovers";
+import type { GraphNode } from "../../kro/read/node";
+import type { Rgd } from "../../kro/read/rgd";
 import { insert } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
@@ -10,6 +13,15 @@ import { isApplied } from "./shared/templates";
 
 const isFixed = (text: Text | undefined): text is Text =>
   !!text?.value && !/\$\{|\{\{/.test(text.value) && !MARKER.test(text.value);
+
+const isNamedByInstance = ({ bodyFields }: GraphNode): boolean =>
+  bodyFields.some(
+    ({ path, expressions }) =>
+      path.join(".") === "metadata.name" && expressions.some(({ parsed }) => namesIn(parsed.root).includes("schema")),
+  );
+
+const saysSingleton = ({ node, title }: Rgd): boolean =>
+  /singleton/i.test(`${textAt(node, "metadata", "name")?.value} ${title.name}`);
 
 export const sharedName: Rule = {
   id: "runtime/shared-name",
@@ -27,7 +39,7 @@ export const sharedName: Rule = {
         if (fixed && inclusionOf(rgd).conditions(resource).length === 0) shared.push({ resource, name });
       }
       // Where no name depends on the instance, the RGD is meant to have only one.
-      const perInstance = templates.some((resource) => textAt(resource.body, "metadata", "name")?.value.includes("${"));
+      const perInstance = shared.length > 0 && !saysSingleton(rgd.source) && templates.some(isNamedByInstance);
       for (const { resource, name } of perInstance ? shared : []) {
         const canRename = resource.gvk?.kind !== "CustomResourceDefinition";
         const prefix = `${rgd.source.namespaced ? `\${schema.metadata.namespace}-` : ""}\${schema.metadata.name}-`;

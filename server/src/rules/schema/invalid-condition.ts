@@ -1,4 +1,5 @@
 import { type Call, type Expr, stringConstant, ungroup } from "../../cel/ast";
+import { BUILT_IN_CONDITIONS } from "../../kro/model/instance-kind";
 import { resultMisfit } from "../../kro/model/result";
 import { isCondition } from "../../kro/model/scope";
 import { describeType } from "../../kro/model/type-words";
@@ -13,7 +14,6 @@ import type { Report, Rule } from "../rule";
 import { respell } from "../shared/spelling";
 
 const STATUSES = ["True", "False", "Unknown"];
-const BUILT_IN = ["InstanceManaged", "GraphResolved", "ResourcesReady", "Ready"];
 
 const beforeConditions = (release: Release): boolean => !release.customConditions;
 
@@ -63,7 +63,12 @@ function* judge(
   for (const call of calls.keys()) {
     const [owner, wanted] = call.name.text === "condition" ? call.args : [];
     if (owner?.kind === "ident" && owner.name === "schema") {
-      yield* oneOf(expression, wanted, BUILT_IN, "From `schema`, `runtime.condition` reads only kro's own conditions:");
+      yield* oneOf(
+        expression,
+        wanted,
+        BUILT_IN_CONDITIONS,
+        "From `schema`, `runtime.condition` reads only kro's own conditions:",
+      );
     }
     if (call.name.text !== "newCondition") continue;
     yield* oneOf(expression, argument(call, "status"), STATUSES, "A condition's status is");

@@ -57,6 +57,13 @@ function describeFault(scalar: Text, fault: SyntaxFault): Omit<Report, "range"> 
           fixes: safeFix("Add `=true`", rewrite(scalar, fault, `${word}=true`)),
         };
       }
+      const gap = fault.after?.value.text === "" && { start: fault.after.key.end, end: fault.start };
+      if (gap && /^\s*=\s+$/.test(scalar.value.slice(gap.start, gap.end))) {
+        return {
+          message: "A marker's value must follow its `=` with no space between them.",
+          fixes: safeFix("Remove the spaces", rewrite(scalar, gap, "=")),
+        };
+      }
       const value = fault.after && { start: fault.after.value.start, end: fault.end };
       const text = value && scalar.value.slice(value.start, value.end).trim();
       if (!value || !text || !["description", "default", "enum"].includes(fault.after.key.text) || /["|]/.test(text)) {

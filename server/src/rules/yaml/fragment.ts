@@ -5,7 +5,8 @@ const MESSAGES: Partial<Record<Fragment["reason"], string>> = {
   "helm-template": "This is a Helm template, so it was not checked. Try `helm template . | kro-analyzer check -`.",
   patch:
     "A kustomization lists this file as a patch, so it was not checked. Try `kustomize build | kro-analyzer check -`.",
-  assertion: "This has a `status` and lacks required keys, so it was taken for a test assertion and not checked.",
+  assertion:
+    "This lacks required keys and has a `status` or no `spec`, so it was taken for a test assertion and not checked.",
 };
 
 export const fragment: Rule = {
