@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { analyse, expectClean, expectFindings, strict } from "../support/findings";
-import { app, configMap, object, when } from "./runtime-support";
+import { app, configMap, pod, when } from "./runtime-support";
 
 describe("runtime/constant-condition", () => {
   const rule = "runtime/constant-condition";
   const spec = {
     env: "string | default=dev enum=dev,prod",
     name: "string | required=true",
-    n: "integer | default=1 minimum=1",
+    size: "integer | default=1 minimum=1",
   };
   const including = (...tests) => app(spec, [configMap("it", "x", when(...tests))]);
   const awaiting = (apiVersion, kind, test) =>
@@ -18,14 +18,14 @@ describe("runtime/constant-condition", () => {
     ['schema.spec.env in ["dev", «"Prod"»]', "Did you mean `prod`?", '"prod"]'],
     ['«schema.spec.name != "a" || schema.spec.name != "b"»', "never false", '"a" && '],
     ['«schema.spec.name == "a" && schema.spec.name == "b"»', "never true", '"a" || '],
-    ["«schema.spec.n > 0»", "at least 1", undefined],
+    ["«schema.spec.size > 0»", "at least 1", undefined],
     ["«size(schema.spec.name) >= 0»", "at least 0", ") > 0"],
   ])("%s", (test, message, becomes) => expectFindings(including(test), [{ rule, message, becomes }]));
 
   test("entries that exclude each other", () =>
-    expectFindings(including("schema.spec.n > 5", "«schema.spec.n < 3»"), [rule]));
+    expectFindings(including("schema.spec.size > 5", "«schema.spec.size < 3»"), [rule]));
 
-  test.each(["true", "schema.spec.n > 1 && schema.spec.n < 3", 'schema.spec.env != "" && schema.spec.n > 1'])(
+  test.each(["true", "schema.spec.size > 1 && schema.spec.size < 3", 'schema.spec.env != "" && schema.spec.size > 1'])(
     "%s may be meant",
     (test) => expectClean(including(test)),
   );
@@ -45,11 +45,11 @@ describe("runtime/constant-condition", () => {
 });
 
 test("runtime/ungrouped-ternary needs text that makes the meaning plain", async () => {
-  const holding = (value) => app({ on: "boolean | default=true" }, [configMap("it", `\${${value}}`)]);
-  await expectFindings(holding('«schema.spec.on ? "a-" : "b-" + schema.metadata.name»'), [
+  const holding = (value) => app({ tls: "boolean | default=true" }, [configMap("it", `\${${value}}`)]);
+  await expectFindings(holding('«schema.spec.tls ? "a-" : "b-" + schema.metadata.name»'), [
     { rule: "runtime/ungrouped-ternary", becomes: '"b-") + ' },
   ]);
-  await expectClean(holding('schema.spec.on ? "shared" : "own-" + schema.metadata.name'));
+  await expectClean(holding('schema.spec.tls ? "shared" : "own-" + schema.metadata.name'));
 });
 
 describe("structure/unused-field", () => {
@@ -84,6 +84,6 @@ test("an RGD with only metadata is a test's assertion", () =>
   ]));
 
 test("a map literal for a struct is loosened, not turned into text", () => {
-  const body = { spec: { selector: { a: "b" }, ports: [{ port: 80 }], sessionAffinityConfig: '${«{"clientIP": 1}»}' } };
-  return expectFindings(app({}, [object("it", "v1", "Service", body)]), [{ rule: "cel/result-type", becomes: "dyn(" }]);
+  const text = app({}, [pod({ resources: '${«{"limits": {"cpu": "1"}}»}' })]);
+  return expectFindings(text, [{ rule: "cel/result-type", becomes: "dyn(" }]);
 });

@@ -112,6 +112,8 @@ function straysIn(expression: Expression, { operator, left, right }: Binary, pos
 
 /** The member that a value misspells, shortens or spells out. */
 function meantBy(value: string, members: readonly string[]): string | undefined {
+  // Early releases of kro gave an instance this condition in place of `Ready`.
+  if (value === "InstanceSynced" && members.includes("Ready")) return "Ready";
   const begins = (a: string, b: string) => b.length > 2 && a.toLowerCase().startsWith(b.toLowerCase());
   return nearest(value, members) ?? members.find((member) => begins(member, value) || begins(value, member));
 }
