@@ -15,7 +15,7 @@ describe("runtime/constant-condition", () => {
 
   test.each([
     ['schema.spec.env == «"production"»', "kro never creates `it`", '== "prod"'],
-    ['schema.spec.env in ["dev", «"Prod"»]', "Did you mean `prod`?", '"prod"]'],
+    ['schema.spec.env in [«"Prod"»]', "Did you mean `prod`?", '"prod"]'],
     ['«schema.spec.name != "a" || schema.spec.name != "b"»', "never false", '"a" && '],
     ['«schema.spec.name == "a" && schema.spec.name == "b"»', "never true", '"a" || '],
     ["«schema.spec.size > 0»", "at least 1", undefined],
@@ -84,6 +84,6 @@ test("an RGD with only metadata is a test's assertion", () =>
   ]));
 
 test("a map literal for a struct is loosened, not turned into text", () => {
-  const text = app({}, [pod({ resources: '${«{"limits": {"cpu": "1"}}»}' })]);
+  const text = app({}, [pod({ securityContext: '${«{"runAsUser": 1}»}' })]);
   return expectFindings(text, [{ rule: "cel/result-type", becomes: "dyn(" }]);
 });
