@@ -52,7 +52,7 @@ describe("runtime/optional-field", () => {
 
   test("is reported once a field, with the other reads as related", async () => {
     const text = withResources(configMap("a", "${schema.spec.«note»}"), configMap("b", "x${schema.spec.note}"));
-    const [finding] = await expectFindings(text, [{ rule: RULE, becomes: "note: string | required=true" }]);
+    const [finding] = await expectFindings(text, [{ rule: RULE, becomes: 'note: string | default=""' }]);
     expect(finding.related.map(({ message }) => message)).toEqual(["`note` is declared here.", "Also read here."]);
   });
 

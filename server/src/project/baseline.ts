@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import * as v from "valibot";
 import { shownPath } from "../host/paths";
 import { INTERNAL_ERROR } from "../rules/engine/run";
-import type { Finding } from "../text/finding";
+import { keeping, membersOf } from "../text/finding";
 import { lineEnd, lineStart } from "../text/lines";
-import { contains } from "../text/range";
+import { contains, type Range } from "../text/range";
 import { UserError } from "../text/user-error";
 import type { FileAnalysis } from "./analysis";
 
@@ -40,19 +40,22 @@ export class Baseline {
     const left = new Map<string, number>();
     for (const entry of this.files.get(analysis.path) ?? []) left.set(entry, (left.get(entry) ?? 0) + 1);
     if (left.size === 0) return analysis;
-    const findings = analysis.findings.filter((finding) => {
-      const entry = entryOf(analysis, finding);
+    let baselined = 0;
+    const findings = keeping(analysis.findings, (rule, range) => {
+      const entry = entryOf(analysis, rule, range);
       const amount = left.get(entry) ?? 0;
       left.set(entry, amount - 1);
+      if (amount > 0) baselined++;
       return amount <= 0;
     });
-    return { ...analysis, findings, baselined: analysis.findings.length - findings.length };
+    return { ...analysis, findings, baselined };
   }
 
   /** Replaces what is recorded for one file. A note that something was not checked is never hidden. */
   record(analysis: FileAnalysis): void {
     const findings = analysis.findings.filter(({ severity, rule }) => severity !== "info" && rule !== INTERNAL_ERROR);
-    this.files.set(analysis.path, findings.map((finding) => entryOf(analysis, finding)).sort());
+    const entries = findings.flatMap((each) => membersOf(each).map((range) => entryOf(analysis, each.rule, range)));
+    this.files.set(analysis.path, entries.sort());
   }
 
   forget(isStale: (path: string) => boolean): void {
@@ -72,7 +75,7 @@ export class Baseline {
  * A finding is known by its rule, its resource, its token and its line's text, and not by its position or its wording.
  * The text is hashed, since a line may hold a secret. Stored baselines depend on this staying as it is.
  */
-function entryOf({ text, manifests }: FileAnalysis, { rule, range }: Finding): string {
+function entryOf({ text, manifests }: FileAnalysis, rule: string, range: Range): string {
   const rgd = manifests?.rgds.find(({ source }) => contains(source.node, range))?.source;
   const resource = rgd?.resources.find(({ node }) => contains(node, range));
   const line = text.slice(lineStart(text, range.start), lineEnd(text, range.start));

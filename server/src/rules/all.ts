@@ -72,10 +72,13 @@ import { deadFallback as runtimeDeadFallback } from "./runtime/dead-fallback";
 import { failedResource as runtimeFailedResource } from "./runtime/failed-resource";
 import { goTemplate as runtimeGoTemplate } from "./runtime/go-template";
 import { hiddenDependency as runtimeHiddenDependency } from "./runtime/hidden-dependency";
+import { idleGuard as runtimeIdleGuard } from "./runtime/idle-guard";
 import { invalidCollection as runtimeInvalidCollection } from "./runtime/invalid-collection";
 import { invalidPattern as runtimeInvalidPattern } from "./runtime/invalid-pattern";
 import { invalidValue as runtimeInvalidValue } from "./runtime/invalid-value";
+import { lateGuard as runtimeLateGuard } from "./runtime/late-guard";
 import { missingField as runtimeMissingField } from "./runtime/missing-field";
+import { missingItem as runtimeMissingItem } from "./runtime/missing-item";
 import { neverIncluded as runtimeNeverIncluded } from "./runtime/never-included";
 import { notRendered as runtimeNotRendered } from "./runtime/not-rendered";
 import { optionalField as runtimeOptionalField } from "./runtime/optional-field";
@@ -213,10 +216,13 @@ export const RULES: readonly Rule[] = [
   runtimeFailedResource,
   runtimeGoTemplate,
   runtimeHiddenDependency,
+  runtimeIdleGuard,
   runtimeInvalidCollection,
   runtimeInvalidPattern,
   runtimeInvalidValue,
+  runtimeLateGuard,
   runtimeMissingField,
+  runtimeMissingItem,
   runtimeNeverIncluded,
   runtimeNotRendered,
   runtimeOptionalField,

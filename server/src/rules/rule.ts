@@ -50,7 +50,7 @@ export interface Subjects {
 }
 
 export type Report = Pick<Finding, "range" | "message"> &
-  Partial<Pick<Finding, "path" | "severity" | "related" | "fixes" | "offers">> & {
+  Partial<Pick<Finding, "path" | "severity" | "related" | "fixes" | "offers" | "group">> & {
     /** What to change in the composition, if TypeKro rendered the file. It follows a colon. */
     readonly cure?: string;
     /** It is a mere symptom, and is dropped, if another rule reports a fault within one of these ranges. */

@@ -34,6 +34,35 @@ export interface Finding extends Place {
   readonly related: readonly Related[];
   readonly fixes: readonly Fix[];
   readonly offers: readonly Offer[];
+  /** For one that stands for several with one cause. Ignore comments and baselines know only the members. */
+  readonly group?: Group;
+}
+
+export type Wording = Pick<Finding, "range" | "message" | "related" | "fixes">;
+
+export interface Group {
+  readonly members: readonly Range[];
+  /** What to say of the members that remain. */
+  word(members: readonly Range[]): Wording[];
+}
+
+/** Where each thing that a finding tells of lies. */
+export const membersOf = ({ group, range }: Finding): readonly Range[] => group?.members ?? [range];
+
+/** Drops the findings, and the members of groups, that `keeps` refuses. */
+export function keeping(findings: readonly Finding[], keeps: (rule: string, range: Range) => boolean): Finding[] {
+  const kept = findings.flatMap((finding): Finding[] => {
+    const members = membersOf(finding).filter((range) => keeps(finding.rule, range));
+    const { group } = finding;
+    if (!group || members.length === group.members.length) return members.length > 0 ? [finding] : [];
+    const worded = group.word(members);
+    return worded.map((each) => ({
+      ...finding,
+      ...each,
+      group: worded.length === 1 ? { ...group, members } : undefined,
+    }));
+  });
+  return findings.some(({ group }) => group) ? kept.sort((a, b) => a.range.start - b.range.start) : kept;
 }
 
 /** A list of one fix, or of none when the edits could not be worked out. */

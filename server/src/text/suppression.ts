@@ -1,5 +1,5 @@
 import { insert, type TextEdit } from "./edit";
-import type { Finding } from "./finding";
+import { type Finding, keeping } from "./finding";
 import { indentAt, lineBreakOf, lineEnd, lineStart, nextLineStart } from "./lines";
 import type { Range } from "./range";
 
@@ -27,7 +27,7 @@ export const namesRule = (name: string, rule: string): boolean => rule === name 
 export function withoutSuppressed(findings: readonly Finding[], text: string, syntax: CommentSyntax): Finding[] {
   if (!text.includes(IGNORE)) return [...findings];
   const suppressions = syntax.comments().flatMap((comment) => readSuppression(text, comment, syntax.marker) ?? []);
-  return findings.filter(({ rule, range }) => {
+  return keeping(findings, (rule, range) => {
     const lines = [undefined, lineStart(text, range.start), lineStart(text, syntax.anchor(range.start))];
     return !suppressions.some(({ names, line }) => lines.includes(line) && names.some((name) => namesRule(name, rule)));
   });

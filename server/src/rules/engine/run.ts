@@ -50,12 +50,22 @@ export function toFindings(reported: readonly Reported[], inputs: Inputs): Findi
   const isExplained = (within: Range) => causes.some(({ report }) => contains(within, report.range));
   const findings = new Map<string, Finding>();
   for (const each of reported) {
-    const { message, path, range, related = [], fixes = [], offers = [] } = each.report;
+    const { message, path, range, related = [], fixes = [], offers = [], group } = each.report;
     const severity = configured(each.rule, inputs) ?? severityOf(each);
     const key = `${each.rule.id} ${range.start} ${range.end} ${path}`;
     if (severity === "off" || findings.has(key) || each.report.unlessExplainedIn?.some(isExplained)) continue;
     const { start, end } = range;
-    findings.set(key, { rule: each.rule.id, severity, message, path, range: { start, end }, related, fixes, offers });
+    findings.set(key, {
+      rule: each.rule.id,
+      severity,
+      message,
+      path,
+      range: { start, end },
+      related,
+      fixes,
+      offers,
+      ...(group && { group }),
+    });
   }
   return [...findings.values()].sort((a, b) => a.range.start - b.range.start);
 }

@@ -2,7 +2,7 @@ import { type Conditional, children, type Expr, type Ident, selectionPath, walk 
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { canGive, contradiction, isFallbackCall } from "../../kro/model/guards";
 import { inclusionOf } from "../../kro/model/inclusion";
-import { isPresenceTest, macrosIn } from "../../kro/model/optional-reads";
+import { isPresenceTest, macrosIn } from "../../kro/model/presence/paths";
 import { namesSeenByKro } from "../../kro/model/references";
 import { bindingOf } from "../../kro/model/scope";
 import type { TypedGraph } from "../../kro/model/typed-graph";

@@ -1,12 +1,13 @@
 import { ungroup } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
-import { type OptionalRead, OptionalReads } from "../../kro/model/optional-reads";
+import { type OptionalRead, OptionalReads } from "../../kro/model/presence/absent";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Declaration } from "../../kro/read/simpleschema/build";
 import { SchemaStruct } from "../../kube/schema/cel-types";
-import { insert } from "../../text/edit";
-import { type Fix, unsafeFix } from "../../text/finding";
-import { code } from "../../text/words";
+import { insert, type TextEdit } from "../../text/edit";
+import { type Fix, unsafeFix, type Wording } from "../../text/finding";
+import type { Range } from "../../text/range";
+import { code, series } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import { isText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -21,29 +22,78 @@ export const optionalField: Rule = {
     *resource(rgd) {
       // TypeKro checks instances itself and marks no field as required, so its output does not say which are.
       if (rgd.source.rendered) return;
-      for (const [{ entry, schema }, [first, ...others]] of readsByField(rgd)) {
-        if (!first) continue;
-        const { expression, node } = first;
-        const { position, resource } = expression.field;
-        const harm = position === "includeWhen" ? "fails at the `includeWhen` of" : "waits for ever for";
-        const advice = schema.required?.length
-          ? "Its fields are required only when it is there. Guard the read"
-          : "Give it a default, require it, or guard the read";
-        yield {
-          range: expression.rangeOf(node.field),
-          message:
-            `${code(entry.name)} is optional and has no default, so an instance that leaves it out ${harm} ` +
-            `${code(resource?.id ?? "")}. ${advice} with \`has()\` or \`.?\`.`,
-          related: [
-            { range: entry.key, message: `${code(entry.name)} is declared here.` },
-            ...others.map((read) => ({ range: read.expression.rangeOf(read.node.field), message: "Also read here." })),
-          ],
-          fixes: [...markerFixes(rgd, first, others), ...(others.length === 0 ? fallbackFix(rgd, first) : [])],
-        };
+      const fields = new Map<Range, Reads>();
+      for (const [first, ...others] of readsByField(rgd).values()) {
+        if (first) fields.set(placeOf(first), [first, ...others]);
       }
+      const word = (members: readonly Range[]): Wording[] => {
+        const left = [...fields].flatMap(([range, reads]) => (members.includes(range) ? [reads] : []));
+        const [first] = left;
+        return first && left.length >= MANY ? [ofMany(rgd, first[0], left)] : left.map((reads) => ofOne(rgd, reads));
+      };
+      const members = [...fields.keys()];
+      for (const each of word(members)) yield members.length >= MANY ? { ...each, group: { members, word } } : each;
     },
   },
 };
+
+/** From this many fields on, an RGD gets one finding for them all. */
+const MANY = 3;
+const MOST_NAMED = 5;
+const BREAKING = "`required=true` works too, but is a breaking change for an RGD in use.";
+
+/** The unguarded reads of one field. */
+type Reads = readonly [OptionalRead, ...OptionalRead[]];
+
+const placeOf = ({ expression, node }: OptionalRead): Range => expression.rangeOf(node.field);
+
+function ofOne(rgd: TypedRgd, reads: Reads): Wording {
+  const [first, ...others] = reads;
+  const { entry, schema } = first.declaration;
+  const { position, resource } = first.expression.field;
+  const harm = position === "includeWhen" ? "fails at the `includeWhen` of" : "waits for ever for";
+  const advice = schema.required?.length
+    ? "Its fields are required only when it is there. Guard the read with `has()` or `.?`."
+    : `Give it a default, or guard the read with \`has()\` or \`.?\`. ${BREAKING}`;
+  return {
+    range: placeOf(first),
+    message:
+      `${code(entry.name)} is optional and has no default, so an instance that leaves it out ${harm} ` +
+      `${code(resource?.id ?? "")}. ${advice}`,
+    related: [
+      { range: entry.key, message: `${code(entry.name)} is declared here.` },
+      ...others.map((read) => ({ range: placeOf(read), message: "Also read here." })),
+    ],
+    fixes: [...defaultFix(reads), ...requiredFix(rgd, reads), ...(others.length === 0 ? fallbackFix(rgd, first) : [])],
+  };
+}
+
+function ofMany(rgd: TypedRgd, first: OptionalRead, fields: readonly Reads[]): Wording {
+  const nameOf = ({ declaration }: OptionalRead) => code(declaration.entry.name);
+  const names = fields.map(([read]) => nameOf(read));
+  const rest = names.length - MOST_NAMED;
+  const together = (title: (count: string) => string, fixes: Fix[]): Fix[] => {
+    const count = fixes.length === fields.length ? `all ${fixes.length}` : `${fixes.length} of the ${fields.length}`;
+    // Fields that share a declaration through an alias share its edit.
+    const edits = new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.range.start, edit]));
+    return unsafeFix(title(count), edits.size > 0 ? [...edits.values()] : undefined);
+  };
+  return {
+    range: placeOf(first),
+    message:
+      `${series(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names)} are optional and have no default, ` +
+      "so an instance that leaves one out never becomes ready. " +
+      `Give them defaults, or guard the reads with \`has()\` or \`.?\`. ${BREAKING}`,
+    related: fields.slice(1).map(([read]) => ({ range: placeOf(read), message: `${nameOf(read)} is read here.` })),
+    fixes: [
+      ...together((count) => `Add an empty default to ${count} fields`, fields.flatMap(defaultFix)),
+      ...together(
+        (count) => `Add \`required=true\` to ${count} fields (a breaking change)`,
+        fields.flatMap((reads) => requiredFix(rgd, reads)),
+      ),
+    ],
+  };
+}
 
 function readsByField(rgd: TypedRgd): Map<Declaration, OptionalRead[]> {
   const finder = new OptionalReads(rgd);
@@ -60,25 +110,27 @@ function readsByField(rgd: TypedRgd): Map<Declaration, OptionalRead[]> {
 
 const EMPTY_DEFAULTS: Readonly<Record<string, string>> = { boolean: "false", array: "[]", object: "{}", string: '""' };
 
-function markerFixes(rgd: TypedRgd, first: OptionalRead, others: readonly OptionalRead[]): Fix[] {
-  const { entry, schema, markers } = first.declaration;
-  const holders = [first, ...others].flatMap((read) => read.holders);
-  const scalar = entry.value;
-  if (!isText(scalar) || markers.some(({ marker }) => marker.key.text === "required")) return [];
-  const bar = scalar.value.includes("|") ? "" : " |";
-  const add = (marker: string) =>
-    unsafeFix(`Add ${code(marker)}`, editValue(scalar, [insert(scalar.value.trimEnd().length, `${bar} ${marker}`)]));
-  // An object gets a default from its fields' defaults, but only while none of them is required.
-  const owner = rgd.checked(first.expression).types.get(first.node.operand);
-  const ownerDefault = owner instanceof SchemaStruct && owner.name !== "schema.spec" && owner.schema.default;
+function markerEdits({ entry: { value }, markers }: Declaration, marker: string): TextEdit[] | undefined {
+  if (!isText(value) || markers.some(({ marker }) => marker.key.text === "required")) return undefined;
+  return editValue(value, [insert(value.value.trimEnd().length, `${value.value.includes("|") ? "" : " |"} ${marker}`)]);
+}
+
+function defaultFix(reads: Reads): Fix[] {
+  const { declaration } = reads[0];
   const constrained =
-    [schema, ...holders.map((each) => each.schema)].some(({ required }) => required?.length) ||
-    markers.some(({ marker }) => marker.key.text !== "description");
-  const empty = constrained ? undefined : EMPTY_DEFAULTS[schema.type ?? ""];
-  return [
-    ...(holders.length > 0 || ownerDefault ? [] : add("required=true")),
-    ...(empty ? add(`default=${empty}`) : []),
-  ];
+    [declaration, ...reads.flatMap((read) => read.holders)].some(({ schema }) => schema.required?.length) ||
+    declaration.markers.some(({ marker }) => marker.key.text !== "description");
+  const empty = constrained ? undefined : EMPTY_DEFAULTS[declaration.schema.type ?? ""];
+  return empty ? unsafeFix(`Add ${code(`default=${empty}`)}`, markerEdits(declaration, `default=${empty}`)) : [];
+}
+
+function requiredFix(rgd: TypedRgd, reads: Reads): Fix[] {
+  const { expression, node, declaration } = reads[0];
+  // An object gets a default from its fields' defaults, but only while none of them is required.
+  const owner = rgd.checked(expression).types.get(node.operand);
+  const ownerDefault = owner instanceof SchemaStruct && owner.name !== "schema.spec" && owner.schema.default;
+  if (ownerDefault || reads.some(({ holders }) => holders.length > 0)) return [];
+  return unsafeFix("Add `required=true` (a breaking change)", markerEdits(declaration, "required=true"));
 }
 
 function fallbackFix(rgd: TypedRgd, { expression, node, parent }: OptionalRead): Fix[] {

@@ -1,11 +1,12 @@
-import type { Expr } from "../../cel/ast";
+import { type Expr, walk } from "../../cel/ast";
 import { parse } from "../../cel/parser";
 import type { Type } from "../../cel/types";
+import { isStep, type Step } from "../../kro/model/presence/paths";
 import { resultMisfit } from "../../kro/model/result";
 import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { Expression } from "../../kro/read/node";
 import { applyEdits, insert, surround, type TextEdit } from "../../text/edit";
-import type { Fix } from "../../text/finding";
+import { type Fix, unsafeFix } from "../../text/finding";
 
 /** A change to an expression's text, which may or may not help. */
 export type Rewrite = Fix;
@@ -35,6 +36,23 @@ export function firstWorking(graph: TypedGraph, expression: Expression, rewrites
     if (edits) return [{ ...rewrite, edits }];
   }
   return [];
+}
+
+/** Turns `a.b` into `a.?b`, and `a[0]` into `a[?0]`. */
+export const makeOptional = (expression: Expression, step: Step): TextEdit =>
+  insert(step.kind === "select" ? step.field.start : expression.text.indexOf("[", step.operand.end) + 1, "?");
+
+/** Makes a step optional, and puts an empty fallback at the end of its chain. */
+export function optionalReadFix(graph: TypedGraph, expression: Expression, step: Expr): Fix[] {
+  if (!isStep(step)) return [];
+  const outer = new Map<Expr, Expr>();
+  walk(expression.parsed.root, (node) => isStep(node) && outer.set(node.operand, node));
+  let end: Expr = step;
+  for (let next = outer.get(end); next; next = outer.get(end)) end = next;
+  const value = graph.checked(expression).types.get(end);
+  const [rewrite] = value ? conversions(end, { kind: "optional", value }) : [];
+  const edits = rewrite && verified(graph, expression, [makeOptional(expression, step), ...rewrite.edits]);
+  return unsafeFix("Read it with `?` and a fallback", edits);
 }
 
 const EMPTY: Partial<Record<Type["kind"], string>> = {

@@ -1,0 +1,101 @@
+import { type Binary, type Expr, ungroup, walk } from "../../cel/ast";
+import { soundExpressions } from "../../kro/model/expression-faults";
+import { declarationOf } from "../../kro/model/presence/declarations";
+import { chainOf, isHas, isMethod, pathOf } from "../../kro/model/presence/paths";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { Expression } from "../../kro/read/node";
+import { replace } from "../../text/edit";
+import { unsafeFix } from "../../text/finding";
+import { code } from "../../text/words";
+import type { Report, Rule } from "../rule";
+import { verified } from "../shared/cel-fixes";
+
+export const idleGuard: Rule = {
+  id: "runtime/idle-guard",
+  severity: "warning",
+  summary: "A test for an unset value cannot work: the field has a default, or an optional is compared with null.",
+  check: {
+    resource(rgd) {
+      const reports: Report[] = [];
+      for (const expression of rgd.source.rendered ? [] : soundExpressions(rgd)) {
+        const { field, parsed, text } = expression;
+        if (!/null|has|orValue/.test(text)) continue;
+        if (field.position === "includeWhen") reports.push(...idleTest(rgd, expression, parsed.root));
+        walk(parsed.root, (node) => {
+          if (node.kind === "binary") reports.push(...comparedWithNull(rgd, expression, node));
+          else if (node.kind === "conditional") reports.push(...idleTest(rgd, expression, node.test, node));
+          else if (isMethod(node, /^orValue$/))
+            reports.push(...behindDefault(rgd, expression, node.target, node.args[0]));
+        });
+      }
+      return reports;
+    },
+  },
+};
+
+function comparedWithNull(rgd: TypedRgd, expression: Expression, node: Binary): Report[] {
+  const isNull = (side: Expr) => side.kind === "literal" && side.type === "null";
+  const other = isNull(node.right) ? node.left : isNull(node.left) ? node.right : undefined;
+  if (!other || rgd.checked(expression).types.get(other)?.kind !== "optional") return [];
+  const differs = node.operator === "!=";
+  const test = `${differs ? "" : "!"}${expression.textOf(other)}.hasValue()`;
+  return [
+    {
+      range: expression.rangeOf(node),
+      message: `An optional is never \`null\`, even when it is empty, so this is always ${differs}. Use \`hasValue()\`.`,
+      fixes: unsafeFix("Test it with `hasValue()`", verified(rgd, expression, [replace(node, test)])),
+    },
+  ];
+}
+
+/** A presence test that decides alone. Beside another, as in `has(a) && a != ""`, it does no harm. */
+function idleTest(
+  rgd: TypedRgd,
+  expression: Expression,
+  test: Expr,
+  choice?: { whenTrue: Expr; whenFalse: Expr },
+): Report[] {
+  const node = ungroup(test);
+  if (node.kind === "unary") {
+    return idleTest(
+      rgd,
+      expression,
+      node.operand,
+      choice && { whenTrue: choice.whenFalse, whenFalse: choice.whenTrue },
+    );
+  }
+  const read = isMethod(node, /^hasValue$/) ? node.target : node.kind === "call" && isHas(node) && node.args[0];
+  if (!read) return [];
+  const isFallback = choice && expression.textOf(choice.whenTrue).includes(expression.textOf(read).replaceAll("?", ""));
+  return behindDefault(rgd, expression, read, isFallback ? choice.whenFalse : undefined);
+}
+
+function behindDefault(rgd: TypedRgd, expression: Expression, read: Expr, fallback: Expr | undefined): Report[] {
+  const declaration = declarationOf(rgd, expression, read);
+  if (declaration?.schema.default === undefined || !declaration.syntax) return [];
+  const { root, steps } = chainOf(read);
+  const isAlwaysThere = steps.slice(pathOf(root) === "$schema()" ? 1 : 0).every((step) => {
+    const holder = declarationOf(rgd, expression, step);
+    return holder && (holder.required || holder.schema.default !== undefined);
+  });
+  const value = JSON.stringify(declaration.schema.default);
+  if (!isAlwaysThere || root.kind !== "ident" || (fallback && isMereCaution(expression.textOf(fallback), value)))
+    return [];
+  const name = code(declaration.entry.name);
+  return [
+    {
+      range: expression.rangeOf(read),
+      message:
+        `${name} has the default ${code(value)}, so it is always set and ` +
+        `${fallback ? "the fallback is never used" : "this test always gives the same answer"}. ` +
+        "Remove the default, or compare with it.",
+      related: [{ range: declaration.entry.key, message: `${name} is declared here.` }],
+    },
+  ];
+}
+
+/** A fallback that repeats the default, or is empty, promises no other behaviour. */
+function isMereCaution(fallback: string, value: string): boolean {
+  const bare = (text: string) => text.replace(/[\s"']|\.0\b/g, "");
+  return bare(fallback) === bare(value) || /^(|0|false|null|\[\]|\{\}|omit\(\))$/.test(bare(fallback));
+}
