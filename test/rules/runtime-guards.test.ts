@@ -119,7 +119,8 @@ describe("runtime/optional-field", () => {
     const passesWithout = (each) =>
       [0, 1, 2, 3].some((bits) => new Function("P", "Q", "H", `return ${each}`)(bits & 1, bits & 2, false));
     const { findings } = await analyse(app(spec, resources));
-    expect(findings.map(({ message }) => /f\d+/.exec(message)[0])).toEqual(
+    const told = findings.flatMap((finding) => [finding, ...finding.related]);
+    expect(told.map(({ message }) => /f\d+/.exec(message)[0])).toEqual(
       guards.flatMap((each, index) => (passesWithout(each) ? `f${index}` : [])),
     );
   });
