@@ -98,7 +98,10 @@ test("the last step names the sensitive fields, and there is none without them",
   const root = folder({ state: stateText(marked, { name: "b" }) });
   const { stdout } = await run(root, ["state", "--out", "kro"]);
   expect(stdout).toMatch(/4\. .*`spec.aDataKey`.*kro waits/);
-  expect(await checkJson(root, ["kro"])).toMatchObject({ files: 2, findings: [] });
+  expect(await checkJson(root, ["kro"])).toMatchObject({
+    files: 2,
+    findings: [{ path: "kro/instance.yaml", rule: "runtime/unset-input" }],
+  });
   expect((await run(root, ["state", "--out", "plain", "--only", "kubernetes_manifest.b"])).stdout).not.toContain("4. ");
 });
 

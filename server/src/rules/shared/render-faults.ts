@@ -13,10 +13,11 @@ import { trialsOf, trialText } from "../../kro/render/trials";
 import { schemaAt } from "../../kube/schema/schema";
 import type { Related } from "../../text/finding";
 import { memo } from "../../text/memo";
+import type { Range } from "../../text/range";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
 import type { Entry, Node, Path } from "../../yaml/tree";
-import { headOf, nearestNode, nodeAt, visit } from "../../yaml/tree";
+import { entriesOf, headOf, nearestNode, nodeAt, visit } from "../../yaml/tree";
 import { isPlaceholder } from "../instance/shared/values";
 import type { Report, Subjects } from "../rule";
 
@@ -115,7 +116,7 @@ export function onTrials(
       ];
       return {
         range: fault.range,
-        unlessExplainedIn: [fault.range, ...fault.fields.map(({ scalar }) => scalar)],
+        unlessExplainedIn: [fault.range, ...keyAt(fault), ...fault.fields.map(({ scalar }) => scalar)],
         message: `For ${which}, ${describe(fault)}`,
         related: [
           ...declared.map(({ key, name }) => ({ range: key, message: `${code(name)} is declared here.` })),
@@ -137,4 +138,15 @@ const inputsNear = (rgd: TypedRgd, { resource, range }: RenderFault): Path[] =>
 function declarationAt({ simpleSchema }: TypedRgd, [root, ...path]: Path): Entry | undefined {
   const schema = root === "spec" ? schemaAt(simpleSchema.spec, path) : undefined;
   return schema && simpleSchema.declarations.get(schema)?.entry;
+}
+
+/** A fault of a key is marked on its value, and another rule may have marked the key. */
+function keyAt({ resource, range }: RenderFault): Range[] {
+  const keys: Range[] = [];
+  visit(resource.node, (node) => {
+    if (!contains(node, range)) return false;
+    for (const { key, value } of entriesOf(node)) if (value.start === range.start) keys.push(key);
+    return true;
+  });
+  return keys;
 }
