@@ -10,6 +10,8 @@ export const collect = (value: string, earlier: string[] = []): string[] => [...
 export function addSchemaFlags(command: Command): Command {
   return command
     .option("--crds <path>", "a file or folder of CRDs; may be repeated", collect)
+    .option("--catalog <location>", "a catalogue of schemas: default, a folder or a template; may be repeated", collect)
+    .option("--offline", "download nothing from catalogues, and use the cache")
     .option("--kro-version <version>", "the kro that judges, such as 0.9.3", parseVersion)
     .option("--feature-gates <gates>", `kro's gates that are on, such as ${OMIT_GATE}`, parseGates);
 }

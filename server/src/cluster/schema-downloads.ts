@@ -8,6 +8,17 @@ import { classifyError } from "./failures";
 
 const MAX_REDIRECTS = 5;
 
+export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location);
+
+export class HttpError extends Failure {
+  constructor(readonly status: number) {
+    super("other", `The server answered HTTP ${status}.`);
+  }
+}
+
+export const failureOf = (error: unknown): string =>
+  error instanceof FileError ? error.message : classifyError(error).problem.detail;
+
 export interface PullOptions {
   /** Milliseconds for each request. */
   readonly deadline?: number;
@@ -45,7 +56,7 @@ function httpUrl(text: string, from?: URL): URL {
   return url;
 }
 
-async function download(host: Host, address: string, options: PullOptions): Promise<string> {
+export async function download(host: Host, address: string, options: PullOptions): Promise<string> {
   const { deadline = 60_000, maxBytes = 32 * 2 ** 20 } = options;
   let url = httpUrl(address);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -55,8 +66,7 @@ async function download(host: Host, address: string, options: PullOptions): Prom
       proxy: proxyFromEnvironment(url, host.env),
     });
     if (status === 200) return body;
-    if (status < 300 || status >= 400 || !headers.location)
-      throw new Failure("other", `The server answered HTTP ${status}.`);
+    if (status < 300 || status >= 400 || !headers.location) throw new HttpError(status);
     url = httpUrl(headers.location, url);
   }
   throw new Failure("other", `It redirects more than ${MAX_REDIRECTS} times.`);
@@ -86,7 +96,7 @@ export async function pullSchemas(host: Host, urls: readonly string[], options: 
     } catch (error) {
       results.push({
         url: printableUrl(url),
-        error: error instanceof FileError ? error.message : classifyError(error).problem.detail,
+        error: failureOf(error),
       });
     }
   }

@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from "node:path";
-import { printableUrl, pulledPath } from "../cluster/schema-downloads";
+import { catalogName, catalogProblem, resolveCatalog } from "../cluster/catalog-locations";
+import { isUrl, printableUrl, pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
 import { ancestors, isWithin, shownPath } from "../host/paths";
 import { Baseline } from "../project/baseline";
-import { CONFIGURATION_FILES, type Configuration, isUrl } from "../project/configuration";
+import { CONFIGURATION_FILES, type Configuration } from "../project/configuration";
 import { historyAt } from "../project/git-history";
 import type { History } from "../project/history";
 import type { ClusterSource } from "../project/options";
@@ -14,6 +15,8 @@ import { UserError } from "../text/user-error";
 /** Which schemas, which kro and which cluster. */
 export interface OpenOptions {
   readonly crds?: readonly string[];
+  readonly catalog?: readonly string[];
+  readonly offline?: boolean;
   readonly kroVersion?: string;
   readonly featureGates?: readonly string[];
   readonly against?: string;
@@ -50,19 +53,28 @@ export async function openWorkspace(
   cluster?: ClusterSource,
 ): Promise<Workspace> {
   const crds = options.crds?.map((path) => existing(host, path));
+  const catalogs = options.catalog?.map((location) => resolveCatalog(resolve(), location));
+  const [problem] = catalogProblems(host, catalogs ?? []);
+  if (problem) throw new UserError(`--catalog names ${problem}`);
   const baseline = baselineOf(host, options);
   const directories = new Set(
     targets.map((target) => (host.files.typeOf(target) === "directory" ? target : dirname(target))),
   );
   const roots = [...new Set([...directories].map((each) => rootOf(host, each)))].sort((a, b) => b.length - a.length);
-  const { kroVersion, featureGates, against } = options;
+  const { kroVersion, featureGates, against, offline } = options;
   const histories = new Map<string, History>();
   if (against !== undefined) for (const root of roots) histories.set(root, await historyAt(host, against, root));
   return new Workspace(host, (path) => {
     const root = roots.find((each) => isWithin(each, path)) ?? dirname(path);
-    return { root, crds, kroVersion, featureGates, cluster, baseline, history: histories.get(root) };
+    return { root, crds, catalogs, offline, kroVersion, featureGates, cluster, baseline, history: histories.get(root) };
   });
 }
+
+const catalogProblems = (host: Host, locations: readonly string[]): string[] =>
+  locations.flatMap((location) => {
+    const problem = catalogProblem(host, location);
+    return problem ? `${catalogName(location)}, which ${problem}.` : [];
+  });
 
 const vetted = new WeakSet<Configuration>();
 
@@ -85,6 +97,8 @@ export function requireValid(host: Host, configuration: Configuration | undefine
       host.warn(`${printableUrl(location)} has not been downloaded. Run \`kro-analyzer schemas pull\`.`);
     }
   }
+  for (const problem of catalogProblems(host, configuration.catalogs))
+    problems.push(`${name}: \`catalogs\` lists ${problem}`);
   if (problems.length > 0) throw new UserError(problems.join("\n"));
   const { baseline } = configuration;
   // Reading it refuses one that is broken. One that is missing is yet to be made.

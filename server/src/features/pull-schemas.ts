@@ -1,6 +1,5 @@
 import type { Pulled } from "../cluster/schema-downloads";
-import { pulledPath, pullSchemas } from "../cluster/schema-downloads";
-import { isUrl } from "../project/configuration";
+import { isUrl, pulledPath, pullSchemas } from "../cluster/schema-downloads";
 import type { Workspace } from "../project/workspace";
 
 /** Downloads the CRDs that a file's configuration lists by URL, and gives a result for each. */

@@ -53,6 +53,7 @@ export function describeSchema(schema: Schema, definition?: KindDefinition): str
 export function describeOrigin({ gvk, origin }: KindDefinition): string {
   const kind = `Schema of ${inlineCode(gvkName(gvk))}, from`;
   if ("path" in origin) return `${kind} the ${origin.source.toUpperCase()} in ${inlineCode(basename(origin.path))}.`;
+  if (origin.source === "catalog") return `${kind} the catalogue ${inlineCode(origin.name)}.`;
   return `${kind} ${origin.source === "bundled" ? `the bundled ${origin.name}` : `the cluster ${inlineCode(origin.name)}`}.`;
 }
 

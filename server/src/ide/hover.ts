@@ -144,7 +144,7 @@ function onValue(rgd: TypedRgd, { node, path }: Located): string | undefined {
   return paragraphs(
     inlineCode(gvkName(resource.gvk)),
     definition && describeSchema(definition.schema, definition),
-    definition && (definition.namespaced ? "Namespaced." : "Cluster-scoped."),
+    definition?.namespaced !== undefined && (definition.namespaced ? "Namespaced." : "Cluster-scoped."),
     describeKind(rgd, resource),
   );
 }

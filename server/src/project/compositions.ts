@@ -3,6 +3,7 @@ import type { Host } from "../host/host";
 import { isScript } from "../host/paths";
 import { environmentOf } from "../kro/library";
 import { analyzeCompositions, type Source } from "../rules/engine/analyze-composition";
+import { doubtingCatalogs } from "../rules/engine/catalogued";
 import type { Inputs } from "../rules/rule";
 import type { Interpreter } from "../typekro/interpret";
 import type { Interpretation } from "../typekro/lowering/output/model";
@@ -68,7 +69,13 @@ export class Compositions {
     });
     if (sources.every(({ compositions, cutShort }) => compositions.length === 0 && !cutShort)) return undefined;
     const comments = interpreter.comments(path, text);
-    return { path, text, kro: given.kro, comments, ...analyzeCompositions({ path, text, comments }, sources, given) };
+    return {
+      path,
+      text,
+      kro: given.kro,
+      comments,
+      ...doubtingCatalogs(given, (inputs) => analyzeCompositions({ path, text, comments }, sources, inputs)),
+    };
   }
 
   private load(): Promise<void> {

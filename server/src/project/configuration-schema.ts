@@ -36,6 +36,10 @@ export const ConfigurationFile = v.strictObject({
   $schema: v.optional(v.string()),
   ...settings,
   crds: described(globs, "Files, folders and URLs that hold CRDs. `kro-analyzer schemas pull` downloads the URLs."),
+  catalogs: described(
+    globs,
+    "Catalogues of JSON schemas for the kinds that have no other: `default`, folders, and URL or path templates in kubeconform's syntax.",
+  ),
   baseline: described(v.string(), "The file of findings that `check --update-baseline` recorded, and that are hidden."),
   exclude: described(globs, "Globs of files that are not checked."),
   labelCopyingOperators: described(

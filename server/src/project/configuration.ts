@@ -1,6 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import * as v from "valibot";
+import { resolveCatalog } from "../cluster/catalog-locations";
+import { isUrl } from "../cluster/schema-downloads";
 import { ancestors, shownPath } from "../host/paths";
 import type { Range } from "../text/range";
 import { parseYaml } from "../yaml/parse";
@@ -18,8 +20,6 @@ export interface ConfigurationProblem {
   readonly range: Range;
   readonly message: string;
 }
-
-export const isUrl = (location: string): boolean => /^https?:\/\//i.test(location);
 
 /** One `kro-analyzer.yaml`. With any problem it counts as empty. */
 export class Configuration {
@@ -49,6 +49,10 @@ export class Configuration {
   /** Absolute paths, and URLs as written. */
   get crds(): string[] {
     return (this.values.crds ?? []).map((location) => (isUrl(location) ? location : resolve(this.directory, location)));
+  }
+
+  get catalogs(): string[] {
+    return (this.values.catalogs ?? []).map((location) => resolveCatalog(this.directory, location));
   }
 
   get baseline(): string | undefined {

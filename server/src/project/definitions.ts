@@ -1,12 +1,14 @@
 import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { catalogName } from "../cluster/catalog-locations";
+import type { Catalogs } from "../cluster/catalogs";
 import { ancestors, isScript } from "../host/paths";
 import { instanceKind } from "../kro/model/instance-kind";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { Rgd } from "../kro/read/rgd";
 import type { ClusterView } from "../kube/discovery/served";
 import { type Gvk, gvkName } from "../kube/gvk";
-import { bundledKubernetes, isBundled } from "../kube/schema/bundled";
+import { bundledKubernetes, isBuiltInGroup, isBundled } from "../kube/schema/bundled";
 import { type Catalog, definitionIn, type KindDefinition, type KindLookup } from "../kube/schema/catalog";
 import { toPlain } from "../yaml/tree";
 import { type Crds, readCrds } from "./crd-file";
@@ -19,12 +21,14 @@ export interface KindSources {
   readonly workspace: FolderIndex;
   readonly listed: readonly FolderIndex[];
   readonly cluster: ClusterView | undefined;
+  readonly catalogs: readonly string[];
+  readonly offline: boolean;
 }
 
 interface Local {
   readonly path: string;
   readonly gvk: Gvk;
-  readonly definition: () => KindDefinition | undefined;
+  readonly definition: (catalogued: boolean) => KindDefinition | undefined;
   /** Equal for two copies of one definition. */
   readonly content: () => unknown;
 }
@@ -36,17 +40,23 @@ export class Definitions {
   private readonly rgdFiles = new Map<string, readonly Rgd[]>();
   /** What each folder's files say of a kind, which all the files below it share. */
   private readonly answers = new Map<string, unknown>();
-  private readonly rgdKinds = new Map<Rgd, KindDefinition | undefined>();
+  /** An RGD's kind as typed with catalogues, and without. */
+  private readonly rgdKinds = {
+    with: new Map<Rgd, KindDefinition | undefined>(),
+    without: new Map<Rgd, KindDefinition | undefined>(),
+  };
 
   constructor(
     private readonly documents: Documents,
     private readonly loads: PendingLoads,
-    private readonly typed: (rgd: Rgd, path: string) => TypedRgd,
+    private readonly catalogs: Catalogs,
+    private readonly typed: (rgd: Rgd, path: string, catalogued: boolean) => TypedRgd,
   ) {}
 
   /** An RGD's status is typed from other kinds, so any change at all may alter it. */
   invalidate(path?: string): void {
-    this.rgdKinds.clear();
+    this.rgdKinds.with.clear();
+    this.rgdKinds.without.clear();
     this.answers.clear();
     if (path === undefined) return;
     this.crds.delete(path);
@@ -56,6 +66,8 @@ export class Definitions {
   catalog(from: string, sources: KindSources): Catalog {
     const bundled = bundledKubernetes();
     const lookups = new Map<string, KindLookup>();
+    const catalogued = sources.catalogs.length > 0;
+    let metInstance = false;
     return {
       bundled,
       cluster: sources.cluster,
@@ -65,28 +77,56 @@ export class Definitions {
         lookups.set(name, lookup);
         return lookup;
       },
-      instanceKind: (gvk) =>
-        mayBeCustom(gvk) ? this.nearest([sources.workspace], gvk, from, "rgds").definition : undefined,
+      instanceKind: (gvk) => {
+        const found = mayBeCustom(gvk) ? this.nearest([sources.workspace], gvk, from, "rgds", catalogued) : undefined;
+        metInstance ||= found?.definition !== undefined;
+        return found?.definition;
+      },
       instanceKindsNamed: (kind) => this.named(kind, from, sources.workspace),
+      catalogued: catalogued
+        ? () => {
+            const origins = [...lookups.values()].flatMap(({ definition }) => definition?.origin ?? []);
+            const direct = origins.flatMap((origin) => (origin.source === "catalog" ? origin.name : []));
+            // Another RGD's status may be typed from any of them.
+            const names =
+              direct.length === 0 && (metInstance || origins.some(({ source }) => source === "rgd"))
+                ? sources.catalogs.map(catalogName)
+                : direct;
+            return names.length > 0
+              ? { names: [...new Set(names)], without: this.catalog(from, { ...sources, catalogs: [] }) }
+              : undefined;
+          }
+        : undefined,
     };
   }
 
-  private lookup(gvk: Gvk, from: string, { workspace, listed, cluster }: KindSources): KindLookup {
+  private lookup(gvk: Gvk, from: string, { workspace, listed, cluster, catalogs, offline }: KindSources): KindLookup {
     const localVersions = new Set<string>();
     const unparsed: string[] = [];
     for (const indexes of mayBeCustom(gvk) ? [[workspace], listed] : []) {
-      const found = this.nearest(indexes, gvk, from, "all");
+      const found = this.nearest(indexes, gvk, from, "all", catalogs.length > 0);
       if (found.definition || found.rivals) return found;
       for (const version of found.localVersions) localVersions.add(version);
       unparsed.push(...(found.unparsed ?? []));
     }
     const definition =
       (cluster && definitionIn(cluster, "cluster", gvk)) ?? definitionIn(bundledKubernetes(), "bundled", gvk);
-    return { definition, unparsed: definition ? [] : unparsed, localVersions: [...localVersions] };
+    // A catalogue must not vouch for a version that Kubernetes or the workspace's own definition lacks.
+    if (definition || catalogs.length === 0 || localVersions.size > 0 || isBuiltInGroup(gvk.group))
+      return { definition, unparsed: definition ? [] : unparsed, localVersions: [...localVersions] };
+    const { downloads, address, ...answer } = this.catalogs.find(catalogs, gvk, offline);
+    for (const [url, download] of downloads) this.loads.addDownload(url, download);
+    return { ...answer, unparsed: answer.definition ? [] : unparsed, localVersions: [] };
   }
 
   /** The file's own definition, or else the nearest one: any in the same subtree beats all outside it. */
-  private nearest(indexes: readonly FolderIndex[], gvk: Gvk, from: string, wanted: "rgds" | "all"): KindLookup {
+  private nearest(
+    indexes: readonly FolderIndex[],
+    gvk: Gvk,
+    from: string,
+    wanted: "rgds" | "all",
+    catalogued: boolean,
+  ): KindLookup {
     const among = (candidates: readonly Candidate[]): KindLookup => {
       const locals = candidates.flatMap((each) => [
         ...this.rgdsIn(each, gvk),
@@ -95,13 +135,17 @@ export class Definitions {
       const unparsed = candidates
         .map(({ path }) => path)
         .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
-      return { ...choose(locals, gvk), unparsed, localVersions: [...new Set(locals.map((each) => each.gvk.version))] };
+      return {
+        ...choose(locals, gvk, catalogued),
+        unparsed,
+        localVersions: [...new Set(locals.map((each) => each.gvk.version))],
+      };
     };
     // Standard input is in no index, and may hold both an RGD and its instances.
     const crds = indexes.some((index) => index.candidate(from, gvk.group).crds);
     let found = among([{ path: from, rgds: !isScript(from), crds }]);
     const ready = this.scanned(indexes);
-    const question = `${wanted} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
+    const question = `${wanted} ${catalogued} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
     for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
       if (found.definition || found.rivals) break;
       found = this.shared(`${question} ${folder}`, () =>
@@ -139,9 +183,10 @@ export class Definitions {
     const { path } = candidate;
     return this.rgdsOf(candidate).flatMap((rgd) => {
       if (rgd.gvk?.group !== group || rgd.gvk.kind !== kind) return [];
-      const definition = () => {
-        if (!this.rgdKinds.has(rgd)) this.rgdKinds.set(rgd, instanceKind(this.typed(rgd, path), path));
-        return this.rgdKinds.get(rgd);
+      const definition = (catalogued: boolean) => {
+        const kinds = this.rgdKinds[catalogued ? "with" : "without"];
+        if (!kinds.has(rgd)) kinds.set(rgd, instanceKind(this.typed(rgd, path, catalogued), path));
+        return kinds.get(rgd);
       };
       const content = () => [
         toPlain(rgd.schema),
@@ -174,14 +219,14 @@ export class Definitions {
 const mayBeCustom = (gvk: Gvk): boolean => gvk.group.includes(".") && !isBundled(gvk);
 
 /** Identical definitions count as one. Otherwise the least deep wins, and a tie leaves the kind untyped. */
-function choose(locals: readonly Local[], gvk: Gvk): Omit<KindLookup, "localVersions"> {
+function choose(locals: readonly Local[], gvk: Gvk, catalogued: boolean): Omit<KindLookup, "localVersions"> {
   const ranked = locals
     .filter((local) => local.gvk.version === gvk.version)
     .map((local) => ({ ...local, depth: local.path.split(sep).length }))
     .sort((a, b) => a.depth - b.depth || (a.path < b.path ? -1 : 1));
   const [first, ...rest] = ranked.filter(({ depth }) => depth === ranked[0]?.depth);
   if (!first || rest.every(({ content }) => isDeepStrictEqual(content(), first.content()))) {
-    return { definition: first?.definition() };
+    return { definition: first?.definition(catalogued) };
   }
   return { rivals: [first, ...rest].map(({ path }) => path) };
 }

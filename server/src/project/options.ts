@@ -18,6 +18,10 @@ export interface Options {
   readonly featureGates?: readonly string[];
   /** Absolute paths. */
   readonly crds?: readonly string[];
+  /** With paths made absolute. They are asked before the configuration's. */
+  readonly catalogs?: readonly string[];
+  /** No catalogue is downloaded from. */
+  readonly offline?: boolean;
   /** Outranks the configuration's. An empty one hides nothing. */
   readonly baseline?: Baseline;
   readonly cluster?: ClusterSource;

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
-import { pulledPath } from "../cluster/schema-downloads";
+import { Catalogs } from "../cluster/catalogs";
+import { isUrl, pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
 import { TypedRgd } from "../kro/model/typed-rgd";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
@@ -7,7 +8,7 @@ import { isBundled } from "../kube/schema/bundled";
 import type { Inputs } from "../rules/rule";
 import { type Baseline, Baselines } from "./baseline";
 import { Compositions } from "./compositions";
-import { type Configuration, Configurations, isConfigurationFile, isUrl } from "./configuration";
+import { type Configuration, Configurations, isConfigurationFile } from "./configuration";
 import { Definitions } from "./definitions";
 import { Documents } from "./documents";
 import { FolderIndex, valuesOfKey } from "./folder-index";
@@ -17,10 +18,17 @@ import { PendingLoads } from "./pending-loads";
 
 const NAMES_KRO = /kro\.run|ResourceGraphDef/i;
 
+export interface Attempt<Result> {
+  readonly result: Result;
+  readonly pending?: Promise<unknown>;
+  readonly download?: () => Promise<unknown>;
+}
+
 /** What files exist and what they define, kept up to date. Every feature works on one. Paths are absolute. */
 export class Workspace {
   readonly documents: Documents;
   readonly compositions: Compositions;
+  readonly catalogs: Catalogs;
   private readonly configurations = new Configurations((path) => this.documents.text(path));
   private readonly baselines = new Baselines((path) => this.documents.text(path));
   private readonly loads = new PendingLoads();
@@ -39,8 +47,9 @@ export class Workspace {
   ) {
     this.documents = new Documents(host.files);
     this.compositions = new Compositions(host, this.documents, this.loads);
-    this.definitions = new Definitions(this.documents, this.loads, (rgd, path) => {
-      const { kro, catalog } = this.inputs(path);
+    this.catalogs = new Catalogs(host);
+    this.definitions = new Definitions(this.documents, this.loads, this.catalogs, (rgd, path, catalogued) => {
+      const { kro, catalog } = this.inputs(path, catalogued ? undefined : []);
       return new TypedRgd(rgd, kro, catalog);
     });
   }
@@ -53,6 +62,7 @@ export class Workspace {
 
   /** A file or a folder was created, changed or deleted. */
   changedOnDisk(path: string): void {
+    this.catalogs.changedOnDisk(path);
     for (const each of [path, ...[...this.indexes.values()].flatMap((index) => index.filesIn(path))]) {
       this.documents.changedOnDisk(each);
       this.changed(each);
@@ -122,7 +132,12 @@ export class Workspace {
     return (await Promise.all([this.folderOf(path), ...this.listed(path)].map((index) => index.kinds()))).flat();
   }
 
-  inputs(path: string): Inputs {
+  /** The catalogues that the flags, the settings and the configuration list. */
+  catalogsFor(path: string): string[] {
+    return [...new Set([...(this.optionsFor(path).catalogs ?? []), ...(this.configuration(path)?.catalogs ?? [])])];
+  }
+
+  inputs(path: string, catalogs = this.catalogsFor(path)): Inputs {
     const options = this.optionsFor(path);
     const { history } = options;
     const configuration = this.configuration(path);
@@ -134,6 +149,8 @@ export class Workspace {
         workspace: this.folderOf(path),
         listed,
         cluster: options.cluster?.view(),
+        catalogs,
+        offline: options.offline ?? false,
       }),
       neighbours: () => this.neighbours.of(path, this.folderOf(path)),
       severities: values.rules ?? {},
@@ -144,24 +161,29 @@ export class Workspace {
 
   /**
    * Runs a pure computation, loading what it lacks until it lacks nothing that can be had at once. `pending` settles
-   * when more has arrived, and the computation is then worth running again.
+   * when more has arrived, and the computation is then worth running again. Once no local file can supply a kind,
+   * `download` starts asking the catalogues for it, and settles at the first answer.
    */
-  attempt<Result>(compute: () => Result): { result: Result; pending?: Promise<unknown> } {
+  attempt<Result>(compute: () => Result): Attempt<Result> {
     for (;;) {
       const result = compute();
       const { loaded, pending } = this.loads.load();
-      if (loaded) this.definitions.invalidate();
-      else if (pending.length === 0) return { result };
-      else return { result, pending: Promise.all(pending).then(() => this.definitions.invalidate()) };
+      const downloads = this.loads.takeDownloads();
+      const arrived = () => this.definitions.invalidate();
+      if (loaded) arrived();
+      else if (pending.length > 0) return { result, pending: Promise.all(pending).then(arrived) };
+      else if (downloads.length === 0) return { result };
+      else return { result, download: () => Promise.race(downloads.map((start) => start().then(arrived))) };
     }
   }
 
   /** Like `attempt`, but waits until nothing more can be had. */
-  async settle<Result>(compute: () => Result): Promise<Result> {
+  async settle<Result>(compute: () => Result, { downloads = true } = {}): Promise<Result> {
     for (;;) {
-      const { result, pending } = this.attempt(compute);
-      if (!pending) return result;
-      await pending;
+      const { result, pending, download } = this.attempt(compute);
+      const more = pending ?? (downloads ? download?.() : undefined);
+      if (!more) return result;
+      await more;
     }
   }
 

@@ -3,18 +3,19 @@ import type { ManifestFile } from "../../kro/read/file";
 import type { Gvk } from "../../kube/gvk";
 import type { FileAnalysis } from "../../project/analysis";
 import { failedAnalysis, kindsIn, kindsInRgds } from "../../project/analysis";
-import type { Workspace } from "../../project/workspace";
+import type { Attempt, Workspace } from "../../project/workspace";
 import { analyzeManifests } from "../../rules/engine/analyze";
+import { doubtingCatalogs } from "../../rules/engine/catalogued";
 import { UserError } from "../../text/user-error";
 import { yamlComments } from "../../yaml/comments";
 
 /** Never waits: `pending` settles when it is worth calling again. A file that does not concern kro has no result. */
-export function analyze(workspace: Workspace, path: string): { result?: FileAnalysis; pending?: Promise<unknown> } {
+export function analyze(workspace: Workspace, path: string): Attempt<FileAnalysis | undefined> {
   const text = workspace.documents.text(path);
   try {
     const loading = isScript(path) ? undefined : workspace.attempt(() => kindsUsedBy(workspace, path, text)).pending;
-    const { result, pending } = workspace.attempt(() => analysisOf(workspace, path, text));
-    return { result, pending: pending ?? loading };
+    const { result, pending, download } = workspace.attempt(() => analysisOf(workspace, path, text));
+    return { result, pending: pending ?? loading, download };
   } catch (error) {
     return { result: failedAnalysis(path, text ?? "", workspace.inputs(path), error) };
   }
@@ -24,8 +25,7 @@ export function analyze(workspace: Workspace, path: string): { result?: FileAnal
 export async function check(workspace: Workspace, path: string, text = workspace.documents.text(path)) {
   try {
     // With its kinds loaded first, a file is usually analysed only once.
-    const kinds = await workspace.settle(() => kindsUsedBy(workspace, path, text));
-    await workspace.askCluster(path, kinds);
+    await loadKinds(workspace, [path], () => text);
     return await workspace.settle(() => analysisOf(workspace, path, text));
   } catch (error) {
     if (error instanceof UserError) throw error;
@@ -33,9 +33,32 @@ export async function check(workspace: Workspace, path: string, text = workspace
   }
 }
 
+/** Loads the schemas that files use, and gives the kinds of those that have catalogues, which are asked last and all at once. */
+export async function loadKinds(
+  workspace: Workspace,
+  paths: readonly string[],
+  textOf = (path: string) => workspace.documents.text(path),
+): Promise<Map<string, Gvk[]>> {
+  const used = new Map<string, Gvk[]>();
+  for (const path of paths) {
+    const kinds = await workspace.settle(() => kindsUsedBy(workspace, path, textOf(path)), { downloads: false });
+    await workspace.askCluster(path, kinds);
+    if (workspace.catalogsFor(path).length > 0) used.set(path, kinds);
+  }
+  await workspace.settle(() => {
+    for (const [path, kinds] of used) {
+      const { catalog } = workspace.inputs(path);
+      for (const gvk of kinds) catalog.lookup(gvk);
+    }
+  });
+  return used;
+}
+
 function kindsUsedBy(workspace: Workspace, path: string, text: string | undefined): Gvk[] {
   if (isScript(path)) {
-    const analysis = workspace.optionsFor(path).cluster && analysisOf(workspace, path, text);
+    const analysis =
+      (workspace.optionsFor(path).cluster || workspace.catalogsFor(path).length > 0) &&
+      analysisOf(workspace, path, text);
     return analysis ? kindsIn(analysis) : [];
   }
   const rgds = manifestsIn(workspace, path, text)?.rgds ?? [];
@@ -58,7 +81,9 @@ function manifestAnalysis(workspace: Workspace, path: string, given: string | un
   const file = manifestsIn(workspace, path, given);
   if (!file) return undefined;
   const inputs = workspace.inputs(path);
-  const manifests = analyzeManifests(file, inputs, workspace.documents.cleanParts(path));
+  const manifests = doubtingCatalogs(inputs, (each) =>
+    analyzeManifests(file, each, workspace.documents.cleanParts(path)),
+  );
   if (!manifests.relevant) return undefined;
   const { text } = file.yaml;
   const comments = path.endsWith(".json") ? undefined : yamlComments(text);

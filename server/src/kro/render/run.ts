@@ -174,7 +174,7 @@ export class Run {
 
   private isNamespaced(resource: GraphNode, gvk: Gvk, object: Data): boolean {
     const definition = this.rgd.definitionOf(resource);
-    if (definition) return definition.namespaced;
+    if (definition?.namespaced !== undefined) return definition.namespaced;
     if (metadataOf(object).namespace) return true;
     if (this.namespace) this.guessedKinds.add(gvkName(gvk));
     return this.namespace !== undefined;

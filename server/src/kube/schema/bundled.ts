@@ -28,3 +28,7 @@ export async function loadDescriptions(): Promise<void> {
 
 export const isBundled = ({ group, kind, version }: Gvk): boolean =>
   bundledKubernetes().ask(group, kind, [version]).state === "served";
+
+/** A CRD's group has a dot, so a group without one is Kubernetes' own, be it removed or misspelt. */
+export const isBuiltInGroup = (group: string): boolean =>
+  !group.includes(".") || bundledKubernetes().kinds.some((kind) => kind.group === group);

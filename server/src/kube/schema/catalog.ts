@@ -13,11 +13,12 @@ export type KindOrigin =
       /** The key by which an RGD declares a part of `spec`. */
       readonly keyOf?: (part: Schema) => Scalar | undefined;
     }
-  | { readonly source: "cluster" | "bundled"; readonly name: string };
+  | { readonly source: "cluster" | "bundled" | "catalog"; readonly name: string };
 
 export interface KindDefinition {
   readonly gvk: Gvk;
-  readonly namespaced: boolean;
+  /** A catalogue does not know it. */
+  readonly namespaced?: boolean;
   /** As the API server publishes it, with `apiVersion`, `kind` and `metadata`. */
   readonly schema: Schema;
   readonly origin: KindOrigin;
@@ -29,6 +30,8 @@ export interface KindLookup {
   readonly rivals?: readonly string[];
   /** The files that seem to hold its CRD, but do not parse. */
   readonly unparsed?: readonly string[];
+  /** A sentence on why a catalogue has not said whether it has the kind. */
+  readonly unfetched?: string;
   /** The versions at which local files define this group and kind: all of them, unless one is the version asked for. */
   readonly localVersions: readonly string[];
 }
@@ -43,6 +46,8 @@ export interface Catalog {
   instanceKind(gvk: Gvk): KindDefinition | undefined;
   /** The kinds of this name that RGDs of the workspace define, in any letter case, group and version. */
   instanceKindsNamed(kind: string): Gvk[];
+  /** Absent if no catalogue is in use. It gives those that the answers so far may rest on, and the kinds without them. */
+  catalogued?(): { readonly names: readonly string[]; readonly without: Catalog } | undefined;
 }
 
 export function definitionIn(view: ClusterView, source: "cluster" | "bundled", gvk: Gvk): KindDefinition | undefined {

@@ -59,7 +59,7 @@ const hasMalformedList = (schema: Schema): boolean =>
   BRANCHES.some((key) => schema[key] && !(Array.isArray(schema[key]) && schema[key].every(isObject)));
 
 /** The API server completes embedded resources too. A malformed part becomes unknown. */
-function published(schema: Schema | undefined): Schema {
+export function published(schema: Schema | undefined): Schema {
   if (!isObject(schema as unknown) || !schema || hasMalformedList(schema)) return { incomplete: true };
   const { properties, items, additionalProperties } = schema;
   // A large CRD has tens of thousands of parts, and nearly all stay as they are.

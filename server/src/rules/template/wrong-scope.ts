@@ -18,7 +18,7 @@ export const wrongScope: Rule = {
         const blank =
           !namespace || isNull(namespace.value) || (isText(namespace.value) && !namespace.value.value.trim());
         // An external reference is a Go struct, from which an empty namespace vanishes.
-        if (!definition.namespaced && namespace && !(blank && resource.external)) {
+        if (definition.namespaced === false && namespace && !(blank && resource.external)) {
           yield {
             range: namespace.key,
             message: `${kind} is cluster-scoped, so it cannot have a namespace.`,

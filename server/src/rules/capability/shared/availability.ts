@@ -1,5 +1,6 @@
 import type { ResourceKind, Topology } from "../../../kro/topology/model";
 import type { ClusterView, Unknown } from "../../../kube/discovery/served";
+import { isBuiltInGroup } from "../../../kube/schema/bundled";
 import type { Catalog, KindLookup } from "../../../kube/schema/catalog";
 
 /** Whether a kind can be used. Exactly one `capability` rule reports each state but `fine`. */
@@ -31,9 +32,8 @@ function availabilityOf(kind: ResourceKind, catalog: Catalog): KindAvailability 
       : { kind, lookup, unanswered, state: "unserved", view: cluster, certain: true };
   }
   if (lookup.definition) return { kind, lookup, unanswered, state: "fine" };
-  // A CRD's group has a dot, so a group without one is Kubernetes' own, be it removed or misspelt.
-  const builtIn = !gvk.group.includes(".") || bundled.kinds.some(({ group }) => group === gvk.group);
-  const missing = answer?.state !== "served" && !local && (builtIn || lookup.localVersions.length > 0);
+  const missing =
+    answer?.state !== "served" && !local && (isBuiltInGroup(gvk.group) || lookup.localVersions.length > 0);
   return missing
     ? { kind, lookup, unanswered, state: "unserved", view: bundled, certain: false }
     : { kind, lookup, unanswered, state: "no-schema" };

@@ -27,7 +27,15 @@ const nameOf = ({ node }: Rgd) => textAt(node, "metadata", "name")?.value;
 function inHistory({ source, kro, catalog }: TypedRgd, { history }: Inputs): Baseline | undefined {
   const earlier = history?.earlier(source);
   const kind = earlier && instanceKind(new TypedRgd(earlier, kro, catalog), "");
-  return history && kind && { ...kind, name: code(history.ref), sameRgd: nameOf(earlier) === nameOf(source) };
+  return (
+    history &&
+    kind && {
+      ...kind,
+      namespaced: earlier.namespaced,
+      name: code(history.ref),
+      sameRgd: nameOf(earlier) === nameOf(source),
+    }
+  );
 }
 
 function inCluster({ source: { gvk }, catalog: { cluster } }: TypedRgd): Baseline | undefined {
