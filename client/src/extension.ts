@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerAuthoring } from "./authoring";
 import { registerClusterCommands } from "./cluster-commands";
+import { registerGenerate } from "./generate";
 import { registerGraphPanel } from "./graph-panel";
 import { registerLiveCommands } from "./live-commands";
 import { registerPreview } from "./preview";
@@ -13,6 +14,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerAuthoring(context, server);
+  registerGenerate(context, server);
   registerGraphPanel(context, server);
   registerStatusBar(context, server);
   registerPreview(context, server);

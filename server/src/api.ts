@@ -8,6 +8,15 @@ export { type CheckOptions, checkPaths } from "./features/check/paths";
 export { type LocatedFinding, type Location, Report } from "./features/check/report";
 export { type ClusterChoice, clusterSource, connect, freshView, snapshotOf } from "./features/connect";
 export * as editor from "./features/editor";
+export {
+  GENERATED,
+  type Generated,
+  type GenerateOptions,
+  generate,
+  generateApart,
+  isCurrent,
+  writeGenerated,
+} from "./features/generate";
 export { drawGraphs } from "./features/graph";
 export { importTerraform, surveyTerraform } from "./features/import/terraform";
 export { findRgd } from "./features/inspect/find-rgd";

@@ -19,6 +19,7 @@ const RUNS = [
   ["score", "catalog", "--min", "83"],
   ["score", "objects", "--min", "97", ...sample(/\.yaml:\d*[0-2] /)],
   ["score", "objects", "--false-alarms", ...sample(/\.yaml:\d*[3-5] /)],
+  ["score", "crds", ...sample(/[e-h]\.yaml$/)],
   ["score", "typekro"],
   ["score", "instances", ...sample(/row \d*[15]\)/)],
   ["score", "render", ...sample(/[e-n]\.yaml .*[02468]$/)],

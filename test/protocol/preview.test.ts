@@ -37,7 +37,7 @@ test("a preview follows unsaved edits to the RGD and to a starter instance", asy
   await server.open(source, starters[0].text);
   expect(await preview()).toEqual(outcome(true, "# Skipped cache"));
   await server.change(source, starters[0].text.replace("cache: false", "cache: 1"));
-  expect(await preview()).toEqual(outcome(false, "# Untitled-1:8:10: `spec.cache` must be a boolean"));
+  expect(await preview()).toEqual(outcome(false, "# Untitled-1:10:10: `spec.cache` must be a boolean"));
   await server.change(source, starters[0].text.replace("cache: false", "cache: true"));
   expect(await preview()).toEqual(outcome(true, "kind: ServiceAccount"));
   await server.change("app.yaml", files["app.yaml"].replace("spec.cache", "spec.cahce"));

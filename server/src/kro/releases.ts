@@ -30,6 +30,8 @@ export interface Release {
   readonly refusesLostDefaults: boolean;
   /** An update may not add or tighten a bound. */
   readonly refusesTighterBounds: boolean;
+  /** What kro must be allowed on the `/status` of its instances. */
+  readonly statusVerbs: readonly string[];
 }
 
 const OLDEST: Release = {
@@ -54,6 +56,7 @@ const OLDEST: Release = {
   sharesEachType: false,
   refusesLostDefaults: false,
   refusesTighterBounds: false,
+  statusVerbs: ["update"],
 };
 
 /** `libraries` are those that a version adds; every other field replaces the one before. */
@@ -92,7 +95,7 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
     reservedAnnotationPrefixes: ["kro.run/", "internal.kro.run/"],
     sharesEachType: false,
   },
-  { version: "0.10.0", libraries: [] },
+  { version: "0.10.0", statusVerbs: ["get", "update", "patch"], libraries: [] },
 ];
 
 /** Oldest first. */

@@ -28,3 +28,12 @@ export interface GraphView {
   /** In the order of creation. */
   readonly nodes: readonly NodeView[];
 }
+
+/** Takes a document's `uri` and `what`, as `kro-analyzer generate` names it. Gives a `GeneratedView`. */
+export const GENERATE = "kro/generate";
+
+export interface GeneratedView {
+  readonly documents: readonly { readonly language: string; readonly content: string }[];
+  /** What could not be known, or why there are no documents. */
+  readonly notes: readonly string[];
+}

@@ -13,6 +13,7 @@ import { tuneEngine, version } from "../api";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
+import { registerGenerateRequests } from "./generate-requests";
 import { IDE_CAPABILITIES, registerIde } from "./ide";
 import { registerLiveRequests } from "./live-requests";
 import { registerPreviewRequests } from "./preview-requests";
@@ -93,6 +94,7 @@ export function serve(): void {
   registerCodeActions(session);
   registerIde(session, () => editor);
   registerPreviewRequests(session);
+  registerGenerateRequests(session);
   registerClusterRequests(session);
   registerLiveRequests(session);
   registerTerraformRequests(session);

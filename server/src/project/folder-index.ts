@@ -2,8 +2,10 @@ import { dirname } from "node:path";
 import type { FileError } from "../host/errors";
 import type { Host } from "../host/host";
 import { ancestors, isScript, isWithin } from "../host/paths";
+import { AGGREGATION_LABEL, type PolicyRule } from "../kro/model/permissions";
 import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
+import { aggregatedRolesIn } from "./aggregated-roles";
 import { definedKinds } from "./defined-kinds";
 import { SourceTree } from "./source-tree";
 
@@ -44,6 +46,8 @@ const SLICE = 15;
 /** The source files under one folder, or one file alone, and which of them may define a kind. */
 export class FolderIndex {
   readonly files = new Set<string>();
+  /** By file, the rules of each ClusterRole that kro aggregates. */
+  readonly aggregatedRoles = new Map<string, (readonly PolicyRule[])[]>();
   private readonly summaries = new Map<string, Summary>();
   /** By a kind in lower case and a folder: the files at any depth below it that name the kind. */
   private readonly byKind = new Map<string, Set<string>>();
@@ -115,6 +119,8 @@ export class FolderIndex {
     this.children.set(dirname(path), siblings);
     const exists = text !== undefined || this.host.files.typeOf(path);
     for (const files of [this.files, siblings]) files[exists ? "add" : "delete"](path);
+    if (text?.includes(AGGREGATION_LABEL)) this.aggregatedRoles.set(path, aggregatedRolesIn(text));
+    else this.aggregatedRoles.delete(path);
     const found = text && summarize(text);
     if (!found) return;
     this.summaries.set(path, found);

@@ -153,10 +153,17 @@ export class Workspace {
         offline: options.offline ?? false,
       }),
       neighbours: () => this.neighbours.of(path, this.folderOf(path)),
+      aggregatedRoles: () => this.aggregatedRoles(this.folderOf(path)),
       severities: values.rules ?? {},
       labelCopiers: values.labelCopyingOperators ?? [],
       history: history && { ref: history.ref, earlier: (rgd) => history.earlier(rgd, path) },
     };
+  }
+
+  private aggregatedRoles(index: FolderIndex) {
+    if (!index.ready) this.loads.add(index, () => index.scan());
+    const files = index.ready ? [...index.aggregatedRoles] : [];
+    return files.flatMap(([path, roles]) => (this.configuration(path)?.excludes(path) ? [] : roles));
   }
 
   /**

@@ -1,6 +1,7 @@
 // Written by `npm run generate`, from the files in each family's folder.
 
 import { clusterUnknown as capabilityClusterUnknown } from "./capability/cluster-unknown";
+import { missingPermission as capabilityMissingPermission } from "./capability/missing-permission";
 import { noSchema as capabilityNoSchema } from "./capability/no-schema";
 import { notInstalled as capabilityNotInstalled } from "./capability/not-installed";
 import { unservedKind as capabilityUnservedKind } from "./capability/unserved-kind";
@@ -145,6 +146,7 @@ import type { Rule } from "./rule";
 
 export const RULES: readonly Rule[] = [
   capabilityClusterUnknown,
+  capabilityMissingPermission,
   capabilityNoSchema,
   capabilityNotInstalled,
   capabilityUnservedKind,

@@ -1,3 +1,4 @@
+import type { PolicyRule } from "../kro/model/permissions";
 import type { TypedGraph } from "../kro/model/typed-graph";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { ManifestFile } from "../kro/read/file";
@@ -22,6 +23,8 @@ export interface Inputs {
   readonly labelCopiers: readonly LabelCopier[];
   /** The other manifests in the folder. */
   neighbours(): readonly { readonly path: string; readonly file: ManifestFile }[];
+  /** The rules of each ClusterRole in the workspace that kro aggregates. */
+  aggregatedRoles(): readonly (readonly PolicyRule[])[];
   /** The git ref to compare with, and what each RGD of the file was there. */
   readonly history?: { readonly ref: string; earlier(rgd: Rgd): Rgd | undefined };
 }

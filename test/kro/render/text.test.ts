@@ -1,8 +1,8 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { starterInstance } from "../../../server/src/kro/generate/instance";
 import { exactValue } from "../../../server/src/kro/render/data";
 import { refusals } from "../../../server/src/kro/render/instance";
-import { starterInstance } from "../../../server/src/kro/render/starter";
 import { yamlText } from "../../../server/src/kro/render/yaml-text";
 import { parseYaml } from "../../../server/src/yaml/parse";
 import { seeded } from "../../support/random";
@@ -66,7 +66,7 @@ test("a starter instance is valid, and shows the defaults", async () => {
     db: { port: "integer | default=5432", tls: "boolean" },
   };
   const rgd = await typed(appRgd({ spec, types: { Port: { name: "string | maxLength=2" } } }));
-  const instance = readBack(starterInstance(rgd));
+  const instance = readBack(starterInstance(rgd, rgd.source.gvk).yaml);
   expect(refusals(rgd, instance)).toEqual([]);
   expect(Object.keys(instance.spec)).toEqual(Object.keys(spec));
   expect(instance.spec.db).toEqual({ port: 5432, tls: false });

@@ -1,5 +1,6 @@
 import { check } from "./check";
 import { explainCommand } from "./explain";
+import { generateCommand } from "./generate";
 import { graph } from "./graph";
 import { guard } from "./guard";
 import { importCommand } from "./import";
@@ -15,6 +16,7 @@ export const COMMANDS = [
   check,
   render,
   test,
+  generateCommand,
   inspect,
   guard,
   importCommand,

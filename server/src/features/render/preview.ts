@@ -1,9 +1,9 @@
 import { isScript, shownPath } from "../../host/paths";
+import { starterInstance } from "../../kro/generate/instance";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { metadataOf } from "../../kro/render/data";
 import { asYaml, comments } from "../../kro/render/output";
 import { concealed } from "../../kro/render/secrets";
-import { starterInstance } from "../../kro/render/starter";
 import type { FileAnalysis } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { orMessage, UserError } from "../../text/user-error";
@@ -47,8 +47,8 @@ export async function previewChoices(workspace: Workspace, path: string, nameOf:
     rgd ? findSources(workspace, rgd, searched).map((source) => ({ ...source, rgd: rgd.path })) : [],
   );
   const starters = rgds.flatMap((rgd) => {
-    const [kind, text] = [rgd.source.gvk?.kind, starterInstance(rgd)];
-    return kind && text ? { kind, text } : [];
+    const { gvk } = rgd.source;
+    return gvk ? { kind: gvk.kind, text: starterInstance(rgd, gvk).yaml } : [];
   });
   if (choices.length + starters.length > 0) return { choices, starters };
   const problem = cases

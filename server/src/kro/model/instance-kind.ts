@@ -1,16 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import type { KindDefinition } from "../../kube/schema/catalog";
 import { asResource } from "../../kube/schema/crd";
-import { type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
+import { propertyOf, type Schema, UNKNOWN_SCHEMA } from "../../kube/schema/schema";
 import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
+import { pluralOf } from "./plural";
 import type { TypedRgd } from "./typed-rgd";
 
 export const BUILT_IN_CONDITIONS = ["InstanceManaged", "GraphResolved", "ResourcesReady", "Ready"];
 export const INSTANCE_STATES = ["ACTIVE", "IN_PROGRESS", "FAILED", "DELETING", "ERROR"];
 
 const TEXT: Schema = { type: "string" };
-const ANY: Schema = { "x-kubernetes-preserve-unknown-fields": true };
+export const ANY: Schema = { "x-kubernetes-preserve-unknown-fields": true };
 const CONDITIONS: Schema = {
   type: "array",
   items: {
@@ -51,6 +53,7 @@ export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | unde
   const keyOf = (part: Schema) => rgd.simpleSchema.declarations.get(part)?.entry.key;
   const definition: KindDefinition = {
     gvk,
+    plural: pluralOf(gvk.kind),
     namespaced,
     schema,
     origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf },
@@ -59,25 +62,40 @@ export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | unde
   return definition;
 }
 
-function statusSchema(rgd: TypedRgd): Schema {
+/** `leaf` gives the schema of one field from the type of its expression. */
+export function statusSchema(rgd: TypedRgd, leaf = (type: Type) => schemaOfType(type, 0)): Schema {
   const fields = new Map(rgd.source.statusFields.map((field) => [field.scalar as Node, field]));
   const infer = (node: Node | undefined): Schema => {
     if (node?.kind === "list")
-      return { type: "array", items: node.items.length === 1 ? infer(node.items[0]) : UNKNOWN_SCHEMA };
+      return { type: "array", items: node.items.length > 0 ? node.items.map(infer).reduce(merged) : UNKNOWN_SCHEMA };
     if (node?.kind === "map") {
       const properties = Object.fromEntries(entriesOf(node).map(({ name, value }) => [name, infer(value)]));
       return { type: "object", properties, incomplete: node.damaged };
     }
     const field = node && fields.get(node);
     const type = field && rgd.valueOf(field);
-    return type ? schemaOfType(type, 0) : UNKNOWN_SCHEMA;
+    return type ? leaf(type) : UNKNOWN_SCHEMA;
   };
   const written = infer(nodeAt(rgd.source.schema, "status"));
   const own = rgd.release.customConditions ? { conditions: CONDITIONS } : {};
   return { type: "object", properties: { state: TEXT, conditions: CONDITIONS, ...written.properties, ...own } };
 }
 
-const SCALARS: Partial<Record<Type["kind"], Schema>> = {
+/** The items of a list share one schema. Where they differ in type, kro keeps any one of them. */
+function merged(a: Schema, b: Schema): Schema {
+  if (!a.properties || !b.properties) return isDeepStrictEqual(a, b) ? a : UNKNOWN_SCHEMA;
+  const fields = Object.entries(b.properties).map(([name, field]) => [
+    name,
+    merged(propertyOf(a, name) ?? field, field),
+  ]);
+  return {
+    ...a,
+    properties: { ...a.properties, ...Object.fromEntries(fields) },
+    incomplete: a.incomplete || b.incomplete,
+  };
+}
+
+export const SCALARS: Partial<Record<Type["kind"], Schema>> = {
   string: TEXT,
   bool: { type: "boolean" },
   int: { type: "integer" },

@@ -1,6 +1,6 @@
 import type { Rendering } from ".";
-import { isData } from "./data";
-import { escapeControls, yamlText } from "./yaml-text";
+import { jsonText } from "./json-text";
+import { yamlText } from "./yaml-text";
 
 /** `revealed` or `concealed`. */
 export type Secrecy = (value: unknown) => unknown;
@@ -53,21 +53,5 @@ export function asJson(rendering: Rendering | undefined, errors: readonly string
     notes,
     errors,
   };
-  return `${escapeControls(jsonText(output, "\n"))}\n`;
-}
-
-/** `JSON.stringify` refuses a `bigint`. */
-function jsonText(value: unknown, margin: string): string {
-  const inner = `${margin}  `;
-  const block = (open: string, lines: string[], close: string) =>
-    lines.length > 0 ? open + inner + lines.join(`,${inner}`) + margin + close : open + close;
-  if (Array.isArray(value))
-    return block(
-      "[",
-      value.map((item) => jsonText(item, inner)),
-      "]",
-    );
-  if (!isData(value)) return typeof value === "bigint" ? String(value) : JSON.stringify(value);
-  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}: ${jsonText(member, inner)}`);
-  return block("{", members, "}");
+  return jsonText(output);
 }

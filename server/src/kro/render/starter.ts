@@ -1,17 +1,14 @@
 import { Pending } from "../../cel/evaluation/pending";
-import { apiVersionOf } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
 import { memberOf } from "../../kube/schema/schema";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Data } from "./data";
 import { isData, mapValues } from "./data";
-import { DEFAULT_NAMESPACE, exactSpec } from "./instance";
-import { yamlText } from "./yaml-text";
 
 /** Past this many values only required fields are written, since types that use each other multiply. */
 const MOST_VALUES = 500;
 
-/** Gives a schema's default, or else a sample. A `pattern` is left to the author. */
+/** Gives a schema's default, or else a sample. It may not match a `pattern`. */
 function sampler() {
   let values = 0;
   return function sample(schema: Schema, name: string): unknown {
@@ -46,15 +43,6 @@ export function withSamples(rgd: TypedRgd, instance: Data): Data {
     return isData(value) ? mapValues(value, (member, key) => fill(member, memberOf(schema, key) ?? {}, key)) : value;
   };
   return { ...instance, metadata: { name: "example" }, spec: fill(instance.spec, rgd.simpleSchema.spec, "") };
-}
-
-/** An instance to edit, in which each field has its default or else a sample. */
-export function starterInstance(rgd: TypedRgd): string | undefined {
-  const { gvk, namespaced } = rgd.source;
-  const metadata = { name: "example", ...(namespaced && { namespace: DEFAULT_NAMESPACE }) };
-  return (
-    gvk && yamlText({ apiVersion: apiVersionOf(gvk), kind: gvk.kind, metadata, spec: sampleOf(exactSpec(rgd), "") })
-  );
 }
 
 const within = (value: number, least = value, most = Number.POSITIVE_INFINITY): number =>

@@ -17,6 +17,8 @@ export type KindOrigin =
 
 export interface KindDefinition {
   readonly gvk: Gvk;
+  /** Of a kind that a CRD or an RGD defines. Discovery has the others. */
+  readonly plural?: string;
   /** A catalogue does not know it. */
   readonly namespaced?: boolean;
   /** As the API server publishes it, with `apiVersion`, `kind` and `metadata`. */

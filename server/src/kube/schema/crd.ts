@@ -8,7 +8,7 @@ const Crd = v.object({
   kind: v.literal("CustomResourceDefinition"),
   spec: v.object({
     group: v.string(),
-    names: v.object({ kind: v.string() }),
+    names: v.object({ kind: v.string(), plural: v.fallback(v.optional(v.string()), undefined) }),
     scope: v.optional(v.string()),
     versions: v.array(
       v.object({
@@ -36,6 +36,7 @@ export function crdDefinitions(document: unknown, path: string): KindDefinition[
     .filter(({ served }) => served !== false)
     .map(({ name, schema }) => ({
       gvk: { group, version: name, kind: names.kind },
+      plural: names.plural,
       namespaced: scope !== "Cluster",
       schema: asResource(published(schema?.openAPIV3Schema)),
       origin: { source: "crd", path },
