@@ -67,7 +67,7 @@ async function pullSchemas(server: Server): Promise<void> {
   if (failures.length > 0) return;
   void window.showInformationMessage(
     pulled.length > 0
-      ? `Downloaded ${count(pulled.length, "CRD file")}.`
-      : "kro-analyzer.yaml lists no URL under `crds`.",
+      ? `Downloaded ${count(pulled.length, "schema file")}.`
+      : "kro-analyzer.yaml lists no URL under `crds`, and no kind in use comes from a catalogue.",
   );
 }

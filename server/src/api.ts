@@ -2,6 +2,7 @@
 // the jobs share.
 
 export { version } from "../../package.json";
+export { resolveCatalog } from "./cluster/catalog-locations";
 export { Clusters, type Connection as ClusterConnection } from "./cluster/clusters";
 export { analyze, check } from "./features/check/file";
 export { type CheckOptions, checkPaths } from "./features/check/paths";
@@ -24,6 +25,7 @@ export { inspectInstance, instancesOf } from "./features/inspect/inspect";
 export { unifiedDiff } from "./features/inspect/sides";
 export { guardFile, guardVersion } from "./features/label-guard";
 export { existing, type OpenOptions, openWorkspace, requireValid } from "./features/open";
+export { pullCatalogs } from "./features/pull-catalogs";
 export { pullListedSchemas } from "./features/pull-schemas";
 export { renderFiles } from "./features/render/files";
 export { preview, previewChoices } from "./features/render/preview";

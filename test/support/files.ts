@@ -24,10 +24,17 @@ export function folder(files = {}) {
   return directory;
 }
 
-/** An environment in which the product finds neither the user's kubeconfig nor their cache. */
+/** An environment in which the product finds neither the user's kubeconfig, nor their cache, nor the public catalogue. */
 export const isolated = (env = {}) => {
   const home = folder();
-  return { ...process.env, KUBECONFIG: join(home, "none"), XDG_CACHE_HOME: home, FORCE_COLOR: "", ...env };
+  return {
+    ...process.env,
+    KUBECONFIG: join(home, "none"),
+    XDG_CACHE_HOME: home,
+    KRO_ANALYZER_DEFAULT_CATALOG: home,
+    FORCE_COLOR: "",
+    ...env,
+  };
 };
 
 export const example = (name) => readFileSync(join(ROOT, "examples", name), "utf8");

@@ -7,10 +7,18 @@ export type WorkspaceFlags = OpenOptions & ClusterChoice;
 /** For a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function addSchemaFlags(command: Command): Command {
+export function addSourceFlags(command: Command): Command {
   return command
     .option("--crds <path>", "a file or folder of CRDs; may be repeated", collect)
-    .option("--catalog <location>", "a catalogue of schemas: default, a folder or a template; may be repeated", collect)
+    .option(
+      "--catalog <location>",
+      "a catalogue of schemas: default, a folder or a template; may be repeated",
+      collect,
+    );
+}
+
+export function addSchemaFlags(command: Command): Command {
+  return addSourceFlags(command)
     .option("--offline", "download nothing from catalogues, and use the cache")
     .option("--kro-version <version>", "the kro that judges, such as 0.9.3", parseVersion)
     .option("--feature-gates <gates>", `kro's gates that are on, such as ${OMIT_GATE}`, parseGates);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Clusters, clusterSource, existing, nodeHost, openWorkspace } from "../api";
 import type { WorkspaceFlags } from "./flags";
-import { print, readInput, warn } from "./terminal";
+import { print, progress, readInput, warn } from "./terminal";
 
 export const host = nodeHost(warn);
 
@@ -23,6 +23,8 @@ export function clusters(): Clusters {
 export async function open(flags: WorkspaceFlags, targets: readonly string[], others: readonly string[] = []) {
   const workspace = await openWorkspace(host, flags, targets, await clusterSource(host, clusters, flags));
   if ([...targets, ...others].includes(STDIN)) workspace.setText(STDIN, await readInput());
+  const meter = progress("Downloading schema");
+  workspace.catalogs.queue.onProgress = (done, total) => (done < total ? meter.step(done + 1, total) : meter.end());
   return workspace;
 }
 

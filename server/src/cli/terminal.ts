@@ -38,8 +38,8 @@ export function outputFailed(error: unknown): void {
 /** Milliseconds before a run counts as long. */
 const LONG_RUN = 1000;
 
-/** A line on a terminal that counts the files of a long run. */
-export function progress(): { step(done: number, total: number): void; end(): void } {
+/** A line on a terminal that counts the steps of a long run. */
+export function progress(doing = "Checking file"): { step(done: number, total: number): void; end(): void } {
   let next = performance.now() + LONG_RUN;
   let shown = false;
   return {
@@ -47,7 +47,7 @@ export function progress(): { step(done: number, total: number): void; end(): vo
       if (!process.stderr.isTTY || performance.now() < next) return;
       next = performance.now() + 100;
       shown = true;
-      process.stderr.write(`\rChecking file ${done} of ${total}`);
+      process.stderr.write(`\r${doing} ${done} of ${total}`);
     },
     end() {
       if (shown) process.stderr.write("\r\x1b[K");

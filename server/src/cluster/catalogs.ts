@@ -109,7 +109,9 @@ export class Catalogs {
     }
   }
 
-  private download(url: string, name: string): Promise<void> {
+  private async download(url: string, name: string): Promise<void> {
+    // Another analysis may have had it downloaded since this one noted it.
+    if ((this.entries.get(url)?.expires ?? 0) > this.host.clock.now()) return;
     const running = this.running.get(url) ?? this.fetch(url, name).finally(() => this.running.delete(url));
     this.running.set(url, running);
     return running;

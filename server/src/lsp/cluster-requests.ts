@@ -1,4 +1,4 @@
-import { kroText, pullListedSchemas } from "../api";
+import { kroText, pullCatalogs, pullListedSchemas } from "../api";
 import {
   CONTEXTS,
   type Contexts,
@@ -40,8 +40,11 @@ export function registerClusterRequests(session: Session): void {
   connection.onExecuteCommand(({ command }) => (command === REFRESH_COMMAND ? refresh({}) : null));
   connection.onRequest(CONTEXTS, async (): Promise<Contexts> => (await session.clusters?.contexts()) ?? { names: [] });
   connection.onRequest(PULL_SCHEMAS, async (scope: Scope): Promise<Pulled> => {
-    const pulled = session.trusted ? await pullListedSchemas(workspace, session.pathIn(scope)) : [];
+    if (!session.trusted) return [];
+    const path = session.pathIn(scope);
+    const pulled = await pullListedSchemas(workspace, path);
+    const { found = [], failures = [] } = (await pullCatalogs(workspace, workspace.optionsFor(path).root)) ?? {};
     session.invalidate();
-    return pulled;
+    return [...pulled, ...found.map((url) => ({ url })), ...failures.map((error) => ({ url: "catalogs", error }))];
   });
 }

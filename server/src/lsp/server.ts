@@ -13,6 +13,7 @@ import { tuneEngine, version } from "../api";
 import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
+import { registerDownloadProgress } from "./download-progress";
 import { registerGenerateRequests } from "./generate-requests";
 import { IDE_CAPABILITIES, registerIde } from "./ide";
 import { registerLiveRequests } from "./live-requests";
@@ -91,6 +92,7 @@ export function serve(): void {
   process.once("exit", () => session.dispose());
 
   registerDiagnostics(session, ready);
+  registerDownloadProgress(session);
   registerCodeActions(session);
   registerIde(session, () => editor);
   registerPreviewRequests(session);

@@ -11,11 +11,15 @@ import {
   isWithin,
   kindsIn,
   nodeHost,
+  resolveCatalog,
   tuneEngine,
   Workspace,
 } from "../api";
 import type { Scope } from "./protocol";
 import { readSettings, SECTION, type Settings } from "./settings";
+
+/** Milliseconds without an edit before catalogues are asked. */
+const DOWNLOAD_DELAY = 400;
 
 /** One editor's state, which every feature of the server shares. */
 export class Session {
@@ -104,13 +108,15 @@ export class Session {
 
   private optionsFor(path: string): Options {
     const folder = this.folderOf(path);
-    const { kroVersion, featureGates, crds } = this.settingsFor(path);
+    const { kroVersion, featureGates, crds, catalogs, offline } = this.settingsFor(path);
     return {
       // A file outside every folder sees only itself: its neighbours may be a whole home directory.
       root: folder ?? path,
       kroVersion: kroVersion || undefined,
       featureGates: featureGates.length > 0 ? featureGates : undefined,
       crds: crds.map((location) => resolve(folder ?? dirname(path), location)),
+      catalogs: catalogs.map((location) => resolveCatalog(folder ?? dirname(path), location)),
+      offline: offline || !this.trusted || this.settings.size === 0,
       cluster: this.clusterFor(path),
     };
   }
@@ -120,7 +126,7 @@ export class Session {
     if (this.analyses.has(uri)) return this.analyses.get(uri);
     const path = this.pathOf(uri);
     if (!this.documents.get(uri) || !this.settingsFor(path).enable) return undefined;
-    const { result, pending } = analyze(this.workspace, path);
+    const { result, pending, download } = analyze(this.workspace, path);
     // Beside the TypeScript compiler, a larger heap hardly shows.
     if (result && isScript(path)) tuneEngine("time");
     void pending?.then(() => this.invalidate());
@@ -128,8 +134,14 @@ export class Session {
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
     const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri) ?? [])] };
     this.analyses.set(uri, analysis);
-    if (result) void this.workspace.askCluster(path, kindsIn(result));
+    const asked = result && this.workspace.askCluster(path, kindsIn(result));
+    if (download) void asked?.then(() => this.downloadOnceQuiet(download, () => this.analyses.get(uri) === analysis));
     return analysis;
+  }
+
+  /** A kind that is still being typed is not worth a request. */
+  private downloadOnceQuiet(download: () => Promise<unknown>, isCurrent: () => boolean): void {
+    setTimeout(() => isCurrent() && void download().then(() => this.invalidate()), DOWNLOAD_DELAY).unref();
   }
 
   /** A document's text changed, or it was closed. Any open document may have read it. */

@@ -11,6 +11,8 @@ const Section = v.object({
   kroVersion: v.fallback(v.pipe(v.string(), v.regex(VERSION_PATTERN)), ""),
   featureGates: texts,
   crds: texts,
+  catalogs: texts,
+  offline: v.fallback(v.boolean(), false),
   cluster: v.fallback(Cluster, () => v.parse(Cluster, {})),
 });
 

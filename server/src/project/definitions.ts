@@ -1,6 +1,6 @@
 import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { catalogName } from "../cluster/catalog-locations";
+import { catalogName, DEFAULT_CATALOG } from "../cluster/catalog-locations";
 import type { Catalogs } from "../cluster/catalogs";
 import { ancestors, isScript } from "../host/paths";
 import { instanceKind } from "../kro/model/instance-kind";
@@ -112,11 +112,12 @@ export class Definitions {
     const definition =
       (cluster && definitionIn(cluster, "cluster", gvk)) ?? definitionIn(bundledKubernetes(), "bundled", gvk);
     // A catalogue must not vouch for a version that Kubernetes or the workspace's own definition lacks.
-    if (definition || catalogs.length === 0 || localVersions.size > 0 || isBuiltInGroup(gvk.group))
+    if (definition || localVersions.size > 0 || isBuiltInGroup(gvk.group))
       return { definition, unparsed: definition ? [] : unparsed, localVersions: [...localVersions] };
     const { downloads, address, ...answer } = this.catalogs.find(catalogs, gvk, offline);
     for (const [url, download] of downloads) this.loads.addDownload(url, download);
-    return { ...answer, unparsed: answer.definition ? [] : unparsed, localVersions: [] };
+    const mayBeCatalogued = !catalogs.includes(DEFAULT_CATALOG);
+    return { ...answer, mayBeCatalogued, unparsed: answer.definition ? [] : unparsed, localVersions: [] };
   }
 
   /** The file's own definition, or else the nearest one: any in the same subtree beats all outside it. */

@@ -24,6 +24,7 @@ export interface Fix {
 export type Offer =
   | { readonly kind: "kro-version"; readonly version: string }
   | { readonly kind: "feature-gate"; readonly gate: string }
+  | { readonly kind: "catalog" }
   | { readonly kind: "label-guard" }
   | { readonly kind: "test-case"; readonly name: string; readonly instance: () => object };
 

@@ -25,7 +25,7 @@ export function analyze(workspace: Workspace, path: string): Attempt<FileAnalysi
 export async function check(workspace: Workspace, path: string, text = workspace.documents.text(path)) {
   try {
     // With its kinds loaded first, a file is usually analysed only once.
-    await loadKinds(workspace, [path], () => text);
+    await loadKinds(workspace, [path], { textOf: () => text });
     return await workspace.settle(() => analysisOf(workspace, path, text));
   } catch (error) {
     if (error instanceof UserError) throw error;
@@ -37,17 +37,20 @@ export async function check(workspace: Workspace, path: string, text = workspace
 export async function loadKinds(
   workspace: Workspace,
   paths: readonly string[],
-  textOf = (path: string) => workspace.documents.text(path),
+  {
+    textOf = (path: string) => workspace.documents.text(path),
+    catalogsFor = (path: string) => workspace.catalogsFor(path),
+  } = {},
 ): Promise<Map<string, Gvk[]>> {
   const used = new Map<string, Gvk[]>();
   for (const path of paths) {
     const kinds = await workspace.settle(() => kindsUsedBy(workspace, path, textOf(path)), { downloads: false });
     await workspace.askCluster(path, kinds);
-    if (workspace.catalogsFor(path).length > 0) used.set(path, kinds);
+    if (catalogsFor(path).length > 0) used.set(path, kinds);
   }
   await workspace.settle(() => {
     for (const [path, kinds] of used) {
-      const { catalog } = workspace.inputs(path);
+      const { catalog } = workspace.inputs(path, catalogsFor(path));
       for (const gvk of kinds) catalog.lookup(gvk);
     }
   });

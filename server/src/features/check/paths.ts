@@ -1,3 +1,4 @@
+import { isRemoteCatalog } from "../../cluster/catalog-locations";
 import { FileError } from "../../host/errors";
 import { shownPath } from "../../host/paths";
 import type { FileAnalysis } from "../../project/analysis";
@@ -6,7 +7,7 @@ import type { Workspace } from "../../project/workspace";
 import { fixAll } from "../fix";
 import { requireValid } from "../open";
 import { BaselineUpdate } from "./baseline-update";
-import { check } from "./file";
+import { check, loadKinds } from "./file";
 import { Report } from "./report";
 
 export interface CheckOptions {
@@ -33,6 +34,11 @@ export async function checkPaths(
   unread.forEach(failed);
   for (const path of files) requireValid(host, workspace.configuration(path));
   await noteEmptyCrds(workspace, files);
+  const downloading = files.filter(
+    (path) => !workspace.optionsFor(path).offline && workspace.catalogsFor(path).some(isRemoteCatalog),
+  );
+  // This only lets the downloads run side by side. What fails here fails again below, where its file is named.
+  await loadKinds(workspace, downloading).catch(() => {});
   const update = options.updateBaseline ? new BaselineUpdate(workspace, options.baseline, targets) : undefined;
   for (const [done, path] of files.entries()) {
     options.onFile?.(done + 1, files.length);

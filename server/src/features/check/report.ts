@@ -30,6 +30,8 @@ export class Report {
   withSchema = 0;
   fixed = 0;
   baselined = 0;
+  /** Whether the default catalogue might supply a schema that is lacking. */
+  private offersCatalog = false;
   /** Something could not be read, written or checked. */
   incomplete = false;
 
@@ -57,6 +59,7 @@ export class Report {
     for (const finding of findings) {
       const { rule, severity, message, fixes } = finding;
       const location = locate(finding);
+      this.offersCatalog ||= finding.offers.some(({ kind }) => kind === "catalog");
       this.incomplete ||= rule === INTERNAL_ERROR;
       const related = finding.related.map((each) => ({ ...locate(each), message: each.message }));
       this.findings.push({
@@ -86,6 +89,7 @@ export class Report {
     return [
       `${series(tally.filter((part) => typeof part === "string")) || "No findings"} in ${count(this.files, "file")}, judged as ${series([...this.judges])}.`,
       this.resources > 0 && `${this.withSchema} of ${count(this.resources, "resource")} had a schema.`,
+      this.offersCatalog && "--catalog default would look for the others in the public CRD catalogue.",
       this.baselined > 0 && `The baseline hides ${count(this.baselined, "finding")}.`,
       this.fixed > 0 && `Fixed ${count(this.fixed, "finding")}.`,
       fixable > 0 && `--fix would mend ${fixable}.`,

@@ -66,9 +66,15 @@ function offerAction(workspace: Workspace, path: string, finding: Finding, offer
       : { title, finding, otherFile: { path: file, text, edit: difference(text ?? "", added) } };
   }
   const configuration = workspace.configuration(path);
-  const { kroVersion, featureGates, root } = workspace.optionsFor(path);
-  if ((offer.kind === "kro-version" ? kroVersion : featureGates) || configuration?.problems.length) return undefined;
-  const change = offer.kind === "kro-version" ? `Set kro's version to ${offer.version}` : `Turn on ${offer.gate}`;
+  const { kroVersion, featureGates, offline, root } = workspace.optionsFor(path);
+  const outranked = { "kro-version": kroVersion, "feature-gate": featureGates, catalog: offline }[offer.kind];
+  if (outranked || configuration?.problems.length) return undefined;
+  const change =
+    offer.kind === "catalog"
+      ? "Download missing schemas from the public CRD catalogue: turn it on"
+      : offer.kind === "kro-version"
+        ? `Set kro's version to ${offer.version}`
+        : `Turn on ${offer.gate}`;
   return {
     title: `${change} in ${CONFIGURATION_FILE}`,
     finding,

@@ -34,6 +34,8 @@ export interface KindLookup {
   readonly unparsed?: readonly string[];
   /** A sentence on why a catalogue has not said whether it has the kind. */
   readonly unfetched?: string;
+  /** The default catalogue is not in use, and would be asked for this kind if it were. */
+  readonly mayBeCatalogued?: boolean;
   /** The versions at which local files define this group and kind: all of them, unless one is the version asked for. */
   readonly localVersions: readonly string[];
 }

@@ -24,15 +24,19 @@ export const noSchema: Rule = {
         const related = paths
           .slice(0, MOST_FILES)
           .map((path) => ({ path, range: emptyAt(0), message: "One is here." }));
-        yield { ...kind.kind.place, message, related };
+        yield { ...kind.kind.place, message, related, offers: lookup.mayBeCatalogued ? [{ kind: "catalog" }] : [] };
       }
     },
   },
 };
 
-function cause(name: string, { rivals, unparsed }: KindLookup): { message: string; paths?: readonly string[] } {
+function cause(
+  name: string,
+  { rivals, unparsed, unfetched }: KindLookup,
+): { message: string; paths?: readonly string[] } {
   const result = "so its fields were not checked.";
   if (rivals) return { message: `${name} has differing definitions that are equally near, ${result}`, paths: rivals };
+  if (unfetched) return { message: `No schema for ${name} is at hand, ${result} ${unfetched}` };
   if (unparsed?.length)
     return { message: `The CRD of ${name} is a template or is not valid YAML, ${result}`, paths: unparsed };
   return {
