@@ -41,6 +41,16 @@ test("a catalogue causes no error in another resource or a parent, and hides non
   ]);
 });
 
+test("an object that only a catalogue refuses is rendered, with a note", async () => {
+  const root = folder({
+    [`schemas/${WIDGET_FILE}`]: WIDGET_SCHEMA,
+    "a.yaml": rgd("App", "", [["widget", `${widget[1]}, spec: { size: large }`]]),
+    "b.yaml": "{ apiVersion: kro.run/v1, kind: App, metadata: { name: a }, spec: {} }",
+  });
+  const { status, stdout } = await cli(root, ["render", "a.yaml", "b.yaml", "--catalog", "schemas"]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("By the catalogue schemas")]);
+});
+
 test("nothing is downloaded before the flag, or offline, and --fix does not trust a catalogue", async () => {
   const server = await catalogServer();
   const root = folder({ "a.yaml": MISSPELT_WIDGET });

@@ -4,7 +4,7 @@ import type { GraphNode } from "../read/node";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
-import { refusalsOfRendered, refusalText } from "./refusals";
+import { refusalsOfRendered, refusalsWithoutSchema, refusalText } from "./refusals";
 import { Run } from "./run";
 import { revealed } from "./secrets";
 import { statusOf } from "./status";
@@ -59,8 +59,15 @@ export function render(rgd: TypedRgd, instance: object, observed?: readonly obje
   }
   const status = orHalt(() => statusOf(rgd, run.evaluation));
   if (status instanceof Halt) record("status", status);
+  const doubts = new Set<string>();
   const refused = objects.flatMap(({ resource, marked }) => {
-    const reasons = refusalsOfRendered(rgd, resource, marked).map(refusalText);
+    const all = refusalsOfRendered(rgd, resource, marked).map(refusalText);
+    const origin = rgd.definitionOf(resource)?.origin;
+    // A catalogue may differ from the operator, so what only it refuses fails no rendering.
+    const catalog = origin?.source === "catalog" ? origin.name : undefined;
+    const reasons = catalog ? refusalsWithoutSchema(resource, marked).map(refusalText) : all;
+    for (const reason of all.filter((each) => !reasons.includes(each)))
+      doubts.add(`By the catalogue ${catalog}, the API server would refuse ${code(resource.id)}: ${reason}`);
     return reasons.length > 0 ? { id: resource.id, reason: reasons.join(" ") } : [];
   });
   return {
@@ -68,7 +75,7 @@ export function render(rgd: TypedRgd, instance: object, observed?: readonly obje
     ...rest,
     refused,
     status: status instanceof Halt ? {} : status,
-    notes: notesOn(rgd, instance, run),
+    notes: [...notesOn(rgd, instance, run), ...doubts],
   };
 }
 

@@ -18,6 +18,9 @@ export function refusalsOfRendered(graph: TypedGraph, resource: GraphNode, objec
   return gvk ? refusalsOf(withUnknowns(object), gvk, schema) : [];
 }
 
+export const refusalsWithoutSchema = ({ gvk }: GraphNode, object: Data): Refusal[] =>
+  gvk ? refusalsOf(withUnknowns(object), gvk, undefined) : [];
+
 export const withUnknowns = (value: unknown): unknown =>
   mapLeaves(value, (leaf) => {
     if (leaf instanceof Pending && leaf.pieces) return new PartialText(leaf.pieces);
