@@ -13,6 +13,9 @@ const DEEPEST = 32;
 export function publishedType(type: Type, inStruct = false, depth = 0): Schema {
   const inner = (each: Type | undefined, within = inStruct) =>
     each && depth < DEEPEST ? publishedType(each, within, depth + 1) : ANY;
+  // Kubernetes declares URLs and quantities as structs, whose fields kro does not find.
+  if (type.kind === "opaque" && type.name.startsWith("kubernetes."))
+    return { type: "object", additionalProperties: true };
   switch (type.kind) {
     case "list":
       return { type: "array", items: inner(type.element) };
