@@ -4,6 +4,7 @@ import { registerClusterCommands } from "./cluster-commands";
 import { registerGenerate } from "./generate";
 import { registerGraphPanel } from "./graph-panel";
 import { registerLiveCommands } from "./live-commands";
+import { registerPlan } from "./plan";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerGraphPanel(context, server);
   registerStatusBar(context, server);
   registerPreview(context, server);
+  registerPlan(context, server);
   registerClusterCommands(context, server);
   registerLiveCommands(context, server);
   registerTerraformImport(context, server);

@@ -25,7 +25,9 @@ async function imported(...resources) {
   const { chosen } = choose(stateOf(...resources), {});
   const result = toRgd(chosen, "App", (gvk) => definitionIn(bundledKubernetes(), "bundled", gvk));
   const { findings, analysis } = await analyse(`${result.rgd}---\n${result.instance}`);
-  expect(findings.filter(({ severity }) => severity !== "info").map(({ message }) => message)).toEqual([]);
+  // The instance waits on purpose for each sensitive value, and is told so.
+  const said = findings.filter(({ severity, rule }) => severity !== "info" && rule !== "runtime/unset-input");
+  expect(said.map(({ message }) => message)).toEqual([]);
   const { spec } = read(result.rgd);
   return {
     ...result,

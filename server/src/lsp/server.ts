@@ -17,6 +17,7 @@ import { registerDownloadProgress } from "./download-progress";
 import { registerGenerateRequests } from "./generate-requests";
 import { IDE_CAPABILITIES, registerIde } from "./ide";
 import { registerLiveRequests } from "./live-requests";
+import { registerPlanRequests } from "./plan-requests";
 import { registerPreviewRequests } from "./preview-requests";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
@@ -97,6 +98,7 @@ export function serve(): void {
   registerIde(session, () => editor);
   registerPreviewRequests(session);
   registerGenerateRequests(session);
+  registerPlanRequests(session);
   registerClusterRequests(session);
   registerLiveRequests(session);
   registerTerraformRequests(session);

@@ -28,6 +28,10 @@ export class Documents {
     return this.text(path) ?? this.files.readText(path);
   }
 
+  get unsaved(): ReadonlyMap<string, string> {
+    return this.opened;
+  }
+
   isOpen(path: string): boolean {
     return this.opened.has(path);
   }

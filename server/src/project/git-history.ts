@@ -8,7 +8,16 @@ import { UserError } from "../text/user-error";
 import { History } from "./history";
 
 /** Reads the RGDs that the repository around `directory` had at `ref`. */
-export async function historyAt({ git, files }: Host, ref: string, directory: string): Promise<History> {
+export const historyAt = async (host: Host, ref: string, directory: string): Promise<History> =>
+  new History(ref, await textsAt(host, ref, directory, RGD_KIND), host.files);
+
+/** The YAML and JSON files that held a word at `ref`, by absolute path. */
+export async function textsAt(
+  { git }: Host,
+  ref: string,
+  directory: string,
+  word: string,
+): Promise<Map<string, string>> {
   const way = await git(directory, ["rev-parse", "--show-cdup"]);
   if (way.status !== 0)
     throw new UserError(`--against needs a git repository around ${shownPath(directory)}. ${said(way)}`);
@@ -19,7 +28,7 @@ export async function historyAt({ git, files }: Host, ref: string, directory: st
   const commit = found.stdout.toString().trim();
 
   // git searches bytes, and UTF-16 has a zero between the letters.
-  const listed = await git(top, ["grep", "--no-color", "-lzE", "-e", [...RGD_KIND].join("[^a-z]?"), commit]);
+  const listed = await git(top, ["grep", "--no-color", "-lzE", "-e", [...word].join("[^a-z]?"), commit]);
   // 1 means that nothing matched.
   if (listed.status !== 0 && listed.status !== 1) throw new UserError(`git cannot read ${ref}. ${said(listed)}`);
   const objects = listed.stdout
@@ -37,7 +46,7 @@ export async function historyAt({ git, files }: Host, ref: string, directory: st
     texts.set(resolve(top, name.slice(commit.length + 1)), decode(read.stdout.subarray(start, end)));
     at = end + 1;
   }
-  return new History(ref, texts, files);
+  return texts;
 }
 
 const said = ({ stderr }: GitResult): string => `git said: ${stderr}`;

@@ -6,6 +6,7 @@ import { guard } from "./guard";
 import { importCommand } from "./import";
 import { inspect } from "./inspect";
 import { lsp } from "./lsp";
+import { plan } from "./plan";
 import { render } from "./render";
 import { schemas } from "./schemas";
 import { snapshot } from "./snapshot";
@@ -17,6 +18,7 @@ export const COMMANDS = [
   render,
   test,
   generateCommand,
+  plan,
   inspect,
   guard,
   importCommand,

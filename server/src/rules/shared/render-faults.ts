@@ -16,7 +16,7 @@ import { memo } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
-import type { Entry, Node, Path } from "../../yaml/tree";
+import type { Entry, Node, Path, Scalar } from "../../yaml/tree";
 import { entriesOf, headOf, nearestNode, nodeAt, visit } from "../../yaml/tree";
 import { isPlaceholder } from "../instance/shared/values";
 import type { Report, Subjects } from "../rule";
@@ -27,9 +27,7 @@ type Instance = Subjects["instance"];
 export function renderable({ node, definition }: Instance): { rgd: TypedRgd; data: Data } | undefined {
   const { rgd } = definerOf(definition) ?? {};
   if (!rgd || node.entries.has("status") || rgd.source.file.problems.length > 0 || isDamaged(node)) return undefined;
-  const data = asData(
-    exactValue(node, (scalar) => (isPlaceholder(scalar) ? new Pending([], undefined, true) : exactScalar(scalar))),
-  );
+  const data = asData(exactValue(node, pendingOrExact));
   return refusals(rgd, asData(withUnknowns(data))).length > 0 ? undefined : { rgd, data };
 }
 
@@ -150,3 +148,7 @@ function keyAt({ resource, range }: RenderFault): Range[] {
   });
   return keys;
 }
+
+/** A scalar of an instance. What another tool fills in is pending. */
+export const pendingOrExact = (scalar: Scalar): unknown =>
+  isPlaceholder(scalar) ? new Pending([String(scalar.value)], undefined, true) : exactScalar(scalar);

@@ -1,0 +1,86 @@
+import { isScript } from "../../host/paths";
+import { definerOf } from "../../kro/model/instance-kind";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { wellFormedGvk } from "../../kro/read/node";
+import type { Data } from "../../kro/render/data";
+import { asData, exactValue, metadataOf } from "../../kro/render/data";
+import { DEFAULT_NAMESPACE } from "../../kro/render/instance";
+import { gvkOf } from "../../kube/gvk";
+import { Baseline } from "../../project/baseline";
+import type { History } from "../../project/history";
+import { Workspace } from "../../project/workspace";
+import { pendingOrExact } from "../../rules/shared/render-faults";
+import { isCaseFile } from "../test/format";
+
+export interface FoundInstance {
+  readonly path: string;
+  /** Its group, kind, namespace and name. */
+  readonly identity: string;
+  readonly instance: Data;
+  /** Nothing if no RGD defines its kind. */
+  readonly definer: { readonly rgd: TypedRgd; readonly path: string } | undefined;
+}
+
+/** The RGDs of one side of a plan, and the objects that may be their instances. */
+export interface Inventory {
+  readonly rgdFiles: ReadonlyMap<string, string>;
+  readonly objects: readonly FoundInstance[];
+  /** The files that concern kro and cannot be planned, each with the reason. */
+  readonly unread: ReadonlyMap<string, string>;
+}
+
+export function foundInstance(workspace: Workspace, path: string, instance: Data): FoundInstance {
+  const gvk = gvkOf(String(instance.apiVersion), String(instance.kind));
+  const definer = definerOf(workspace.inputs(path).catalog.instanceKind(gvk));
+  const { name, namespace = DEFAULT_NAMESPACE } = metadataOf(instance);
+  return { path, identity: `${gvk.group} ${gvk.kind} ${namespace}/${name}`, instance, definer };
+}
+
+/** `paths` are all the files that may concern kro on either side. */
+export function inventoryOf(workspace: Workspace, paths: readonly string[]): Inventory {
+  const inventory = {
+    rgdFiles: new Map<string, string>(),
+    objects: [] as FoundInstance[],
+    unread: new Map<string, string>(),
+  };
+  for (const path of paths) {
+    const { yaml, rgds, others, fragments } = workspace.documents.manifests(path);
+    if (rgds.length > 0) inventory.rgdFiles.set(path, yaml.text);
+    if (yaml.refusal || yaml.problems.length > 0) inventory.unread.set(path, yaml.refusal ?? "it has a YAML error");
+    else if (fragments.some(({ reason }) => reason === "helm-template"))
+      inventory.unread.set(path, "it is a Helm template");
+    // With a status it is a test's assertion or a dump.
+    for (const node of others.filter((each) => wellFormedGvk(each) && !each.entries.has("status"))) {
+      inventory.objects.push(foundInstance(workspace, path, asData(exactValue(node, pendingOrExact))));
+    }
+  }
+  return inventory;
+}
+
+/** The files of a folder that may concern kro, those that are not checked apart. */
+export async function filesOf(workspace: Workspace, root: string): Promise<string[]> {
+  const index = workspace.folderOf(root);
+  await index.scan();
+  return [...index.files].filter((path) => {
+    const text =
+      isScript(path) || isCaseFile(path) || workspace.configuration(path)?.excludes(path)
+        ? undefined
+        : workspace.documents.text(path);
+    return text !== undefined && workspace.mayConcernKro(path, text);
+  });
+}
+
+/** A copy of a workspace in which some files have other text, and no finding is hidden. */
+export function variantOf(
+  workspace: Workspace,
+  texts: Iterable<readonly [string, string]>,
+  history?: History,
+): Workspace {
+  const variant = new Workspace(workspace.host, (path) => ({
+    ...workspace.optionsFor(path),
+    history,
+    baseline: new Baseline(""),
+  }));
+  for (const [path, text] of [...workspace.documents.unsaved, ...texts]) variant.setText(path, text);
+  return variant;
+}

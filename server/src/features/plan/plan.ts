@@ -1,0 +1,126 @@
+import { isWithin } from "../../host/paths";
+import { definerOf } from "../../kro/model/instance-kind";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { InstancePlan } from "../../kro/plan/changes";
+import { planInstance } from "../../kro/plan/changes";
+import { readManifests } from "../../kro/read/file";
+import { RGD_KIND } from "../../kro/read/rgd";
+import { exactValue, metadataOf } from "../../kro/render/data";
+import { storedInstance } from "../../kro/render/instance";
+import { yamlText } from "../../kro/render/yaml-text";
+import type { Workspace } from "../../project/workspace";
+import { cached } from "../../text/memo";
+import { contains } from "../../text/range";
+import type { Mapping } from "../../yaml/tree";
+import { check } from "../check/file";
+import { sayAt } from "../render/inputs";
+import type { FoundInstance } from "./inventory";
+import { concealing, withoutSecrets } from "./secrets";
+
+export interface PlannedInstance extends Omit<InstancePlan, "secrets"> {
+  /** Its file or, for a live one, its RGD's. */
+  readonly path: string;
+  readonly kind: string;
+  readonly namespace: string | undefined;
+  readonly name: string;
+}
+
+export interface Plan {
+  /** Only those that change. */
+  readonly instances: readonly PlannedInstance[];
+  readonly unchanged: number;
+  /** The edited RGDs that kro would refuse. Their instances go on under the old ones. */
+  readonly refusedRgds: readonly { readonly path: string; readonly errors: readonly string[] }[];
+  /** What could not be planned, each with the reason. */
+  readonly unplanned: readonly string[];
+}
+
+export type InstancePair = readonly [FoundInstance | undefined, FoundInstance | undefined];
+
+/** Runs a computation that reads two workspaces until neither lacks anything. */
+export async function settled<Result>(
+  [first, second]: readonly [Workspace, Workspace],
+  compute: () => Result,
+): Promise<Result> {
+  for (;;) {
+    const inner = await first.settle(() => second.attempt(compute));
+    if (!inner.pending) return inner.result;
+    await inner.pending;
+  }
+}
+
+/** Finds the files whose RGDs kro would refuse, and gives each the text that stays in force. */
+export async function refusedAmong(
+  workspace: Workspace,
+  paths: readonly string[],
+  inForce: (path: string) => string,
+): Promise<Plan["refusedRgds"]> {
+  const refused: { path: string; errors: string[] }[] = [];
+  for (const path of paths.filter((each) => workspace.documents.text(each)?.includes(RGD_KIND))) {
+    const analysis = await check(workspace, path);
+    const rgds = analysis?.manifests?.file.rgds ?? [];
+    const errors = (analysis?.findings ?? []).filter(
+      ({ severity, range }) => severity === "error" && rgds.some(({ node }) => contains(node, range)),
+    );
+    if (analysis && errors.length > 0)
+      refused.push({ path, errors: errors.map(({ range, message }) => sayAt(path, analysis.text, range, message)) });
+  }
+  for (const { path } of refused) {
+    // Its other objects are applied all the same.
+    const sources = (nodes: readonly Mapping[]) => nodes.map((node) => yamlText(exactValue(node)));
+    const kept = sources(readManifests(inForce(path)).rgds.map(({ node }) => node));
+    workspace.setText(path, [...kept, ...sources(workspace.documents.manifests(path).others)].join("---\n"));
+  }
+  return refused;
+}
+
+export function planPairs(
+  pairs: readonly InstancePair[],
+  targets: readonly string[],
+): Pick<Plan, "instances" | "unchanged"> {
+  const sideOf = (found: FoundInstance | undefined) =>
+    found?.definer && { rgd: found.definer.rgd, instance: found.instance };
+  const isTarget = (path: string) => targets.some((target) => isWithin(target, path));
+  const usesTarget = cached((rgd: TypedRgd) => definersBehind(rgd).some(isTarget));
+  const instances: PlannedInstance[] = [];
+  let unchanged = 0;
+  for (const [old, now] of pairs) {
+    const { path, instance } = (now ?? old) as FoundInstance;
+    const definers = [old?.definer, now?.definer].filter((each) => each !== undefined);
+    if (!definers.some((each) => isTarget(path) || isTarget(each.path) || usesTarget(each.rgd))) continue;
+    const { changes, problems, secrets } = planInstance(sideOf(old), sideOf(now));
+    const stranded = now && !now.definer;
+    const shown = changes.map((change) =>
+      concealing(stranded ? { ...change, action: "unknown", reason: STRANDED } : change, secrets),
+    );
+    const { name, namespace } = metadataOf(storedInstance((definers[0] as (typeof definers)[0]).rgd, instance));
+    if (shown.length + problems.length === 0) unchanged++;
+    else {
+      const identity = {
+        kind: String(instance.kind),
+        namespace: namespace ? String(namespace) : undefined,
+        name: String(name),
+      };
+      instances.push({
+        path,
+        ...identity,
+        changes: shown,
+        problems: problems.map((text) => withoutSecrets(text, secrets)),
+      });
+    }
+  }
+  return { instances, unchanged };
+}
+
+const STRANDED = "Its RGD is gone, so kro no longer manages it. It is deleted too if kro may delete CRDs.";
+
+/** The files of the RGDs that this one nests, at any depth. */
+function definersBehind(rgd: TypedRgd): string[] {
+  const reached = new Map<TypedRgd, string | undefined>([[rgd, undefined]]);
+  for (const [each] of reached) {
+    for (const child of each.source.resources.map((resource) => definerOf(each.definitionOf(resource)))) {
+      if (child && !reached.has(child.rgd)) reached.set(child.rgd, child.path);
+    }
+  }
+  return [...reached.values()].filter((path) => path !== undefined);
+}

@@ -1,0 +1,199 @@
+import { isDeepStrictEqual } from "node:util";
+import { refusedUpdates } from "../../kube/validation/immutable";
+import { code } from "../../text/words";
+import { definerOf } from "../model/instance-kind";
+import { withDependencies } from "../model/topology";
+import type { TypedRgd } from "../model/typed-rgd";
+import type { GraphNode } from "../read/node";
+import type { Data } from "../render/data";
+import { asData } from "../render/data";
+import type { RenderFault } from "../render/faults";
+import { DEEPEST_NESTING, renderFaults } from "../render/faults";
+import { refusals, storedInstance } from "../render/instance";
+import { isSecret } from "../render/predicted";
+import { refusalsOfRendered, refusalText, withUnknowns } from "../render/refusals";
+import type { FieldChange } from "./differences";
+import { fieldChanges } from "./differences";
+import type { PlannedObject } from "./objects";
+import { plannedObjects } from "./objects";
+import { reapplied } from "./stored";
+
+export const ACTIONS = ["create", "update", "delete", "refused", "unknown"] as const;
+
+export interface Change {
+  /** In a nested RGD, the ids on the way with `/` between. Empty for the instance itself. */
+  readonly id: string;
+  readonly action: (typeof ACTIONS)[number];
+  readonly object: Data;
+  readonly fields: readonly FieldChange[];
+  readonly reason?: string;
+  /** kro makes it only once the instance's faults are mended. */
+  readonly heldBack?: boolean;
+}
+
+/** An instance with the RGD that renders it. */
+export interface Side {
+  readonly rgd: TypedRgd;
+  /** As its manifest has it, or as a cluster gave it. */
+  readonly instance: Data;
+}
+
+export interface InstancePlan {
+  readonly changes: readonly Change[];
+  /** Why kro would stop short. */
+  readonly problems: readonly string[];
+  /** What the Secrets of either side hold, so that it can be hidden wherever it turns up. */
+  readonly secrets: readonly string[];
+}
+
+const NOTHING: InstancePlan = { changes: [], problems: [], secrets: [] };
+
+/** What kro does when an instance, its RGD or both go from one state to the next. Either may be absent. */
+export function planInstance(before: Side | undefined, after: Side | undefined, depth = 0): InstancePlan {
+  const was = before && storedInstance(before.rgd, before.instance);
+  const kept = was && after ? asData(reapplied(was, before.instance, after.instance)) : after?.instance;
+  const is = after && kept && storedInstance(after.rgd, kept);
+  const refused =
+    after && is && !isDeepStrictEqual(before?.instance, after.instance) ? refusalsOfEdit(after, was, is) : [];
+  if (after && refused.length > 0) {
+    const stays = before ? planInstance(before, { ...after, instance: before.instance }, depth) : NOTHING;
+    return {
+      ...stays,
+      changes: [
+        { id: "", action: "refused", object: after.instance, fields: [], reason: refused.join(" ") },
+        ...stays.changes,
+      ],
+    };
+  }
+  const objectsOf = (side: Side | undefined, stored: Data | undefined) =>
+    side && stored ? plannedObjects(side.rgd, stored) : [];
+  const [old, now] = [objectsOf(before, was), objectsOf(after, is)];
+  const pairs = paired(old, now);
+  // Looking for faults costs as much again, and most instances do not change.
+  const differs = pairs.some(
+    ([a, b]) => !a || !b || a.doubt?.key !== b.doubt?.key || fieldChanges(a.object, b.object).length > 0,
+  );
+  const faultsOf = (side: Side | undefined, stored: Data | undefined) =>
+    differs && side && stored
+      ? renderFaults(side.rgd, stored).filter(({ kind, ids }) => kind !== "unchecked" && ids.length === 1)
+      : [];
+  const [oldFaults, faults] = [faultsOf(before, was), faultsOf(after, is)];
+  const neverApplied = stoppedBy(before?.rgd, oldFaults);
+  const stopped = stoppedBy(
+    after?.rgd,
+    faults.filter(({ kind }) => kind !== "refused"),
+  );
+
+  const own: Change[] = [];
+  const nested: InstancePlan[] = [];
+  for (const [earlier, next] of pairs) {
+    const previous = earlier && !neverApplied(earlier.resource) ? earlier : undefined;
+    if (next && stopped(next.resource)) continue;
+    const change = changeOf(previous, next, after?.rgd);
+    if (change) own.push(change);
+    const [childBefore, childAfter] = [childOf(before, previous), childOf(after, next)];
+    if (!(childBefore || childAfter) || change?.action === "refused" || depth >= DEEPEST_NESTING) continue;
+    const inner = planInstance(childBefore, childAfter, depth + 1);
+    nested.push(within((next ?? earlier) as PlannedObject, inner, change?.action === "delete"));
+  }
+
+  // kro applies nothing after an expression fails, and prunes nothing while an object is refused or unresolved.
+  const fails = faults.some(({ kind }) => kind === "failed");
+  const prunes = faults.length === 0 && !own.some(({ action }) => action === "refused");
+  const held = (change: Change): Change =>
+    fails || (change.action === "delete" && !prunes) ? { ...change, heldBack: true } : change;
+  const wasHeld = new Set(
+    own
+      .map(held)
+      .filter(({ heldBack }) => heldBack)
+      .map(({ id }) => id),
+  );
+  return {
+    changes: [
+      ...own.map(held),
+      ...nested
+        .flatMap(({ changes }) => changes)
+        .map((change) => (wasHeld.has(change.id.split("/")[0] ?? "") ? { ...change, heldBack: true } : change)),
+    ],
+    problems: [...new Set([...faults.flatMap(problemText), ...nested.flatMap(({ problems }) => problems)])],
+    secrets: [...[...old, ...now].flatMap(secretValues), ...nested.flatMap(({ secrets }) => secrets)],
+  };
+}
+
+function refusalsOfEdit({ rgd, instance }: Side, was: Data | undefined, is: Data): string[] {
+  const { gvk } = rgd.source;
+  const schema = { properties: { spec: rgd.simpleSchema.spec } };
+  const updates = was && gvk ? refusedUpdates(withUnknowns(was), withUnknowns(is), gvk, schema) : [];
+  return [...refusals(rgd, asData(withUnknowns(instance))), ...updates].map(refusalText);
+}
+
+type Pair = readonly [PlannedObject | undefined, PlannedObject | undefined];
+
+/** Objects are matched by identity, whatever their ids. */
+function paired(old: readonly PlannedObject[], now: readonly PlannedObject[]): Pair[] {
+  const left = new Map(old.map((each) => [each.identity, each]));
+  const pairs = now.map((next): Pair => [left.get(next.identity), next]);
+  for (const { identity } of now) left.delete(identity);
+  return [...pairs, ...[...left.values()].map((earlier): Pair => [earlier, undefined])];
+}
+
+/** Tells the resources at fault, and those that read them. */
+function stoppedBy(rgd: TypedRgd | undefined, faults: readonly RenderFault[]): (resource: GraphNode) => boolean {
+  return (resource) =>
+    !!rgd && faults.length > 0 && faults.some((fault) => withDependencies(rgd, [resource]).has(fault.resource));
+}
+
+function changeOf(
+  earlier: PlannedObject | undefined,
+  next: PlannedObject | undefined,
+  rgd: TypedRgd | undefined,
+): Change | undefined {
+  const { resource, object } = next ?? earlier ?? {};
+  if (!resource || !object) return undefined;
+  const fields = earlier && next ? fieldChanges(earlier.object, next.object) : [];
+  const base = { id: resource.id, object, fields };
+  if (earlier && next && fields.length === 0 && earlier.doubt?.key === next.doubt?.key) return undefined;
+  const doubt = next?.doubt ?? earlier?.doubt;
+  if (doubt)
+    return { ...base, action: "unknown", reason: `${next ? "" : "If it exists, it is deleted. "}${doubt.reason}` };
+  if (!next || !rgd || !resource.gvk) return { ...base, action: "delete" };
+  const schema = rgd.definitionOf(resource)?.schema;
+  const updates = earlier
+    ? refusedUpdates(withUnknowns(earlier.object), withUnknowns(object), resource.gvk, schema)
+    : [];
+  const reason = [...refusalsOfRendered(rgd, resource, object), ...updates].map(refusalText).join(" ");
+  if (reason) return { ...base, action: "refused", reason };
+  if (!earlier) return { ...base, action: "create" };
+  return fields.every(({ uncertain }) => uncertain)
+    ? { ...base, action: "unknown", reason: "Its new values are known after apply." }
+    : { ...base, action: "update" };
+}
+
+function childOf(side: Side | undefined, planned: PlannedObject | undefined): Side | undefined {
+  const rgd = side && planned && definerOf(side.rgd.definitionOf(planned.resource))?.rgd;
+  return rgd && planned && { rgd, instance: planned.object };
+}
+
+function within({ resource, doubt }: PlannedObject, inner: InstancePlan, isDeleted: boolean): InstancePlan {
+  const changes = inner.changes.map((change): Change => {
+    const id = [resource.id, change.id].filter(Boolean).join("/");
+    return doubt && !isDeleted ? { ...change, id, action: "unknown", reason: doubt.reason } : { ...change, id };
+  });
+  return { ...inner, changes, problems: inner.problems.map((problem) => `In ${code(resource.id)}: ${problem}`) };
+}
+
+function problemText({ kind, resource, reason }: RenderFault): string[] {
+  if (kind === "refused") return [];
+  return [
+    kind === "unset" ? `${code(resource.id)} waits for ever for ${reason}.` : `${code(resource.id)} fails. ${reason}`,
+  ];
+}
+
+function secretValues({ object }: PlannedObject): string[] {
+  if (!isSecret(object)) return [];
+  const texts = (field: unknown) => Object.values(asData(field)).filter((value) => typeof value === "string");
+  return [
+    ...texts(object.stringData),
+    ...texts(object.data).flatMap((text) => [text, Buffer.from(text, "base64").toString()]),
+  ];
+}
