@@ -1,6 +1,6 @@
 // `npm run bench` measures the built product beside yaml-language-server and the bare `yaml` parser.
 // `npm run bench -- edit-id corpus --lines 300 --rounds 1` runs only those sections, at one size, and once.
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { cpus, tmpdir } from "node:os";
@@ -155,6 +155,25 @@ const SECTIONS = {
     ]);
     const [ours, other] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].time)));
     row("The corpus with its CRDs, beside parsing its RGDs with `yaml`", "ms", ours, { other, most: 3 });
+  },
+
+  async plan() {
+    const root = fresh();
+    const text = inputs.rgd(55);
+    inputs.write(root, "app.yaml", text);
+    for (let n = 0; n < 2000; n++) {
+      inputs.write(
+        root,
+        `${n}.yaml`,
+        `apiVersion: kro.run/v1alpha1\nkind: Platform\nmetadata: { name: n${n} }\nspec: { image: nginx }\n`,
+      );
+    }
+    const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "commit.gpgsign=false"];
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "before"]])
+      execFileSync("git", [...identity, ...args], { cwd: root, stdio: "ignore" });
+    inputs.write(root, "app.yaml", text.replace("note0", "edited"));
+    const { time } = await run([CLI, "plan", "--against", "HEAD"], root);
+    row("A plan in which 2,000 instances change", "ms", time, { most: 10_000 });
   },
 
   async scaling() {

@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { folder, writeFiles } from "./files";
 
 export function commitAll(root) {
@@ -8,10 +10,13 @@ export function commitAll(root) {
   }
 }
 
-/** A repository that has `before` committed, and `after` written over it. */
+/** A repository that has `before` committed, and `after` written over it. An empty text deletes its file. */
 export function repository(before, after = {}) {
   const root = folder(before);
   commitAll(root);
-  writeFiles(root, after);
+  for (const [name, text] of Object.entries(after)) {
+    if (text === "") rmSync(join(root, name));
+    else writeFiles(root, { [name]: text });
+  }
   return root;
 }

@@ -81,6 +81,10 @@ export function variantOf(
     history,
     baseline: new Baseline(""),
   }));
-  for (const [path, text] of [...workspace.documents.unsaved, ...texts]) variant.setText(path, text);
+  for (const [path, text] of [...workspace.documents.unsaved, ...texts]) {
+    // A scan finds only what is on disk, so the index must be there to hear of a file that is not.
+    variant.folderOf(path);
+    variant.setText(path, text);
+  }
   return variant;
 }

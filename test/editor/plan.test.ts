@@ -1,0 +1,19 @@
+import { test } from "vitest";
+import { example } from "../support/files";
+import { commitAll } from "../support/git";
+import { hasCodeServer, openEditor, runCommand, screenshot } from "./support";
+
+test.runIf(hasCodeServer)("Plan Changes shows what an unsaved edit would delete", async () => {
+  const names = ["orders-db.yaml", "database.yaml", "crds/postgres.yaml"];
+  const files = Object.fromEntries(names.map((name) => [name, example(name)]));
+  const { page, root } = await openEditor("orders-db.yaml", { files, newWindow: true });
+  commitAll(root);
+  await page.locator(".view-line", { hasText: "name: orders" }).waitFor();
+  await page.locator(".view-line", { hasText: "reports" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("2");
+  await page.keyboard.press("Escape");
+  await runCommand(page, "kro: Plan Changes");
+  await page.locator(".view-line", { hasText: /delete.Secret.shop.orders-reports/ }).waitFor();
+  await screenshot(page, "plan");
+});
