@@ -7,12 +7,18 @@ import { decode } from "../../server/src/text/decode";
 const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
 const SELECTOR = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
 const MENTIONS_KRO = /kro\.run\/|ResourceGraphDefinition|["']typekro["'/]/;
+/** A group with a dot that is not one of Kubernetes' own. */
+const CUSTOM_GROUP = /apiVersion["']?\s*:\s*["']?[\w-]+(\.[\w-]+)+(?<!\.k8s\.io)\//;
+const DEFINES_RGD = /kind["']?\s*:\s*["']?ResourceGraphDefinition\b/;
 
 /** The language server, which starts only when something in the workspace concerns kro. */
 export class Server {
   private client: Promise<LanguageClient> | undefined;
   /** One for all clients, so that the log of a failed launch is followed by that of the next. */
   private log: vscode.LogOutputChannel | undefined;
+  /** The documents that have prompted a search for an RGD, and the files that those searches have read. */
+  private readonly prompted = new WeakSet<vscode.TextDocument>();
+  private readonly searched = new Set<string>();
   private readonly changed = new vscode.EventEmitter<void>();
   /** Findings or the cluster's state may be different now. */
   readonly onDidChange = this.changed.event;
@@ -65,14 +71,28 @@ export class Server {
 
   private consider(document: vscode.TextDocument): void {
     if (this.client || !vscode.languages.match(SELECTOR, document)) return;
-    if (MENTIONS_KRO.test(document.getText()) || /kro-analyzer\.ya?ml$/.test(document.fileName)) void this.start();
+    const text = document.getText();
+    if (MENTIONS_KRO.test(text) || /kro-analyzer\.ya?ml$/.test(document.fileName)) void this.start();
+    else if (!this.prompted.has(document) && CUSTOM_GROUP.test(text)) {
+      this.prompted.add(document);
+      void this.startBesideRgd();
+    }
+  }
+
+  /** An object of a custom group can be an instance only if the workspace has an RGD. */
+  private async startBesideRgd(): Promise<void> {
+    for (const uri of await vscode.workspace.findFiles("**/*.{yaml,yml,json}", "**/{node_modules,.git}/**")) {
+      if (this.client) return;
+      if (this.searched.has(uri.path)) continue;
+      this.searched.add(uri.path);
+      if (DEFINES_RGD.test((await textOf(uri)) ?? "")) await this.start();
+    }
   }
 
   /** An instance or a composition's helper need not mention kro, so the project itself is asked too. */
   private async startInKroProject(): Promise<void> {
     for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
-      const read = (name: string) =>
-        vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, name)).then(decode, () => undefined);
+      const read = (name: string) => textOf(vscode.Uri.joinPath(uri, name));
       const configuration = (await read("kro-analyzer.yaml")) ?? (await read("kro-analyzer.yml"));
       if (configuration !== undefined || MENTIONS_KRO.test((await read("package.json")) ?? "")) {
         await this.start();
@@ -112,5 +132,7 @@ export class Server {
     return client;
   }
 }
+
+const textOf = (uri: vscode.Uri) => vscode.workspace.fs.readFile(uri).then(decode, () => undefined);
 
 export const activeScope = (): Scope => ({ uri: vscode.window.activeTextEditor?.document.uri.toString() });
