@@ -9,6 +9,7 @@ import { registerPreview } from "./preview";
 import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
 import { registerTerraformImport } from "./terraform-import";
+import { registerTestExplorer } from "./test-explorer";
 
 let server: Server | undefined;
 
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerClusterCommands(context, server);
   registerLiveCommands(context, server);
   registerTerraformImport(context, server);
+  registerTestExplorer(context, server);
   context.subscriptions.push(vscode.commands.registerCommand("kroAnalyzer.restart", () => server?.restart()));
 }
 

@@ -22,7 +22,7 @@ function project(cases, files = {}) {
 
 test.each([
   [VERSION_1, "3 cases in 1 file: 3 passed."],
-  [join(ROOT, "examples"), "2 cases in 1 file: 2 passed."],
+  [join(ROOT, "examples"), "4 cases in 1 file: 4 passed."],
 ])("the cases in %s pass", async (root, summary) => {
   expect(await cli(root, ["test"])).toEqual({ status: 0, stderr: "", stdout: expect.stringContaining(summary) });
 });

@@ -25,6 +25,8 @@ export interface Program {
   readonly root: Expr;
   readonly checked: Checked;
   readonly environment: Environment;
+  /** Told the test of each `?:` that is evaluated, and its result. */
+  readonly onBranch?: ((test: Expr, result: boolean) => void) | undefined;
 }
 
 /** `variable` gives the value of a root name, or nothing. `added` implements the host's own libraries. */
@@ -92,8 +94,11 @@ class Evaluator implements Machine {
       }
       case "binary":
         return this.#binary(node);
-      case "conditional":
-        return this.run(this.test(node.test) ? node.whenTrue : node.whenFalse);
+      case "conditional": {
+        const result = this.test(node.test);
+        this.program.onBranch?.(node.test, result);
+        return this.run(result ? node.whenTrue : node.whenFalse);
+      }
       case "list":
         return node.elements.map((element) => this.#item(element)).filter((value) => value !== undefined);
       case "map": {

@@ -23,6 +23,7 @@ import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
 import { SECTION } from "./settings";
 import { registerTerraformRequests } from "./terraform-requests";
+import { registerTestRequests } from "./test-requests";
 
 const WATCHERS = [
   { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx}" },
@@ -102,6 +103,7 @@ export function serve(): void {
   registerClusterRequests(session);
   registerLiveRequests(session);
   registerTerraformRequests(session);
+  registerTestRequests(session, ready);
   session.documents.listen(connection);
   connection.listen();
 }

@@ -2,6 +2,7 @@ import { shownPath } from "../../host/paths";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
 import { type Rendering, render } from "../../kro/render";
+import type { Data } from "../../kro/render/data";
 import { refusals } from "../../kro/render/instance";
 import { refusalText } from "../../kro/render/refusals";
 import { gvkName } from "../../kube/gvk";
@@ -25,6 +26,8 @@ export interface Attempt {
   readonly rendering?: Rendering;
   /** Why kro would refuse the RGD, or the API server the instance. */
   readonly errors: readonly string[];
+  /** The RGD and its instance. Absent when the RGD has errors. */
+  readonly subject?: { readonly rgd: TypedRgd; readonly instance: Data };
 }
 
 export function isInstanceOf({ source }: TypedRgd, node: Node): boolean {
@@ -54,8 +57,9 @@ export function renderScenario(path: string, analysis: FileAnalysis | undefined,
   const refused = refusals(rgd, data).map((refusal) =>
     sayAt(instance.path, instance.node.source, headOf(nearestNode(instance.node, refusal.path)), refusalText(refusal)),
   );
-  if (refused.length > 0) return { errors: ["The API server would refuse the instance.", ...refused] };
-  return { rendering: render(rgd, data, scenario.observed?.map(dataOf)), errors: [] };
+  const subject = { rgd, instance: data };
+  if (refused.length > 0) return { subject, errors: ["The API server would refuse the instance.", ...refused] };
+  return { subject, rendering: render(rgd, data, scenario.observed?.map(dataOf)), errors: [] };
 }
 
 /** Errors in the file's other objects do not count. */

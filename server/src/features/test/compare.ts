@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Rendering, Unrendered } from "../../kro/render";
 import { asData, type Data, isData, mapValues, objectName } from "../../kro/render/data";
 import { concealed, HIDDEN, SecretValue } from "../../kro/render/secrets";
-import { SECTIONS, type Section } from "./format";
+import { ASSERTIONS, SECTIONS, type Section } from "./format";
 
-/** The sections that a case checks, as they turned out. A case with none gets them all. */
+/** The sections that a case checks, as they turned out. A case with none gets them all. Its assertions stay as written. */
 export function actualSections(rendering: Rendering, expected: Data): Data {
   const ids = (resources: readonly Unrendered[]) => resources.map(({ id }) => id);
   const all: Record<Section, unknown> = {
@@ -22,7 +22,7 @@ export function actualSections(rendering: Rendering, expected: Data): Data {
     const [actual, written] = [all[section], expected[section]];
     return [section, Array.isArray(actual) && Array.isArray(written) ? inOrderOf(written, actual) : actual];
   });
-  return Object.fromEntries(sections);
+  return Object.fromEntries([...sections, ...Object.entries(expected).filter(([key]) => ASSERTIONS.includes(key))]);
 }
 
 /** What tells an item from its neighbours: an object's kind and name, the `name` of a list's entry, or a scalar. */

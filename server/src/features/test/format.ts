@@ -18,21 +18,44 @@ const map = v.record(v.string(), v.unknown(), A_MAP);
 const objectOrFile = v.union([text, map], "must be an object, or the path of a file");
 const ids = (description: string) => v.optional(described(v.array(text, "must be a list of ids"), description));
 
-const Expect = v.strictObject(
-  {
-    objects: v.optional(described(v.array(map, A_LIST), "Every object that kro applies, in any order.")),
-    skipped: ids("The resources that are left out, by `includeWhen` or because they read one that is."),
-    waiting: ids("The resources that wait for a field, or for another resource."),
-    failed: ids("The resources that fail. Without this key, none may."),
-    refused: ids("The resources with an object that the API server would refuse. Without this key, none may have one."),
-    status: v.optional(described(map, "The instance's status, without `state` and `conditions`.")),
-  },
-  A_MAP,
+const part = v.looseObject({ kind: text }, A_MAP);
+const some = <Item extends v.GenericSchema>(item: Item, description: string) =>
+  v.optional(described(v.pipe(v.array(item, A_LIST), v.minLength(1, "must not be empty")), description));
+
+/** What a person asserts. `--update` never writes these. */
+const Assertions = {
+  contains: some(part, "Parts of objects. Each must match an object that kro applies."),
+  absent: some(part, "Parts of objects. None may match an object that kro applies."),
+  assert: some(
+    text,
+    "CEL expressions that must be true. They can read each resource by its id, `objects`, `status` and `schema`.",
+  ),
+  invalid: v.optional(described(text, "The API server refuses the instance, for a reason that holds this text.")),
+};
+
+/** What `--update` keeps current. */
+const Sections = {
+  objects: v.optional(described(v.array(map, A_LIST), "Every object that kro applies, in any order.")),
+  skipped: ids("The resources that are left out, by `includeWhen` or because they read one that is."),
+  waiting: ids("The resources that wait for a field, or for another resource."),
+  failed: ids("The resources that fail. Without this key, none may."),
+  refused: ids("The resources with an object that the API server would refuse. Without this key, none may have one."),
+  status: v.optional(described(map, "The instance's status, without `state` and `conditions`.")),
+};
+
+const Expect = v.pipe(
+  v.strictObject({ ...Sections, ...Assertions }, A_MAP),
+  v.check(
+    (expect) => expect.invalid === undefined || Object.keys(expect).length === 1,
+    "must hold nothing beside `invalid`, because a refused instance renders nothing",
+  ),
 );
 
-export type Section = keyof typeof Expect.entries;
+export type Section = keyof typeof Sections;
 
-export const SECTIONS = Object.keys(Expect.entries) as Section[];
+export const SECTIONS = Object.keys(Sections) as Section[];
+
+export const ASSERTIONS = Object.keys(Assertions);
 
 const Case = v.strictObject(
   {

@@ -2,12 +2,14 @@ import { isCollection, isMap, isNode, isScalar, isSeq, Pair, parseDocument, type
 import { asData, type Data, isData } from "../../kro/render/data";
 import type { Secrecy } from "../../kro/render/output";
 import { AS_WRITTEN, escapeControls, LAYOUT, yamlNode } from "../../kro/render/yaml-text";
-import { replace, type TextEdit } from "../../text/edit";
-import { lineBreakOf, lineEnd, lineStart } from "../../text/lines";
+import { applyEdits, replace, type TextEdit } from "../../text/edit";
+import { indentAt, lineBreakOf, lineEnd, lineStart } from "../../text/lines";
+import type { Range } from "../../text/range";
 import { yamlComments } from "../../yaml/comments";
 import { entryAt } from "../../yaml/tree";
 import { identityOf, matches } from "./compare";
 import type { TestCase } from "./file";
+import { ASSERTIONS } from "./format";
 
 /** Rewrites one case's `expect`. What still matches stays as it was written, and no comment is lost. */
 export function updateEdit({ node, expected }: TestCase, actual: Data, secrecy: Secrecy): TextEdit | undefined {
@@ -23,12 +25,37 @@ export function updateEdit({ node, expected }: TestCase, actual: Data, secrecy: 
   if (node.flow || document.errors.length > 0) return undefined;
   const synced = new Sync(secrecy).node(document.contents, own && { expect: expected }, { expect: actual });
   const layout = { ...LAYOUT, verifyAliasOrder: false, flowCollectionPadding: /[[{] \S/.test(before) };
-  const after = escapeControls(Object.assign(document, { contents: synced }).toString(layout));
+  const after = withAssertionsOf(
+    before,
+    escapeControls(Object.assign(document, { contents: synced }).toString(layout)),
+  );
   const orphans = commentsIn(before);
   for (const kept of commentsIn(after)) if (orphans.includes(kept)) orphans.splice(orphans.indexOf(kept), 1);
   const lines = [...orphans, ...after.trimEnd().split("\n")].map((line) => line && margin + line);
   const text = lines.join(lineBreakOf(source));
   return replace(range, own ? text.trimStart() : lineBreakOf(source) + text);
+}
+
+/** Printing refolds and respaces what it keeps, so each assertion's own text is put back. */
+function withAssertionsOf(before: string, after: string): string {
+  const [old, printed] = [assertionsIn(before), assertionsIn(after)];
+  const edits = [...printed].flatMap(([name, range]) => {
+    const original = old.get(name);
+    if (!original) return [];
+    const [from, to] = [indentAt(before, original.start), indentAt(after, range.start)];
+    return replace(range, before.slice(original.start, original.end).replaceAll(`\n${from}`, `\n${to}`));
+  });
+  return applyEdits(after, edits);
+}
+
+function assertionsIn(text: string): Map<string, Range> {
+  const expect = parseDocument(text, AS_WRITTEN).get("expect", true);
+  const ranges = new Map<string, Range>();
+  for (const { key, value } of isMap(expect) ? expect.items : []) {
+    if (!isScalar(key) || !key.range || !isNode(value) || !ASSERTIONS.includes(String(key.value))) continue;
+    ranges.set(String(key.value), { start: key.range[0], end: text.slice(0, value.range?.[1]).trimEnd().length });
+  }
+  return ranges;
 }
 
 const commentsIn = (text: string): string[] =>

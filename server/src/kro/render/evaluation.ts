@@ -7,6 +7,7 @@ import { parse } from "../../cel/parser";
 import { propertyName } from "../../cel/property-names";
 import { DYN } from "../../cel/types";
 import { memo } from "../../text/memo";
+import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import { type Path, pathText } from "../../yaml/tree";
 import { evaluateInKro } from "../library/evaluate";
@@ -32,6 +33,9 @@ export const UNKNOWN_VARIABLE: Variable = {
 };
 
 export type Scope = (name: string) => Variable | undefined;
+
+/** Told where each condition that is evaluated is written, and its result. */
+export type BranchListener = (condition: Range, result: boolean) => void;
 
 const placeOf = ({ position, path }: Field): string =>
   code(position === "template" || position === "status" ? pathText(path) : position);
@@ -61,6 +65,7 @@ export class Evaluation {
     /** In a partial rendering nothing halts for a field. Its value is pending, and the halt is noted here. */
     readonly halts?: Halt[],
     private readonly shared?: SharedWork,
+    readonly onBranch?: BranchListener,
   ) {}
 
   /** What `work` gives or, in a partial rendering, nothing if it halts. */
@@ -100,7 +105,13 @@ export class Evaluation {
 
   /** With more names in scope. */
   with(variables: ReadonlyMap<string, Variable>): Evaluation {
-    return new Evaluation(this.rgd, (name) => variables.get(name) ?? this.scope(name), this.halts, this.shared);
+    return new Evaluation(
+      this.rgd,
+      (name) => variables.get(name) ?? this.scope(name),
+      this.halts,
+      this.shared,
+      this.onBranch,
+    );
   }
 
   value(field: Field): Value {
@@ -142,7 +153,9 @@ export class Evaluation {
       halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
     }
     const checked = this.rgd.checked(expression);
-    const program = { root: expression.parsed.root, checked, environment: this.rgd.environment };
+    const onBranch =
+      this.onBranch && ((test: Expr, result: boolean) => this.onBranch?.(expression.rangeOf(test), result));
+    const program = { root: expression.parsed.root, checked, environment: this.rgd.environment, onBranch };
     const evaluate = () => evaluateInKro(program, (name) => this.scope(name)?.value());
     const outcome = this.shared ? this.shared.ofExpression(expression, evaluate) : evaluate();
     return this.unwrap(outcome, expression.field, expression);

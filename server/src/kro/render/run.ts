@@ -10,7 +10,7 @@ import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import { creationOrder } from "../topology/order";
 import { asData, type Data, holdsPending, metadataOf, objectName } from "./data";
-import { Evaluation, lazily, UNKNOWN_VARIABLE, type Variable } from "./evaluation";
+import { type BranchListener, Evaluation, lazily, UNKNOWN_VARIABLE, type Variable } from "./evaluation";
 import { Halt, halt, orHalt } from "./halt";
 import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
@@ -41,6 +41,7 @@ export interface RunOptions {
   readonly only?: ReadonlySet<GraphNode>;
   /** For the trials of a single resource, which compare no two resources' names. */
   readonly shared?: SharedWork | undefined;
+  readonly onBranch?: BranchListener;
 }
 
 /** A narrowed view's resources are rendered after all that they read. */
@@ -80,7 +81,7 @@ export class Run {
     const schema = { value: lazily(() => read(instance, type)), secrets: [] };
     const scope = (name: string) =>
       name === "schema" ? schema : (this.resolved(name)?.variable ?? (partial ? UNKNOWN_VARIABLE : undefined));
-    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared);
+    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared, options.onBranch);
     for (const { resource, reads } of stepsOf(rgd)) {
       if (only && !only.has(resource)) continue;
       if (shared) this.owners.clear();
@@ -148,6 +149,7 @@ export class Run {
     );
     for (const field of resource.includeWhen) {
       const result = orHalt(() => this.evaluation.test(field));
+      if (typeof result === "boolean") this.options.onBranch?.(field.scalar, result);
       if (result === false) halt("skipped", `\`includeWhen\` is false: ${conditionText(field)}.`);
       if (!(result instanceof Halt)) continue;
       // Here kro waits only for resources. A field that the instance lacks is an error.
@@ -235,7 +237,13 @@ export class Run {
     for (const { applied, observed } of members) {
       if (!observed) continue;
       const own = { value: () => fromJson(observed), secrets: secretsOf(applied, observed) };
-      const evaluation = new Evaluation(this.rgd, (name) => (name === (collection ? "each" : id) ? own : undefined));
+      const evaluation = new Evaluation(
+        this.rgd,
+        (name) => (name === (collection ? "each" : id) ? own : undefined),
+        undefined,
+        undefined,
+        this.options.onBranch,
+      );
       for (const field of readyWhen) {
         const ready = orHalt(() => evaluation.test(field));
         if (ready === false) halt("waiting", `\`readyWhen\` is false: ${conditionText(field)}.`);
