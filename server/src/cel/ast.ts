@@ -139,7 +139,10 @@ export function children(node: Expr): readonly Expr[] {
 /** Visits every node, parents first and in source order. */
 export function walk(node: Expr, visit: (node: Expr, parent: Expr | undefined) => void, parent?: Expr): void {
   visit(node, parent);
-  for (const child of children(node)) walk(child, visit, node);
+  // Most nodes are these, and need no list of children.
+  if (node.kind === "select") walk(node.operand, visit, node);
+  else if (node.kind !== "ident" && node.kind !== "literal")
+    for (const child of children(node)) walk(child, visit, node);
 }
 
 export function ungroup(node: Expr): Expr {

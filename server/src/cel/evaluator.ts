@@ -12,7 +12,7 @@ import { macroFor } from "./callee";
 import type { Checked } from "./checked";
 import type { Environment } from "./environment";
 import { lookUp } from "./evaluation/access";
-import { attempt, Failure, fail, type Outcome, spend } from "./evaluation/failure";
+import { attempt, Failure, fail, type Outcome, progress, spend } from "./evaluation/failure";
 import { FUNCTIONS } from "./evaluation/functions";
 import { dispatch, type Implementations } from "./evaluation/implementation";
 import { type Machine, runMacro, shortCircuit } from "./evaluation/macros";
@@ -59,13 +59,12 @@ class Evaluator implements Machine {
   ) {}
 
   run(node: Expr): Value {
-    try {
-      spend(1);
-      return this.#compute(node);
-    } catch (thrown) {
-      if (thrown instanceof Failure) thrown.node ??= node;
-      throw thrown;
-    }
+    const outer = progress.node;
+    progress.node = node;
+    spend(1);
+    const value = this.#compute(node);
+    progress.node = outer;
+    return value;
   }
 
   call(node: Expr, name: string, operands: readonly Value[]): Value {

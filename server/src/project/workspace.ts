@@ -24,6 +24,9 @@ export interface Attempt<Result> {
   readonly download?: () => Promise<unknown>;
 }
 
+// One object, because the engine remembers by it which rules are on.
+const DEFAULT_SEVERITIES = {};
+
 /** What files exist and what they define, kept up to date. Every feature works on one. Paths are absolute. */
 export class Workspace {
   readonly documents: Documents;
@@ -154,7 +157,7 @@ export class Workspace {
       }),
       neighbours: () => this.neighbours.of(path, this.folderOf(path)),
       aggregatedRoles: () => this.aggregatedRoles(this.folderOf(path)),
-      severities: values.rules ?? {},
+      severities: values.rules ?? DEFAULT_SEVERITIES,
       labelCopiers: values.labelCopyingOperators ?? [],
       history: history && { ref: history.ref, earlier: (rgd) => history.earlier(rgd, path) },
     };

@@ -3,10 +3,13 @@ import type { Expr } from "../ast";
 /** A step is a node evaluated, an element or entry visited, or ten characters or bytes read or written. */
 export const MAX_COST = 2_000_000;
 
+/** The innermost node that is being evaluated. To catch a failure at each node and throw it on would be far slower. */
+export const progress: { node: Expr | undefined } = { node: undefined };
+
 /** Thrown within an evaluation. It is no `Error`, because `&&` and `||` may absorb many and need no stack trace. */
 export class Failure {
   /** The innermost node that failed. */
-  node?: Expr;
+  readonly node = progress.node;
   /** For `missing`: what was looked for, and where. */
   absent?: { readonly container: unknown; readonly key: unknown };
   /** The value exists, but we do not know it. So it may well have decided an `&&` or an `||`. */
@@ -38,10 +41,12 @@ export const spendOnText = (length: number): void => spend(length / 10);
 /** Runs synchronous work on a fresh budget. */
 export function attempt<T>(work: () => T): Outcome<T> {
   const outer = remaining;
+  const { node } = progress;
   remaining = MAX_COST;
   try {
     return { ok: true, value: work() };
   } catch (thrown) {
+    progress.node = node;
     if (thrown instanceof Failure) return { ok: false, failure: thrown };
     // A value, unlike a tree, can be nested deeper than the stack allows.
     if (thrown instanceof RangeError)

@@ -44,7 +44,6 @@ function readList(json: readonly unknown[], type: Type): Value {
 
 /** A JSON object. It keeps its source, because kro hands an untouched object on as it was written. */
 export class JsonMap extends CelMap {
-  readonly #properties: ReadonlyMap<string, unknown>;
   /** In an object with declared properties, names are escaped and null counts as absent. */
   readonly #declared: boolean;
 
@@ -53,29 +52,34 @@ export class JsonMap extends CelMap {
     private readonly type: Type,
   ) {
     super();
-    this.#properties = new Map(Object.entries(source));
     this.#declared = type.kind === "struct" && type.fieldNames().length > 0;
-    spend(this.size);
   }
 
   get size(): number {
-    return this.#properties.size;
+    const { length } = Object.keys(this.source);
+    spend(length);
+    return length;
+  }
+
+  #property(key: string): unknown {
+    const name = this.#declared ? propertyName(key) : key;
+    return Object.hasOwn(this.source, name) ? Reflect.get(this.source, name) : undefined;
   }
 
   get(key: Value): Value | undefined {
     if (typeof key !== "string") return undefined;
-    const json = this.#properties.get(this.#declared ? propertyName(key) : key);
+    const json = this.#property(key);
     if (json === undefined || (json === null && this.#declared)) return undefined;
     return fromJson(json, this.#typeOf(key));
   }
 
   override has(key: Value): boolean {
-    const json = typeof key === "string" && this.#properties.get(this.#declared ? propertyName(key) : key);
+    const json = typeof key === "string" && this.#property(key);
     return (json instanceof Pending && json.isSet) || super.has(key);
   }
 
   *entries(): Iterable<readonly [Value, Value]> {
-    for (const [name, json] of this.#properties) {
+    for (const [name, json] of Object.entries(this.source)) {
       const key = !this.#declared ? name : isCelKeyword(name) ? `__${name}__` : (celName(name) ?? name);
       yield [key, fromJson(json, this.#typeOf(key))];
     }

@@ -1,7 +1,7 @@
 import { type Call, type Expr, ungroup } from "../ast";
 import type { MacroDeclaration } from "../environment";
 import { lookUp } from "./access";
-import { Failure, fail, spend } from "./failure";
+import { Failure, fail, progress, spend } from "./failure";
 import { sortedBy } from "./lists";
 import { EntryMap, isList, isMap, isOptional, isString, Optional, typeName, type Value } from "./values";
 
@@ -16,12 +16,14 @@ export interface Machine {
 
 /** One test that gives `decisive` settles the result, even if an earlier one failed. */
 export function shortCircuit<T>(items: readonly T[], test: (item: T) => boolean, decisive: boolean): boolean {
+  const { node } = progress;
   let failure: Failure | undefined;
   for (const item of items) {
     try {
       if (test(item) === decisive) return decisive;
     } catch (thrown) {
       if (!(thrown instanceof Failure) || thrown.kind === "limit") throw thrown;
+      progress.node = node;
       spend(20);
       if (!failure || (thrown.unknown && !failure.unknown)) failure = thrown;
     }

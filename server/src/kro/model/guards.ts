@@ -27,7 +27,9 @@ export function walkGuarded(
 ): void {
   const descend = (node: Expr, outer: Guard | undefined, parent?: Expr): void => {
     visit(node, outer, parent);
-    for (const child of children(node)) descend(child, guardOf(child, node, outer), node);
+    if (node.kind === "select") descend(node.operand, outer, node);
+    else if (node.kind !== "ident" && node.kind !== "literal")
+      for (const child of children(node)) descend(child, guardOf(child, node, outer), node);
   };
   const guardOf = (child: Expr, node: Expr, outer: Guard | undefined): Guard | undefined => {
     if (node.kind === "conditional" && child !== node.test) {

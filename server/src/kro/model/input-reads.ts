@@ -43,8 +43,15 @@ export function inputsOf(graph: TypedGraph, fields: readonly Field[]): Path[] {
 
 const specFieldsOf = memoizedPerPart((_: TypedGraph, { expressions }: GraphNode) => specFieldsReadBy(expressions));
 
-const union = (reads: readonly SpecFields[]): SpecFields =>
-  reads.every((each) => each !== "any") ? new Set(reads.flatMap((each) => [...each])) : "any";
+export function union(reads: readonly SpecFields[]): SpecFields {
+  if (reads.length === 1 && reads[0]) return reads[0];
+  const fields = new Set<string>();
+  for (const each of reads) {
+    if (each === "any") return each;
+    for (const field of each) fields.add(field);
+  }
+  return fields;
+}
 
 /** The top-level spec fields that a resource reads, itself or through others. */
 export const specFieldsReachedBy = memoizedPerPart(

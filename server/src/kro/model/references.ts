@@ -41,8 +41,13 @@ const specFieldsIn = memo((root: Expr): (string | undefined)[] => {
 export type SpecFields = ReadonlySet<string> | "any";
 
 export function specFieldsReadBy(expressions: readonly Expression[]): SpecFields {
-  const fields = expressions.flatMap(({ wellFormed, parsed }) =>
-    wellFormed ? specFieldsIn(parsed.root) : [undefined],
-  );
-  return fields.every((field) => field !== undefined) ? new Set(fields) : "any";
+  const fields = new Set<string>();
+  for (const { wellFormed, parsed } of expressions) {
+    if (!wellFormed) return "any";
+    for (const field of specFieldsIn(parsed.root)) {
+      if (field === undefined) return "any";
+      fields.add(field);
+    }
+  }
+  return fields;
 }

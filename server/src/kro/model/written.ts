@@ -16,6 +16,8 @@ type Piece = string | { readonly source: string };
 
 /** A place in a template, for comparing resources. It reads `${web.metadata.name}` as what `web` has written there. */
 export class Written {
+  private knownText: unknown;
+
   constructor(
     readonly graph: TypedGraph,
     readonly resource: GraphNode,
@@ -61,6 +63,11 @@ export class Written {
 
   /** A scalar as text, so that two ways to spell one value are equal. It is a string, a `PartialText` or unknown. */
   get text(): unknown {
+    this.knownText ??= this.joined();
+    return this.knownText;
+  }
+
+  private joined(): unknown {
     const pieces = this.pieces(0);
     if (!pieces) return UNKNOWN_VALUE;
     const [texts, sources]: [string[], string[]] = [[""], []];

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { Pending } from "../../cel/evaluation/pending";
+import { setOwn } from "../../kube/validation/unknown";
 import { sourceOf } from "../../yaml/edits";
-import type { Path } from "../../yaml/tree";
-import { entriesOf, type Node, type Scalar } from "../../yaml/tree";
+import type { Node, Path, Scalar } from "../../yaml/tree";
 
 /** A JSON object in which an integer beyond 2^53 is a `bigint`. */
 export type Data = Readonly<Record<string, unknown>>;
@@ -13,8 +14,11 @@ export const asData = (value: unknown): Data => (isData(value) ? value : {});
 
 export const metadataOf = (object: object): Data => asData(asData(object).metadata);
 
-export const mapValues = <T>(data: Data, map: (value: unknown, key: string) => T): Record<string, T> =>
-  Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
+export function mapValues<T>(data: Data, map: (value: unknown, key: string) => T): Record<string, T> {
+  const mapped = {};
+  for (const key of Object.keys(data)) setOwn(mapped, key, map(data[key], key));
+  return mapped;
+}
 
 /** A copy with each value that is neither a map nor a list replaced. */
 export function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
@@ -26,7 +30,9 @@ export function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unkn
 export function exactValue(node: Node | undefined, read = exactScalar): unknown {
   if (node?.kind === "list") return node.items.map((item) => exactValue(item, read));
   if (node?.kind !== "map") return node?.kind === "scalar" ? read(node) : undefined;
-  return Object.fromEntries(entriesOf(node).map(({ name, value }) => [name, exactValue(value, read)]));
+  const data = {};
+  node.entries.forEach(({ name, value }) => void setOwn(data, name, exactValue(value, read)));
+  return data;
 }
 
 export function exactScalar(scalar: Scalar): unknown {
@@ -47,6 +53,26 @@ export function objectName(object: object): string {
 
 export const holdsPending = (value: unknown): boolean =>
   value instanceof Pending || ((Array.isArray(value) || isData(value)) && Object.values(value).some(holdsPending));
+
+/** Whether all that is known of `value` holds for `other` too. */
+export function saysNoMore(value: unknown, other: unknown): boolean {
+  if (value === other) return true;
+  if (value instanceof Pending) {
+    if (!value.isSet) return other !== undefined;
+    return other instanceof Pending && other.isSet && isDeepStrictEqual(value.pieces, other.pieces);
+  }
+  if (Array.isArray(value)) {
+    return (
+      Array.isArray(other) && value.length === other.length && value.every((each, at) => saysNoMore(each, other[at]))
+    );
+  }
+  if (!isData(value) || !isData(other)) return false;
+  const keys = Object.keys(value);
+  return (
+    keys.length === Object.keys(other).length &&
+    keys.every((key) => Object.hasOwn(other, key) && saysNoMore(value[key], other[key]))
+  );
+}
 
 export const valueAt = (value: unknown, path: Path): unknown =>
   path.reduce((holder, step) => (Array.isArray(holder) ? holder[Number(step)] : asData(holder)[step]), value);

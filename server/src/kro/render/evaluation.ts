@@ -79,9 +79,24 @@ export class Evaluation {
 
   /** Like `json`, but a partial rendering gives what is known of it. */
   partial(field: Field): Result | Pending {
-    if (!this.halts) return this.json(field);
+    const { halts, shared } = this;
+    if (!halts) return this.json(field);
+    if (!shared) return this.knownOf(field, halts);
+    const { value, faults } = shared.ofField(field, (): { value: Result | Pending; faults: Halt[] } => {
+      const before = halts.length;
+      const value = this.knownOf(field, halts);
+      return { value, faults: halts.splice(before).filter(({ unpredictable }) => !unpredictable) };
+    });
+    for (const fault of faults) halts.push(fault);
+    return value;
+  }
+
+  private knownOf(field: Field, halts: Halt[]): Result | Pending {
     const { whole, expressions, scalar } = field;
-    const parts = expressions.map((expression) => this.tolerating(() => this.run(expression)));
+    const parts = expressions.map((expression) => {
+      const result = this.resultOf(expression);
+      return result instanceof Halt ? void halts.push(result) : result;
+    });
     if (parts.every((part) => part !== undefined)) {
       const value = () => (whole ? (parts[0] as Value) : this.joined(field, parts));
       const json = this.tolerating(() => this.unwrap(toJson(value()), field, whole));
@@ -134,6 +149,8 @@ export class Evaluation {
   }
 
   readsSecret({ expressions }: Field): boolean {
+    // A trial observes nothing.
+    if (this.shared) return false;
     return expressions.some((expression) =>
       this.rgd.checked(expression).free.some((ident) => {
         const secrets = this.scope(ident.name.replace(/^\./, ""))?.secrets ?? [];
@@ -149,8 +166,14 @@ export class Evaluation {
   }
 
   private run(expression: Expression): Value {
+    const result = this.resultOf(expression);
+    if (result instanceof Halt) throw result;
+    return result;
+  }
+
+  private resultOf(expression: Expression): Value | Halt {
     if (!this.rgd.isSound(expression)) {
-      halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
+      return new Halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
     }
     const checked = this.rgd.checked(expression);
     const onBranch =
@@ -158,7 +181,7 @@ export class Evaluation {
     const program = { root: expression.parsed.root, checked, environment: this.rgd.environment, onBranch };
     const evaluate = () => evaluateInKro(program, (name) => this.scope(name)?.value());
     const outcome = this.shared ? this.shared.ofExpression(expression, evaluate) : evaluate();
-    return this.unwrap(outcome, expression.field, expression);
+    return outcome.ok ? outcome.value : this.halted(outcome.failure, expression.field, expression);
   }
 
   private joined(field: Field, results: readonly Value[]): Value {
@@ -195,21 +218,21 @@ export class Evaluation {
 
   private unwrap<T>(outcome: Outcome<T>, field: Field, expression?: Expression): T {
     if (outcome.ok) return outcome.value;
-    const { failure } = outcome;
+    throw this.halted(outcome.failure, field, expression);
+  }
+
+  private halted(failure: Failure, field: Field, expression?: Expression): Halt {
     const { node, kind } = failure;
-    const read = node && expression ? expression.textOf(chainFrom(expression, node).at(-1) ?? node) : undefined;
-    const subject = code((read ?? expression?.text ?? field.scalar.value).trim());
-    if (kind === "missing") {
-      const reason = `${placeOf(field)} needs ${subject}, ${absence(failure, read)}.`;
-      throw new Halt("waiting", reason, { field, expression, failure });
-    }
+    const reason = () => {
+      const read = node && expression ? expression.textOf(chainFrom(expression, node).at(-1) ?? node) : undefined;
+      const subject = code((read ?? expression?.text ?? field.scalar.value).trim());
+      if (kind === "missing") return `${placeOf(field)} needs ${subject}, ${absence(failure, read)}.`;
+      return `${placeOf(field)} ${kind === "limit" ? "cannot be previewed" : "fails"} in ${subject}. ${detail}`;
+    };
     // A failure's message may quote its operands.
-    const detail = this.readsSecret(field) ? "The cause is not shown, because it may quote a Secret." : failure.message;
-    throw new Halt(
-      "failed",
-      `${placeOf(field)} ${kind === "limit" ? "cannot be previewed" : "fails"} in ${subject}. ${detail}`,
-      { field, expression, failure },
-    );
+    const isSecret = kind !== "missing" && this.readsSecret(field);
+    const detail = isSecret ? "The cause is not shown, because it may quote a Secret." : failure.message;
+    return new Halt(kind === "missing" ? "waiting" : "failed", reason, { field, expression, failure });
   }
 }
 

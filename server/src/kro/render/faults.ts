@@ -5,6 +5,7 @@ import { JsonMap } from "../../cel/evaluation/from-json";
 import { Pending } from "../../cel/evaluation/pending";
 import { propertyName } from "../../cel/property-names";
 import type { Place } from "../../text/finding";
+import { memoizedPerPart } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import type { Path } from "../../yaml/tree";
@@ -17,7 +18,7 @@ import { withDependencies } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import type { Data } from "./data";
-import { descendants, isData, valueAt } from "./data";
+import { descendants, isData, saysNoMore, valueAt } from "./data";
 import { Halt } from "./halt";
 import { storedInstance } from "./instance";
 import { refusalsOfRendered, refusalText } from "./refusals";
@@ -79,6 +80,9 @@ export function instanceFaults(rgd: TypedRgd, instance: Data): RenderFault[] {
 
 export const keyOf = ({ kind, range, ids }: RenderFault): string => `${kind} ${range.start} ${ids}`;
 
+const harmlessObjects = memoizedPerPart((_: TypedRgd, _resource: GraphNode): Data[] => []);
+const MOST_COMPARED = 4;
+
 class Search {
   private readonly stored: Data;
 
@@ -106,7 +110,7 @@ class Search {
     for (const [resource, outcome] of run.outcomes) {
       if (!counts(resource)) continue;
       if (!(outcome instanceof Halt)) {
-        for (const { applied } of outcome.members) if (applied) faults.push(...this.ofObject(resource, applied));
+        for (const { applied } of outcome.members) if (applied) faults.push(...this.ofNewObject(resource, applied));
       } else if (outcome.state === "failed") faults.push(...[this.ofHalt(resource, outcome) ?? []].flat());
     }
     return faults;
@@ -162,6 +166,17 @@ class Search {
     const [root, ...path] = (node && "operand" in node && selectionPath(node.operand)) || [];
     const input = [...path.map(propertyName), step];
     return root === "schema" && input[0] === "spec" ? input : undefined;
+  }
+
+  /** Most choices change nothing that is known of an object, and so need not be judged. */
+  private ofNewObject(resource: GraphNode, object: Data): RenderFault[] {
+    const { shared } = this.descent;
+    if (!shared) return this.ofObject(resource, object);
+    const harmless = harmlessObjects(this.rgd, resource);
+    if (harmless.some((other) => saysNoMore(object, other))) return [];
+    const faults = this.ofObject(resource, object);
+    if (faults.length === 0 && harmless.length < MOST_COMPARED) harmless.push(object);
+    return faults;
   }
 
   private ofObject(resource: GraphNode, object: Data): RenderFault[] {

@@ -5,10 +5,15 @@ import type { Expression, Field } from "../read/node";
 export class Halt {
   constructor(
     readonly state: "skipped" | "waiting" | "failed",
-    readonly reason: string,
+    /** A function where the words take time to find, since few halts are ever shown. */
+    private readonly words: string | (() => string),
     /** The expression that went no further, and why. */
     readonly cause?: { readonly field: Field; readonly expression?: Expression; readonly failure?: Failure },
   ) {}
+
+  get reason(): string {
+    return typeof this.words === "string" ? this.words : this.words();
+  }
 
   /** kro would have a value here, and we do not. */
   get unpredictable(): boolean {

@@ -5,6 +5,7 @@ import type { Refusal } from "../../kube/validation/object";
 import { refusalsOf } from "../../kube/validation/object";
 import { memoized } from "../../text/memo";
 import { parseYaml } from "../../yaml/parse";
+import { toPlain } from "../../yaml/tree";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { SimpleSchema } from "../read/simpleschema/build";
 import { asData, type Data, exactValue, mapValues, metadataOf } from "./data";
@@ -22,8 +23,15 @@ export function storedInstance(rgd: TypedRgd, instance: object): Data {
   };
 }
 
+const LONG_NUMBER = /\d{16}/;
+
+const mayBeInexact = memoized(({ source }: TypedRgd) => ({
+  found: LONG_NUMBER.test(JSON.stringify(toPlain(source.schema)) ?? ""),
+}));
+
 export const exactSpec = memoized(
-  ({ simpleSchema }: TypedRgd): Schema => withExactDefaults(simpleSchema.spec, simpleSchema),
+  ({ simpleSchema, whole }: TypedRgd): Schema =>
+    mayBeInexact(whole).found ? withExactDefaults(simpleSchema.spec, simpleSchema) : simpleSchema.spec,
 );
 
 /** A schema holds its defaults as doubles, so those with a long run of digits are read again from their markers. */
@@ -35,7 +43,7 @@ function withExactDefaults(schema: Schema, source: SimpleSchema): Schema {
   let copied: Record<string, Schema> | undefined;
   return {
     ...schema,
-    default: /\d{16}/.test(text) ? exactValue(parseYaml(text).documents[0]) : schema.default,
+    default: LONG_NUMBER.test(text) ? exactValue(parseYaml(text).documents[0]) : schema.default,
     // A getter, because types that use each other many times would make an eager copy huge.
     get properties() {
       copied ??= mapValues(properties, (property) => inner(property as Schema));

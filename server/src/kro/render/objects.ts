@@ -1,6 +1,7 @@
 import { fromJson, JsonMap } from "../../cel/evaluation/from-json";
 import { Pending } from "../../cel/evaluation/pending";
 import { isList, isOptional, type Value } from "../../cel/evaluation/values";
+import { setOwn } from "../../kube/validation/unknown";
 import { code } from "../../text/words";
 import { type Node, type Path, pathText } from "../../yaml/tree";
 import { OMIT } from "../library/to-json";
@@ -31,14 +32,23 @@ export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluatio
     evaluation,
   );
   return combinations(resource, evaluation, onUnknown).map((variables) => {
-    const values = new Map([...shared, ...valuesOf(varying, evaluation.with(variables))]);
-    const body = exactValue(resource.body, (scalar) => (values.has(scalar) ? values.get(scalar) : exactScalar(scalar)));
-    return asData(withoutOmitted(body));
+    const own = varying.length > 0 ? valuesOf(varying, evaluation.with(variables)) : undefined;
+    let omits = false;
+    const body = exactValue(resource.body, (scalar) => {
+      const values = own?.has(scalar) ? own : shared;
+      const value = values.has(scalar) ? values.get(scalar) : exactScalar(scalar);
+      omits ||= value === OMIT;
+      return value;
+    });
+    return asData(omits ? withoutOmitted(body) : body);
   });
 }
 
-const valuesOf = (fields: readonly Field[], evaluation: Evaluation): Map<Node, unknown> =>
-  new Map(fields.map((field) => [field.scalar, fieldValue(field, evaluation)]));
+function valuesOf(fields: readonly Field[], evaluation: Evaluation): Map<Node, unknown> {
+  const values = new Map<Node, unknown>();
+  for (const field of fields) values.set(field.scalar, fieldValue(field, evaluation));
+  return values;
+}
 
 export function fieldValue(field: Field, evaluation: Evaluation): unknown {
   const value = withoutOmitted(evaluation.partial(field));
@@ -48,8 +58,9 @@ export function fieldValue(field: Field, evaluation: Evaluation): unknown {
 function withoutOmitted(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((item) => item !== OMIT).map(withoutOmitted);
   if (!isData(value)) return value;
-  const kept = Object.entries(value).filter(([, member]) => member !== OMIT);
-  return Object.fromEntries(kept.map(([key, member]) => [key, withoutOmitted(member)]));
+  const kept = {};
+  for (const key of Object.keys(value)) if (value[key] !== OMIT) setOwn(kept, key, withoutOmitted(value[key]));
+  return kept;
 }
 
 /** The values of the iterators for each member. The last iterator changes fastest. */

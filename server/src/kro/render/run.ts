@@ -31,6 +31,8 @@ export interface Resolved {
   readonly unready: Halt | undefined;
 }
 
+const UNKNOWN_RESOURCE: Resolved = { members: [], variable: UNKNOWN_VARIABLE, unready: undefined };
+
 export interface RunOptions {
   readonly observed?: readonly object[];
   /** Go on past what is not known, with `Pending` values in its place. */
@@ -115,6 +117,8 @@ export class Run {
     }
     this.include(resource);
     this.waitFor(resource, reads);
+    // A trial blames nothing on a resource that may not exist, nor on those that read it.
+    if (this.options.shared && this.undecided.has(resource)) return UNKNOWN_RESOURCE;
     const { gvk } = resource;
     if (!gvk) return halt("failed", "It has no `apiVersion` and `kind`.");
     let known = true;
@@ -125,7 +129,7 @@ export class Run {
     const members = resource.external
       ? this.fetch(resource, gvk, asData(bodies[0]))
       : this.apply(resource, gvk, bodies);
-    if (!members) return { members: [], variable: UNKNOWN_VARIABLE, unready: undefined };
+    if (!members) return UNKNOWN_RESOURCE;
     return {
       members,
       variable: known ? this.variableOf(resource, members) : UNKNOWN_VARIABLE,
@@ -186,6 +190,7 @@ export class Run {
     return bodies.map((body) => {
       const named = placed(body, this.isNamespaced(resource, gvk, body), this.namespace);
       const applied = relabelled(named, () => this.lostLabels.add(resource.id));
+      if (this.options.shared && bodies.length === 1) return { applied };
       const identity = { kind: applied.kind, metadata: revealed(applied.metadata) };
       const name = `${gvk.group} ${objectName(identity)}`;
       // Equal placeholders need not be equal names.
@@ -228,7 +233,7 @@ export class Run {
       );
       return resource.collection ? values : (values[0] ?? null);
     };
-    const secrets = members.flatMap(({ applied, observed }) => secretsOf(applied, observed));
+    const secrets = this.observed ? members.flatMap(({ applied, observed }) => secretsOf(applied, observed)) : [];
     return { value: lazily(read), secrets: resource.collection && secrets.length > 0 ? [[]] : secrets };
   }
 

@@ -1,43 +1,70 @@
 import type { Expr } from "../../cel/ast";
-import { cached, memoized } from "../../text/memo";
-import { specFieldsReachedBy } from "../model/input-reads";
-import { type SpecFields, specFieldsReadBy } from "../model/references";
+import { cached, memoized, memoizedPerPart } from "../../text/memo";
+import { specFieldsReachedBy, union } from "../model/input-reads";
+import { namesSeenByKro, type SpecFields, specFieldsReadBy } from "../model/references";
+import { bindingOf } from "../model/scope";
 import type { TypedRgd } from "../model/typed-rgd";
-import type { Expression, GraphNode } from "../read/node";
+import type { Expression, Field, GraphNode } from "../read/node";
 
-const resultsOf = memoized((_: TypedRgd) => cached((_choice: string) => new Map<GraphNode | Expr, unknown>()));
+type Subject = GraphNode | Field | Expr;
 
-const readsOf = memoized((rgd: TypedRgd) =>
-  cached((expression: Expression): SpecFields | undefined => {
-    const hidden = expression.field.resource?.iterators.some(({ name }) => name === "schema");
-    const readsOnlyInstance = !hidden && rgd.checked(expression).free.every(({ name }) => name === "schema");
-    return readsOnlyInstance ? specFieldsReadBy([expression]) : undefined;
-  }),
-);
+const resultsOf = memoized((_: TypedRgd) => cached((_choice: string) => new Map<Subject, unknown>()));
+
+/** The spec fields that decide a value. Nothing if more does, such as an iterator, or a resource that is not waited for. */
+const readsOf = memoizedPerPart((rgd: TypedRgd, expression: Expression): SpecFields | undefined => {
+  const { free } = rgd.checked(expression);
+  if (namesSeenByKro(rgd, expression).length < free.length) return undefined;
+  const reads = [specFieldsReadBy([expression])];
+  for (const name of new Set(free.map((ident) => ident.name))) {
+    const binding = bindingOf(name, expression.field, rgd);
+    if (binding?.kind === "schema") continue;
+    if (binding?.kind !== "resource" || rgd.source.scope.isRepeated(name)) return undefined;
+    reads.push(specFieldsReachedBy(rgd, binding.resource));
+  }
+  return union(reads);
+});
+
+const readsOfField = memoizedPerPart((rgd: TypedRgd, { expressions }: Field): SpecFields | undefined => {
+  const reads = expressions.map((expression) => readsOf(rgd, expression));
+  return reads.every((each) => each !== undefined) ? union(reads) : undefined;
+});
 
 /**
  * What the trials of one RGD have in common. Each differs from the smallest instance in one spec field, so whatever
  * does not read that field is worked out once for all of them, and the rest once for each choice.
  */
 export class SharedWork {
+  private readonly ofSmallest: Map<Subject, unknown>;
+  private readonly ofChoice: Map<Subject, unknown>;
+
   constructor(
     private readonly rgd: TypedRgd,
     private readonly choice?: { readonly field: string; readonly key: string },
-  ) {}
+  ) {
+    this.ofSmallest = resultsOf(rgd.whole)("");
+    this.ofChoice = resultsOf(rgd.whole)(choice?.key ?? "");
+  }
 
   ofResource<Result>(resource: GraphNode, compute: () => Result): Result {
     return this.#once(resource, specFieldsReachedBy(this.rgd, resource), compute);
   }
 
-  ofExpression<Result>(expression: Expression, compute: () => Result): Result {
-    const read = readsOf(this.rgd.whole)(expression);
-    return read ? this.#once(expression.parsed.root, read, compute) : compute();
+  ofField<Result>(field: Field, compute: () => Result): Result {
+    return this.#once(field, readsOfField(this.rgd, field), compute);
   }
 
-  #once<Result>(subject: GraphNode | Expr, read: SpecFields, compute: () => Result): Result {
+  ofExpression<Result>(expression: Expression, compute: () => Result): Result {
+    return this.#once(expression.parsed.root, readsOf(this.rgd, expression), compute);
+  }
+
+  #once<Result>(subject: Subject, read: SpecFields | undefined, compute: () => Result): Result {
+    if (!read) return compute();
     const { choice } = this;
-    const results = resultsOf(this.rgd.whole)(choice && (read === "any" || read.has(choice.field)) ? choice.key : "");
-    if (!results.has(subject)) results.set(subject, compute());
-    return results.get(subject) as Result;
+    const results = choice && (read === "any" || read.has(choice.field)) ? this.ofChoice : this.ofSmallest;
+    const known = results.get(subject) as Result | undefined;
+    if (known) return known;
+    const result = compute();
+    results.set(subject, result);
+    return result;
   }
 }

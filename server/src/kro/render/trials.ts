@@ -9,6 +9,7 @@ import { code, series } from "../../text/words";
 import type { Path } from "../../yaml/tree";
 import { pathText } from "../../yaml/tree";
 import { inputsOfResource, overlap } from "../model/input-reads";
+import { definerOf } from "../model/instance-kind";
 import { withDependencies } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
@@ -90,6 +91,8 @@ export const trialsOf = memoized((rgd: TypedRgd): Trial[] => {
   // TypeKro marks no field as required, so its schema does not say which instances there can be.
   if (!gvk || rendered || file.problems.length > 0 || needed.size === 0) return [];
   if (needed.size - resources.length > MOST_DEPENDENCIES || rgd.simpleSchema.problems.length > 0) return [];
+  // A template without expressions is judged as it is written, unless it is an instance of another RGD.
+  if (resources.every((each) => each.fields.length === 0 && !definerOf(rgd.definitionOf(each)))) return [];
   const { spec } = rgd.simpleSchema;
   const required: Choice[] = [];
   const least = smallest(spec, ["spec"], required);

@@ -1,5 +1,5 @@
 import { memo } from "../../text/memo";
-import { isMap } from "../validation/unknown";
+import { isMap, own, setOwn } from "../validation/unknown";
 import { memberOf, type Schema } from "./schema";
 
 const defaultedNames = memo(({ properties }: Schema) =>
@@ -12,19 +12,27 @@ const defaultedNames = memo(({ properties }: Schema) =>
  * inside an absent object.
  */
 export function withDefaults(value: unknown, schema: Schema, options: { keepNulls?: boolean } = {}): unknown {
-  const filled = (given: unknown, inner: Schema): unknown => {
-    const absent = given === undefined || (given === null && !inner.nullable);
-    return withDefaults(absent ? (inner.default ?? (options.keepNulls ? given : undefined)) : given, inner, options);
-  };
+  return filledIn(value, schema, options.keepNulls ?? false);
+}
+
+function orDefault(given: unknown, schema: Schema, keepNulls: boolean): unknown {
+  const absent = given === undefined || (given === null && !schema.nullable);
+  return filledIn(absent ? (schema.default ?? (keepNulls ? given : undefined)) : given, schema, keepNulls);
+}
+
+function filledIn(value: unknown, schema: Schema, keepNulls: boolean): unknown {
   if (Array.isArray(value)) {
     const { items } = schema;
-    return items ? value.map((item) => filled(item, items) ?? null) : value;
+    return items ? value.map((item) => orDefault(item, items, keepNulls) ?? null) : value;
   }
   if (!isMap(value)) return value;
-  const given = new Map(Object.entries(value));
-  const members = [...new Set([...given.keys(), ...defaultedNames(schema)])].map((name) => {
-    const member = memberOf(schema, name);
-    return [name, member ? filled(given.get(name), member) : given.get(name)];
-  });
-  return Object.fromEntries(members.filter(([, member]) => member !== undefined));
+  const filled = {};
+  const fill = (name: string) => {
+    const [member, given] = [memberOf(schema, name), own(value, name)];
+    const result = member ? orDefault(given, member, keepNulls) : given;
+    if (result !== undefined) setOwn(filled, name, result);
+  };
+  Object.keys(value).forEach(fill);
+  for (const name of defaultedNames(schema)) if (!Object.hasOwn(value, name)) fill(name);
+  return filled;
 }

@@ -28,10 +28,17 @@ export const isMap = (value: unknown): value is Record<string, unknown> =>
 export const own = (map: Record<string, unknown>, key: string): unknown =>
   Object.hasOwn(map, key) ? map[key] : undefined;
 
+/** Assigning to `__proto__` would make no key. */
+export function setOwn(map: Record<string, unknown>, key: string, value: unknown): void {
+  if (key !== "__proto__") map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
 /** A text that two scalars share only if they are surely equal. */
 export function identityOf(value: unknown): string | undefined {
   if (value instanceof Computed) return `=${value.source}`;
-  if (value instanceof PartialText) return value.sources.length > 0 ? JSON.stringify(value) : undefined;
+  if (value instanceof PartialText)
+    return value.sources.length > 0 ? JSON.stringify([value.pieces, value.sources]) : undefined;
   if (typeof value === "string") return `"${value}`;
   return /^(number|bigint|boolean)$/.test(typeof value) ? String(value) : undefined;
 }
@@ -51,9 +58,13 @@ const isCharacter = (token: Token | undefined) => typeof token === "string";
 const isSame = (a: Token | undefined, b: Token | undefined) =>
   typeof a === "object" && typeof b === "object" ? a.source !== undefined && a.source === b.source : !!a && a === b;
 
+const isSameText = ({ pieces }: PartialText, other: PartialText): boolean =>
+  pieces.length === other.pieces.length && pieces.every((piece, at) => piece === other.pieces[at]);
+
 /** Whether two strings differ, whatever their unknown parts are. */
 export function surelyDiffer(left: unknown, right: unknown): boolean {
   if (typeof left === "string" && typeof right === "string") return left !== right;
+  if (left instanceof PartialText && right instanceof PartialText && isSameText(left, right)) return false;
   const [a, b] = [tokensOf(left), tokensOf(right)];
   if (!a || !b) return false;
   let start = 0;

@@ -5,16 +5,15 @@ import { headOf } from "../../yaml/tree";
 import { RULES } from "../all";
 import type { Inputs, Rule } from "../rule";
 import type { CleanParts } from "./clean-parts";
-import { isOn, type Reported, runRules } from "./run";
+import { type Reported, runRules } from "./run";
 
 /** Runs the `resource` rules on one part at a time, but for the parts that `clean` knows. */
 export function* checkParts(
   rgd: TypedRgd,
   inputs: Inputs,
-  given: readonly Rule[],
+  rules: readonly Rule[],
   clean: CleanParts | undefined,
 ): Generator<Reported> {
-  const rules = given.filter((rule) => rule.check.resource && isOn(rule, inputs));
   const head = headOf(rgd.source.node);
   const fingerprintOf = clean && fingerprints(rgd, [inputs.severities, inputs.labelCopiers], clean.numberOf);
   const gathered = new Map<Rule, Set<Part>>();
@@ -29,7 +28,7 @@ export function* checkParts(
     }
     // What is said of a mistaken name depends on all the others, even if the rule that says it is off.
     const isClean = () => reported.length === 0 && view.expressions.every((each) => rgd.isSound(each));
-    if (fingerprint && given === RULES && isClean()) clean?.add(fingerprint);
+    if (fingerprint && rules === RULES && isClean()) clean?.add(fingerprint);
   }
   for (const [rule, parts] of gathered) yield* runRules([rule], "resource", rgd.narrowedTo([...parts]), inputs, head);
 }

@@ -1,4 +1,5 @@
 import type { Finding, Severity } from "../../text/finding";
+import { cached, memo } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { contains } from "../../text/range";
 import { messageOf } from "../../text/words";
@@ -14,11 +15,18 @@ export interface Reported {
 
 export const severityOf = ({ rule, report }: Reported): Severity => report.severity ?? rule.severity;
 
-function configured({ id, optIn }: Rule, { severities }: Inputs): Severity | "off" | undefined {
+function configured({ id, optIn }: Rule, severities: Inputs["severities"]): Severity | "off" | undefined {
   return severities[id] ?? (optIn ? "off" : severities[id.slice(0, id.indexOf("/"))]);
 }
 
-export const isOn = (rule: Rule, inputs: Inputs): boolean => configured(rule, inputs) !== "off";
+/** The rules that are on and have a check of one kind. */
+const activeRules = memo((rules: readonly Rule[]) =>
+  memo((severities: Inputs["severities"]) =>
+    cached((kind: keyof Subjects) =>
+      rules.filter((rule) => rule.check[kind] && configured(rule, severities) !== "off"),
+    ),
+  ),
+);
 
 /** Runs the rules in order. One that throws is reported at `fallback`, and the rest still run. */
 export function runRules<Kind extends keyof Subjects>(
@@ -29,9 +37,8 @@ export function runRules<Kind extends keyof Subjects>(
   fallback: Range,
 ): Reported[] {
   const reported: Reported[] = [];
-  for (const rule of rules) {
-    const check: Checks[Kind] = rule.check[kind];
-    if (!check || !isOn(rule, inputs)) continue;
+  for (const rule of activeRules(rules)(inputs.severities)(kind)) {
+    const check = rule.check[kind] as NonNullable<Checks[Kind]>;
     try {
       for (const report of check(subject, inputs)) reported.push({ rule, report });
     } catch (error) {
@@ -51,7 +58,7 @@ export function toFindings(reported: readonly Reported[], inputs: Inputs): Findi
   const findings = new Map<string, Finding>();
   for (const each of reported) {
     const { message, path, range, related = [], fixes = [], offers = [], group } = each.report;
-    const severity = configured(each.rule, inputs) ?? severityOf(each);
+    const severity = configured(each.rule, inputs.severities) ?? severityOf(each);
     const key = `${each.rule.id} ${range.start} ${range.end} ${path}`;
     if (severity === "off" || findings.has(key) || each.report.unlessExplainedIn?.some(isExplained)) continue;
     const { start, end } = range;

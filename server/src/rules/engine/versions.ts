@@ -62,12 +62,10 @@ function underOne(rgd: TypedRgd, reported: readonly Reported[], check: Check): R
   });
 }
 
+const ERROR_RULES = RULES.filter(({ severity }) => severity === "error");
+
 function hasErrors(rgd: TypedRgd, check: Check): boolean {
-  for (const each of check(
-    rgd,
-    RULES.filter(({ severity }) => severity === "error"),
-  ))
-    if (isError(each)) return true;
+  for (const each of check(rgd, ERROR_RULES)) if (isError(each)) return true;
   return false;
 }
 

@@ -7,7 +7,7 @@ import { code, nearest } from "../../text/words";
 import { setValue } from "../../yaml/edits";
 import { asText, entryAt, headOf } from "../../yaml/tree";
 import type { Rule } from "../rule";
-import { isBeside, missedKeys, podsOf, servicesOf } from "./shared/pods";
+import { isBeside, maySelectPod, missedKeys, podsOf, servicesOf } from "./shared/pods";
 
 export const selectsNoPod: Rule = {
   id: "sibling/selects-no-pod",
@@ -17,9 +17,8 @@ export const selectsNoPod: Rule = {
     *graph(graph) {
       for (const service of servicesOf(graph)) {
         const selector = service.at("spec", "selector");
-        const pods = selector.open ? [] : podsOf(graph);
-        if (pods.some((pod) => missedKeys(selector, pod).length === 0)) continue;
-        const near = pods.filter((each) => isNear(selector, each) && isBeside(service, each));
+        if (selector.open || maySelectPod(selector)) continue;
+        const near = podsOf(graph).filter((each) => isNear(selector, each) && isBeside(service, each));
         const [pod] = near;
         const entry = pod && entryAt(selector.node, ...missedKeys(selector, pod));
         if (!pod || !entry || mayHaveOtherPods(graph)) continue;

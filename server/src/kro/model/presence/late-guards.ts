@@ -20,11 +20,13 @@ export function lateGuardsIn(rgd: TypedRgd, expression: Expression): LateGuard[]
   const isAsking = (holder: Expression, node: Expr, parent?: Expr) =>
     holder !== expression || (isStep(node) && isPresenceTest(rgd, holder, node, parent));
   walkGuarded(whole, macrosIn(rgd, expression), (test, guard) => {
-    const granted = takenForGranted(test, whole);
-    if (!granted) return;
+    const granted = takenForGranted(test);
+    if (!granted || !isStep(ungroup(granted))) return;
     const { root, steps } = chainOf(granted);
     if (steps.some(({ optional }) => optional)) return;
-    const step = doubtfulSteps(rgd, expression, root, steps).find((each) => {
+    const doubtful = doubtfulSteps(rgd, expression, root, steps);
+    if (doubtful.length === 0 || !isGuard(test, granted, whole)) return;
+    const step = doubtful.find((each) => {
       const ready = [
         ...awaitedBy(rgd, expression.field.resource),
         ...(resourceNamed(rgd, expression, root)?.readyWhen ?? []),
@@ -47,21 +49,24 @@ function hasFallback(step: Step, whole: Expr): boolean {
 }
 
 /** What a guard reads outright before it asks its question. */
-function takenForGranted(test: Expr, whole: Expr): Expr | undefined {
-  if (isStep(test)) return test.optional && hasFallback(test, whole) ? test.operand : undefined;
+function takenForGranted(test: Expr): Expr | undefined {
+  if (isStep(test)) return test.optional ? test.operand : undefined;
   if (test.kind === "call" && isHas(test)) {
     const asked = test.args[0] && ungroup(test.args[0]);
     return asked && isStep(asked) ? asked.operand : undefined;
   }
-  const subject = test.kind === "binary" && test.operator === "in" ? test.right : sized(test);
-  // These two are guards only where an item is then taken.
+  return test.kind === "binary" && test.operator === "in" ? test.right : sized(test);
+}
+
+function isGuard(test: Expr, subject: Expr, whole: Expr): boolean {
+  if (isStep(test)) return hasFallback(test, whole);
+  if (isHas(test)) return true;
+  // `in` and `size` are guards only where an item is then taken.
   let isIndexed = false;
-  if (subject) {
-    walk(whole, (node) => {
-      if (isStep(node) && pathOf(node.operand) === pathOf(subject)) isIndexed = true;
-    });
-  }
-  return isIndexed ? subject : undefined;
+  walk(whole, (node) => {
+    if (isStep(node) && pathOf(node.operand) === pathOf(subject)) isIndexed = true;
+  });
+  return isIndexed;
 }
 
 /** The steps that may find nothing. Those in an instance's spec are `OptionalReads`' to find. */

@@ -1,7 +1,7 @@
 import type { TypedGraph } from "../../../kro/model/typed-graph";
 import { templatesOf, type Written } from "../../../kro/model/written";
-import { surelyDiffer } from "../../../kube/validation/unknown";
-import { memoized } from "../../../text/memo";
+import { identityOf, surelyDiffer } from "../../../kube/validation/unknown";
+import { cached, memoized, memoizedPerPart } from "../../../text/memo";
 
 const WORKLOADS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job)$/;
 
@@ -27,12 +27,35 @@ export const servicesOf = (graph: TypedGraph): Written[] =>
 /** The labels that Kubernetes' controllers add to a Pod. */
 const ADDED = /^((statefulset|apps|batch)\.kubernetes\.io\/|(job-name|controller-uid)$)|-hash$/;
 
+/** Each selector is compared with each Pod, so what either holds is read once. */
+const memberOf = memoizedPerPart((_: TypedGraph, map: Written) => cached((key: string) => map.at(key)));
+const labelsOf = memoizedPerPart((_: TypedGraph, pod: Written) => pod.at("metadata", "labels"));
+
 /** The keys of a Service's selector that a Pod surely does not satisfy. */
-export const missedKeys = (selector: Written, pod: Written): string[] =>
-  selector.keys.filter((key) => {
-    const label = pod.at("metadata", "labels", key);
-    return label.absent ? !ADDED.test(key) : surelyDiffer(label.text, selector.at(key).text);
+export function missedKeys(selector: Written, pod: Written): string[] {
+  const { graph } = pod;
+  const [wanted, given] = [memberOf(graph, selector), memberOf(graph, labelsOf(graph, pod))];
+  return selector.keys.filter((key) => {
+    const label = given(key);
+    return label.absent ? !ADDED.test(key) : surelyDiffer(label.text, wanted(key).text);
   });
+}
+
+const podsByLabel = memoized((graph: TypedGraph) =>
+  cached((key: string) => {
+    const byValue = new Map<string | undefined, Written>();
+    for (const pod of podsOf(graph)) byValue.set(identityOf(memberOf(graph, labelsOf(graph, pod))(key).text), pod);
+    return byValue;
+  }),
+);
+
+/** Whether a selector may match a Pod of its graph. One with an equal label is tried first, which mostly spares the rest. */
+export function maySelectPod(selector: Written): boolean {
+  const { graph } = selector;
+  const matches = (pod: Written | undefined) => !!pod && missedKeys(selector, pod).length === 0;
+  const likeliest = (key: string) => podsByLabel(graph)(key).get(identityOf(memberOf(graph, selector)(key).text));
+  return selector.keys.some((key) => matches(likeliest(key))) || podsOf(graph).some(matches);
+}
 
 export const isBeside = (service: Written, pod: Written): boolean =>
   service.namespace() === pod.namespace() && service.coexistsWith(pod);
