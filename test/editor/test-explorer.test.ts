@@ -10,10 +10,10 @@ cases:
     expect:
       assert:
         - postgres.spec.instances == 3
-  - name: an instance needs a name
-    instance: { apiVersion: platform.example.com/v1alpha1, kind: Database, metadata: {} }
+  - name: an unknown size is refused
+    instance: { apiVersion: platform.example.com/v1alpha1, kind: Database, metadata: { name: a }, spec: { size: huge } }
     expect:
-      invalid: metadata.name
+      invalid: spec.size
 `;
 
 test.runIf(hasCodeServer)("a person runs the cases, and sees the failure on its line", async () => {
