@@ -10,6 +10,7 @@ import { Server } from "./server";
 import { registerStatusBar } from "./status-bar";
 import { registerTerraformImport } from "./terraform-import";
 import { registerTestExplorer } from "./test-explorer";
+import { registerValues } from "./values";
 
 let server: Server | undefined;
 
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerGraphPanel(context, server);
   registerStatusBar(context, server);
   registerPreview(context, server);
+  registerValues(context, server);
   registerPlan(context, server);
   registerClusterCommands(context, server);
   registerLiveCommands(context, server);

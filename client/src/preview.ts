@@ -82,7 +82,7 @@ async function previewInstance(server: Server, uri: vscode.Uri | undefined): Pro
 }
 
 /** A quick pick draws `$(name)` as an icon. */
-const plain = (text: string): string => text.replaceAll("$(", "\\$(");
+export const plain = (text: string): string => text.replaceAll("$(", "\\$(");
 
 async function start(rgd: vscode.Uri, content: string): Promise<void> {
   const document = await workspace.openTextDocument({ language: "yaml", content });

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LanguageClient, WorkspaceEdit } from "vscode-languageclient/node";
 import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
+import { CHOOSE_INSTANCE_COMMAND } from "../../server/src/lsp/values-protocol";
 import { decode } from "../../server/src/text/decode";
 
 const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
@@ -123,7 +124,7 @@ export class Server {
         outputChannel: this.log,
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,
-          commands: [GUARD_COMMAND],
+          commands: [CHOOSE_INSTANCE_COMMAND, GUARD_COMMAND],
         }),
       },
     );

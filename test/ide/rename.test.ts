@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { definitionAt } from "../../server/src/ide/navigation";
-import { occurrenceAt } from "../../server/src/ide/occurrences";
+import { namesOf, occurrenceAt } from "../../server/src/ide/occurrences";
 import { rename } from "../../server/src/ide/rename";
 import { applyEdits } from "../../server/src/text/edit";
 import { rgd, unmark } from "../support/findings";
@@ -8,7 +8,7 @@ import { app, at, CRD, INSTANCE } from "./support";
 
 async function renamed(marked, name) {
   const { file, text, offset } = await at(marked);
-  const result = rename([file], occurrenceAt(file, offset).declared, name);
+  const result = rename(file, [], occurrenceAt(namesOf(file), offset).declared, name);
   return result.refusal ?? applyEdits(text, result.edits.get(file.path));
 }
 

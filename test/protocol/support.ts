@@ -15,7 +15,7 @@ export const eventually = (read) => expect.poll(read, { timeout: 30_000, interva
  */
 export async function startServer(
   files = {},
-  { env = {}, settings = (_uri) => ({}), folders = [""], trusted = true } = {},
+  { env = {}, settings = (_uri) => ({}), folders = [""], trusted = true, workspace = {} } = {},
 ) {
   const root = folder(files);
   const uriOf = (name) => (name.includes(":") ? name : pathToFileURL(join(root, name)).href);
@@ -48,7 +48,7 @@ export async function startServer(
     rootUri: null,
     workspaceFolders: folders.map((name) => ({ name, uri: uriOf(name) })),
     capabilities: {
-      workspace: { configuration: true },
+      workspace: { ...workspace, configuration: true },
       textDocument: { completion: { completionItem: { snippetSupport: true } } },
     },
     initializationOptions: { trusted },
@@ -65,6 +65,7 @@ export async function startServer(
     uriOf,
     capabilities,
     heard,
+    answer: (method, reply) => connection.onRequest(method, reply),
     diagnostics,
     rules: (name) => diagnostics(name)?.map(({ code }) => code),
     request: (method, params) => connection.sendRequest(method, params),

@@ -8,7 +8,8 @@ export function inlineCode(text: string): string {
 const LONGEST_CODE = 200;
 const LONGEST_PROSE = 2000;
 
-const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+export const shortened = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
 /** A description, which anyone may have written. Its paragraphs and `code` are kept; all else stays text. */
 export function prose(text: string): string {

@@ -4,13 +4,13 @@ import { emptyAt, type Range } from "../text/range";
 import { entryAt } from "../yaml/tree";
 import { celNameAt } from "./embedded";
 import { bindingIn } from "./names";
-import { type Declared, isSame, type Occurrence, occurrenceAt, occurrencesIn } from "./occurrences";
+import { type Declared, isSame, type Names, namesOf, type Occurrence, occurrenceAt } from "./occurrences";
 import { locate } from "./slot";
 import { type IdeFile, resourceNamedAt, subjectAt } from "./subject";
 
 /** `textOf` gives a CRD's file, which was read without ranges. */
 export function definitionAt(file: IdeFile, offset: number, textOf: (path: string) => string): Place | undefined {
-  const declared = occurrenceAt(file, offset)?.declared;
+  const declared = occurrenceAt(namesOf(file), offset)?.declared;
   if (declared) return declared;
   const subject = subjectAt(file, offset);
   if (!subject) return undefined;
@@ -45,8 +45,8 @@ function kindInCrd(text: string, kind: string): Range {
 }
 
 /** In the order of the text, each place once. */
-export function occurrencesOf(file: IdeFile, declared: Declared): Occurrence[] {
-  const all = occurrencesIn(file).filter((each) => isSame(each.declared, declared));
+export function occurrencesOf({ occurrences }: Names, declared: Declared): Occurrence[] {
+  const all = occurrences.filter((each) => isSame(each.declared, declared));
   return [...new Map(all.map((each) => [each.range.start, each])).values()].sort(
     (a, b) => a.range.start - b.range.start,
   );

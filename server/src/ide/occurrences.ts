@@ -1,4 +1,5 @@
 import { type Ident, walk } from "../cel/ast";
+import { definerOf } from "../kro/model/instance-kind";
 import { isUnspellable, usesOf } from "../kro/model/rename";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { GraphNode } from "../kro/read/node";
@@ -9,10 +10,11 @@ import { memberOf, propertyOf, type Schema } from "../kube/schema/schema";
 import { memo } from "../text/memo";
 import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange } from "../yaml/offsets";
-import { parseYaml } from "../yaml/parse";
+import { parseYaml, type YamlFile } from "../yaml/parse";
 import {
   type Entry,
   entriesOf,
+  entryAt,
   isText,
   itemsOf,
   type Node,
@@ -22,12 +24,12 @@ import {
   textAt,
 } from "../yaml/tree";
 import { type Embedded, embeddedIn, inSource, inValue } from "./embedded";
-import { bindingIn, propertyOfSelect } from "./names";
+import { bindingIn, type Property, propertyOfSelect } from "./names";
 import type { IdeFile } from "./subject";
 
 /** Something that an author named. It is identified by where it is declared. */
 export interface Declared {
-  readonly kind: "resource" | "field" | "type" | "iterator" | "variable";
+  readonly kind: "resource" | "field" | "status" | "type" | "iterator" | "variable";
   readonly name: string;
   readonly path: string;
   readonly range: Range;
@@ -43,23 +45,36 @@ export interface Occurrence {
   readonly cel?: Embedded;
 }
 
+/** The names in one file, be it a manifest or a case file. */
+export interface Names {
+  readonly path: string;
+  readonly yaml: YamlFile;
+  readonly occurrences: readonly Occurrence[];
+}
+
 export const isSame = (a: Declared, b: Declared): boolean => a.path === b.path && a.range.start === b.range.start;
 
 export const declares = ({ declared, range }: Occurrence, path: string): boolean =>
   declared.path === path && declared.range.start === range.start;
 
 /** A scalar that an alias repeats is listed for each place in which it stands. */
-export const occurrencesIn = memo((file: IdeFile): Occurrence[] => [
+const occurrencesIn = memo((file: IdeFile): Occurrence[] => [
   ...file.manifests.rgds.flatMap((rgd) => new Collector(file.path, rgd).collect()),
   ...file.manifests.instances.flatMap(({ node, definition }) => objectKeys(node, definition)),
 ]);
 
-export const occurrenceAt = (file: IdeFile, offset: number): Occurrence | undefined =>
-  occurrencesIn(file).find(({ range }) => touches(range, emptyAt(offset)));
+export const namesOf = (file: IdeFile): Names => ({
+  path: file.path,
+  yaml: file.manifests.file.yaml,
+  occurrences: occurrencesIn(file),
+});
+
+export const occurrenceAt = ({ occurrences }: Names, offset: number): Occurrence | undefined =>
+  occurrences.find(({ range }) => touches(range, emptyAt(offset)));
 
 const wholeOf = ({ value }: Scalar): Range => ({ start: 0, end: String(value).length });
 
-const occurrence = (declared: Declared, scalar: Scalar, part = wholeOf(scalar), cel?: Embedded): Occurrence => ({
+export const occurrence = (declared: Declared, scalar: Scalar, part = wholeOf(scalar), cel?: Embedded): Occurrence => ({
   declared,
   scalar,
   part,
@@ -67,19 +82,19 @@ const occurrence = (declared: Declared, scalar: Scalar, part = wholeOf(scalar), 
   range: sourceRange(scalar, part),
 });
 
-const declaredBy = (kind: Declared["kind"], scalar: Scalar, path: string): Declared => ({
+export const declaredBy = (kind: Declared["kind"], scalar: Scalar, path: string): Declared => ({
   kind,
   name: String(scalar.value),
   path,
   range: sourceRange(scalar, wholeOf(scalar)),
 });
 
-function fieldOfKind({ origin }: KindDefinition, schema: Schema): Declared | undefined {
+export function fieldOfKind({ origin }: KindDefinition, schema: Schema): Declared | undefined {
   const key = origin.source === "rgd" ? origin.keyOf?.(schema) : undefined;
   return key && "path" in origin ? declaredBy("field", key, origin.path) : undefined;
 }
 
-function* keysWithSchemas(node: Node | undefined, schema: Schema | undefined): Generator<[Entry, Schema]> {
+export function* keysWithSchemas(node: Node | undefined, schema: Schema | undefined): Generator<[Entry, Schema]> {
   if (!schema) return;
   for (const item of itemsOf(node)) yield* keysWithSchemas(item, schema.items);
   for (const entry of entriesOf(node)) {
@@ -89,15 +104,50 @@ function* keysWithSchemas(node: Node | undefined, schema: Schema | undefined): G
   }
 }
 
+/** The entries of a map, or of all the maps in a list, which share their fields. */
+const entriesThrough = (node: Node | undefined): Entry[] =>
+  node?.kind === "list" ? node.items.flatMap(entriesThrough) : entriesOf(node);
+
+/** The status field that these keys lead to. `path` is the RGD's file. */
+function statusField({ source }: TypedRgd, path: string, keys: readonly string[]): Declared | undefined {
+  let entries = [entryAt(source.schema, "status")];
+  for (const key of keys) {
+    entries = entries.flatMap((entry) => entriesThrough(entry?.value)).filter(({ name }) => name === key);
+  }
+  const [first] = entries;
+  return first && declaredBy("status", first.key, path);
+}
+
+/** The keys of a status, as an RGD declares it or as an instance has it. */
+export function statusKeys(status: Node | undefined, rgd: TypedRgd, path: string, above: string[] = []): Occurrence[] {
+  return entriesThrough(status).flatMap(({ name, key, value }) => {
+    const keys = [...above, name];
+    const declared = statusField(rgd, path, keys);
+    return declared ? [occurrence(declared, key), ...statusKeys(value, rgd, path, keys)] : [];
+  });
+}
+
+/** The field of `spec` or `status` that a property of another RGD's kind is. */
+export function fieldOfProperty({ name, schema, owner, definition }: Property): Declared | undefined {
+  const definer = definerOf(definition);
+  if (!definition || !definer) return undefined;
+  const [, section, ...above] = owner.name.replaceAll("[]", "").split(".");
+  return section === "status"
+    ? statusField(definer.rgd, definer.path, [...above, name])
+    : fieldOfKind(definition, schema);
+}
+
 /** The keys of an instance or a template whose kind an RGD defines. */
-function objectKeys(node: Node | undefined, definition: KindDefinition | undefined): Occurrence[] {
-  if (definition?.origin.source !== "rgd") return [];
-  return [...keysWithSchemas(nodeAt(node, "spec"), propertyOf(definition.schema, "spec"))].flatMap(
+export function objectKeys(node: Node | undefined, definition: KindDefinition | undefined): Occurrence[] {
+  const definer = definerOf(definition);
+  if (!definition || !definer) return [];
+  const inSpec = [...keysWithSchemas(nodeAt(node, "spec"), propertyOf(definition.schema, "spec"))].flatMap(
     ([entry, schema]) => {
       const declared = fieldOfKind(definition, schema);
       return declared ? occurrence(declared, entry.key) : [];
     },
   );
+  return [...inSpec, ...statusKeys(nodeAt(node, "status"), definer.rgd, definer.path)];
 }
 
 class Collector {
@@ -115,6 +165,7 @@ class Collector {
       for (const { entry } of resource.iterators) this.declare("iterator", entry.key);
     }
     this.inSchema();
+    this.found.push(...statusKeys(nodeAt(rgd.source.schema, "status"), rgd, this.path));
     this.inPrinterColumns();
     for (const cel of embeddedIn(rgd)) this.inCel(cel);
     this.unspellableIds();
@@ -171,12 +222,16 @@ class Collector {
       const jsonPath = textAt(column, "jsonPath");
       if (!jsonPath) continue;
       let schema: Schema | undefined = { properties: { spec: this.rgd.simpleSchema.spec } };
+      const keys: string[] = [];
       for (const { 1: name, index } of jsonPath.value.matchAll(/\.([\w-]+)|\[[^\]]*\]/gy)) {
-        if (name)
-          this.add(this.field(schema && propertyOf(schema, name)), jsonPath, {
-            start: index + 1,
-            end: index + 1 + name.length,
-          });
+        if (name) {
+          const inStatus = keys[0] === "status";
+          keys.push(name);
+          const declared = inStatus
+            ? statusField(this.rgd, this.path, keys.slice(1))
+            : this.field(schema && propertyOf(schema, name));
+          this.add(declared, jsonPath, { start: index + 1, end: index + 1 + name.length });
+        }
         schema = name ? schema && memberOf(schema, name) : schema?.items;
       }
     }
@@ -194,8 +249,8 @@ class Collector {
     });
     walk(cel.root, (node) => {
       if (node.kind === "select") {
-        const { schema, definition } = propertyOfSelect(cel, node) ?? {};
-        const declared = definition && schema ? fieldOfKind(definition, schema) : this.field(schema);
+        const property = propertyOfSelect(cel, node);
+        const declared = property?.definition ? fieldOfProperty(property) : this.field(property?.schema);
         this.add(declared, scalar, inValue(cel, node.field), cel);
       } else if (node.kind === "ident") {
         const local = locals.has(node) ? node : checked.bindings.get(node);

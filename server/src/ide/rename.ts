@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Ident, walk } from "../cel/ast";
 import { celName } from "../cel/property-names";
 import { isUnspellable } from "../kro/model/rename";
@@ -7,21 +8,21 @@ import { replace, type TextEdit } from "../text/edit";
 import { contains, type Range } from "../text/range";
 import { code } from "../text/words";
 import { editValue, setValue } from "../yaml/edits";
-import { asMapping, isText, type Scalar } from "../yaml/tree";
+import { asMapping, isText, ownerOf, type Scalar } from "../yaml/tree";
 import { type Embedded, inSource } from "./embedded";
 import { occurrencesOf } from "./navigation";
-import { type Declared, declares, isSame, type Occurrence, occurrencesIn } from "./occurrences";
+import { type Declared, declares, isSame, type Names, namesOf, type Occurrence } from "./occurrences";
 import { type IdeFile, subjectAt } from "./subject";
 
 export type Renamed = { readonly refusal: string } | { readonly edits: ReadonlyMap<string, readonly TextEdit[]> };
 
-/** `files` are all those that may name it, the one that declares it among them. The edits are by path. */
-export function rename(files: readonly IdeFile[], declared: Declared, name: string): Renamed {
+/** `home` is the file that declares it, and `others` are the rest of those that name it. The edits are by path. */
+export function rename(home: IdeFile, others: readonly Names[], declared: Declared, name: string): Renamed {
   const edits = new Map<string, TextEdit[]>();
   if (name === declared.name) return { edits };
-  const home = files.find(({ path }) => path === declared.path);
-  const declaration = home && occurrencesOf(home, declared).find((each) => declares(each, home.path));
-  if (!home || !declaration) return { refusal: `The file that declares ${code(declared.name)} is not checked.` };
+  const files = [namesOf(home), ...others];
+  const declaration = occurrencesOf(namesOf(home), declared).find((each) => declares(each, home.path));
+  if (!declaration) return { refusal: `The file that declares ${code(declared.name)} has changed.` };
   const refusal =
     malformed(declared, name) ??
     taken(home, declaration, name) ??
@@ -34,6 +35,9 @@ export function rename(files: readonly IdeFile[], declared: Declared, name: stri
   return { edits };
 }
 
+/** kro writes these itself, so a field of such a name means something else. */
+const KROS_STATUS = ["state", "conditions"];
+
 function malformed({ kind }: Declared, name: string): string | undefined {
   if (kind === "resource" || kind === "iterator") {
     const problem = nameProblem(name);
@@ -43,14 +47,21 @@ function malformed({ kind }: Declared, name: string): string | undefined {
   if (kind === "type" && BUILT_IN_TYPES.has(name)) return `${code(name)} is a built-in type.`;
   // CEL lets a reserved word such as `namespace` follow a dot.
   const spellable =
-    kind === "field" ? celName(name) === name && !/^(true|false|null|in)$/.test(name) : !isUnspellable(name);
+    kind === "field" || kind === "status"
+      ? celName(name) === name && !/^(true|false|null|in)$/.test(name)
+      : !isUnspellable(name);
   return spellable ? undefined : `${code(name)} is a reserved word, or is no name that an expression can use.`;
 }
 
 function taken(file: IdeFile, { declared, scalar, range }: Occurrence, name: string): string | undefined {
   const { kind } = declared;
-  if (kind === "field" || kind === "type") {
-    return asMapping(scalar.parent)?.entries.has(name) ? `There is already a ${kind} ${code(name)}.` : undefined;
+  if (kind === "status" && ownerOf(scalar.parent ?? scalar)?.name === "status") {
+    const own = [name, declared.name].find((each) => KROS_STATUS.includes(each));
+    if (own) return `kro gives the status field ${code(own)} a meaning of its own.`;
+  }
+  if (kind === "field" || kind === "status" || kind === "type") {
+    const noun = kind === "type" ? kind : "field";
+    return asMapping(scalar.parent)?.entries.has(name) ? `There is already a ${noun} ${code(name)}.` : undefined;
   }
   const source = subjectAt(file, range.start)?.rgd?.source;
   if (kind === "variable" || !source) return undefined;
@@ -64,8 +75,7 @@ function taken(file: IdeFile, { declared, scalar, range }: Occurrence, name: str
   return rival && `${code(rival.id)} already has an iterator ${code(name)}.`;
 }
 
-function unsafeIn(file: IdeFile, declared: Declared, name: string): string | undefined {
-  const all = occurrencesIn(file);
+function unsafeIn({ path, yaml, occurrences: all }: Names, declared: Declared, name: string): string | undefined {
   const own = all.filter((each) => isSame(each.declared, declared));
   const starts = new Set(own.map(({ range }) => range.start));
   if (
@@ -76,11 +86,16 @@ function unsafeIn(file: IdeFile, declared: Declared, name: string): string | und
   ) {
     return `A YAML alias repeats a use of ${code(declared.name)} in a place where it means something else.`;
   }
-  const { text, damage } = file.manifests.file.yaml;
+  const isBeside = ({ scalar }: Occurrence) => {
+    const entries = asMapping(scalar.parent)?.entries;
+    return entries?.get(declared.name)?.key === scalar && entries.has(name);
+  };
+  if (own.some(isBeside)) return `${basename(path)} already has ${code(name)} beside ${code(declared.name)}.`;
+  const { text, damage } = yaml;
   const lost =
     declared.kind !== "variable" && damage.some(({ start, end }) => text.slice(start, end).includes(declared.name));
   if (lost) return `A line with a YAML error may use ${code(declared.name)}. Mend that first.`;
-  if (declared.kind === "field" || declared.kind === "type") return undefined;
+  if (declared.kind === "field" || declared.kind === "status" || declared.kind === "type") return undefined;
   const clashes = own.some((each) => each.cel && (isCaptured(each, each.cel, name) || hides(each, each.cel, name)));
   return clashes
     ? `${code(name)} already means something else in an expression that uses ${code(declared.name)}.`

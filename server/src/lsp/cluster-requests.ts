@@ -37,7 +37,7 @@ export function registerClusterRequests(session: Session): void {
 
   connection.onRequest(STATUS, status);
   connection.onRequest(REFRESH, refresh);
-  connection.onExecuteCommand(({ command }) => (command === REFRESH_COMMAND ? refresh({}) : null));
+  session.commands.set(REFRESH_COMMAND, () => refresh({}));
   connection.onRequest(CONTEXTS, async (): Promise<Contexts> => (await session.clusters?.contexts()) ?? { names: [] });
   connection.onRequest(PULL_SCHEMAS, async (scope: Scope): Promise<Pulled> => {
     if (!session.trusted) return [];

@@ -8,10 +8,13 @@ import { registerNavigation } from "./navigation";
 import type { Scope } from "./protocol";
 import type { Session } from "./session";
 import { registerSymbols } from "./symbols";
+import { registerValues } from "./values";
 
 export const IDE_CAPABILITIES: lsp.ServerCapabilities = {
   completionProvider: { triggerCharacters: editor.TRIGGERS, resolveProvider: true },
   hoverProvider: true,
+  codeLensProvider: {},
+  inlayHintProvider: true,
   signatureHelpProvider: { triggerCharacters: ["(", ","] },
   definitionProvider: true,
   referencesProvider: true,
@@ -33,13 +36,15 @@ const markdown = (value: string): lsp.MarkupContent => ({ kind: lsp.MarkupKind.M
 export function registerIde(session: Session, client: () => lsp.InitializeParams | undefined): void {
   const { connection } = session;
   registerCompletion(session, client);
-  registerNavigation(session);
+  registerNavigation(session, client);
   registerSymbols(session);
+  const valuesOf = registerValues(session, client);
 
   connection.onHover(async (params) => {
     if (openFile(session, params.textDocument.uri)) await editor.loadDescriptions();
     const cursor = cursorOf(session, params);
-    const found = cursor && editor.hover(cursor.file, cursor.offset);
+    const found =
+      cursor && editor.hoverWithValues(cursor.file, cursor.offset, valuesOf(params.textDocument.uri)?.values);
     return found ? { range: toRange(cursor.document, found.range), contents: markdown(found.markdown) } : null;
   });
 

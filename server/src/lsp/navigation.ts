@@ -1,22 +1,35 @@
 import * as lsp from "vscode-languageserver/node";
 import { editor } from "../api";
-import { toEdits, toLocation, toRange } from "./convert";
-import { cursorOf, linesOf } from "./ide-files";
+import { toLocation, toRange } from "./convert";
+import { cursorOf, linesOf, openFile } from "./ide-files";
 import { asPlainNotice } from "./protocol";
+import { renameEdit } from "./rename-edit";
 import type { Session } from "./session";
 
-export function registerNavigation(session: Session): void {
+/** The names of an open manifest or case file, and the one at the cursor. */
+function namedAt(session: Session, { textDocument: { uri }, position }: lsp.TextDocumentPositionParams) {
+  const [document, path] = [session.documents.get(uri), session.pathOf(uri)];
+  if (!document || !session.settingsFor(path).enable) return undefined;
+  const names = editor.namesIn(session.workspace, path, openFile(session, uri)?.file);
+  const offset = document.offsetAt(position);
+  const found = names && editor.nameAt(names, offset);
+  return found && { document, names, offset, declared: found.declared, range: found.range };
+}
+
+export function registerNavigation(session: Session, client: () => lsp.InitializeParams | undefined): void {
   const { connection, workspace } = session;
 
   connection.onDefinition((params) => {
     const cursor = cursorOf(session, params);
-    const place = cursor && editor.definition(workspace, cursor.file, cursor.offset);
+    const place = cursor
+      ? editor.definition(workspace, cursor.file, cursor.offset)
+      : namedAt(session, params)?.declared;
     return place ? toLocation(session, params.textDocument.uri, place) : null;
   });
 
   connection.onDocumentHighlight((params) => {
-    const cursor = cursorOf(session, params);
-    const uses = cursor && editor.highlights(cursor.file, cursor.offset);
+    const cursor = namedAt(session, params);
+    const uses = cursor && editor.highlights(cursor.names, cursor.offset);
     if (!uses) return null;
     return uses.map(({ range, isDeclaration }) => ({
       range: toRange(cursor.document, range),
@@ -25,8 +38,8 @@ export function registerNavigation(session: Session): void {
   });
 
   connection.onReferences(async (params) => {
-    const cursor = cursorOf(session, params);
-    const files = cursor && (await editor.references(workspace, cursor.file, cursor.offset));
+    const cursor = namedAt(session, params);
+    const files = cursor && (await editor.references(workspace, cursor.declared));
     if (!files) return null;
     return files.flatMap(({ path, uses }) => {
       const [uri, lines] = [session.uriOf(path), linesOf(session, path)];
@@ -37,23 +50,18 @@ export function registerNavigation(session: Session): void {
   });
 
   connection.onPrepareRename((params) => {
-    const cursor = cursorOf(session, params);
-    const found = cursor && editor.nameAt(cursor.file, cursor.offset);
-    return found ? { range: toRange(cursor.document, found.range), placeholder: found.name } : null;
+    const found = namedAt(session, params);
+    return found ? { range: toRange(found.document, found.range), placeholder: found.declared.name } : null;
   });
 
   connection.onRenameRequest(async (params) => {
-    const cursor = cursorOf(session, params);
-    const renamed = cursor && (await editor.renameAt(workspace, cursor.file, cursor.offset, params.newName));
+    const cursor = namedAt(session, params);
+    const renamed = cursor && (await editor.renameTo(workspace, cursor.declared, params.newName));
     if (!renamed) return null;
     if (renamed === "stale")
       return new lsp.ResponseError(lsp.LSPErrorCodes.ContentModified, "A file changed meanwhile.");
     if ("refusal" in renamed)
       return new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, asPlainNotice(renamed.refusal));
-    const changes = [...renamed.edits].map(([path, edits]) => [
-      session.uriOf(path),
-      toEdits(linesOf(session, path), edits),
-    ]);
-    return { changes: Object.fromEntries(changes) };
+    return renameEdit(session, renamed, client()?.capabilities.workspace?.workspaceEdit);
   });
 }

@@ -10,7 +10,7 @@ export function registerPreviewRequests(session: Session): void {
   session.connection.onRequest(PREVIEW, (subject: PreviewSubject) => previewOf(session, subject));
 }
 
-async function choicesFor(session: Session, uri: string): Promise<PreviewChoices> {
+export async function choicesFor(session: Session, uri: string): Promise<PreviewChoices> {
   const found = await previewChoices(session.workspace, session.pathOf(uri), (path) => nameOf(session, path));
   const choices = found.choices.map(({ name, rgd, path, index }) => ({
     name,
@@ -32,7 +32,7 @@ async function previewOf(session: Session, { rgd, source, index }: PreviewSubjec
 const narrow = (yaml: string): string =>
   yaml.replace(/^# \S.{58,}$/gm, (line) => line.replace(/(?=.{59})(.{20,58}) /g, "$1\n#   "));
 
-function nameOf(session: Session, path: string): string {
+export function nameOf(session: Session, path: string): string {
   const uri = URI.parse(session.uriOf(path));
   return uri.scheme === "file" ? shownPath(path, session.folderOf(path) ?? dirname(path)) : uri.path;
 }

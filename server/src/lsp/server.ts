@@ -10,7 +10,7 @@ import {
   WatchKind,
 } from "vscode-languageserver/node";
 import { tuneEngine, version } from "../api";
-import { REFRESH_COMMAND, registerClusterRequests } from "./cluster-requests";
+import { registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
 import { registerDownloadProgress } from "./download-progress";
@@ -55,7 +55,7 @@ export function serve(): void {
         ...IDE_CAPABILITIES,
         textDocumentSync: TextDocumentSyncKind.Incremental,
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
-        executeCommandProvider: { commands: [REFRESH_COMMAND] },
+        executeCommandProvider: { commands: [...session.commands.keys()] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -87,6 +87,7 @@ export function serve(): void {
     for (const { uri } of changes) session.workspace.changedOnDisk(session.pathOf(uri));
     session.invalidate();
   });
+  connection.onExecuteCommand(({ command, arguments: args = [] }) => session.commands.get(command)?.(...args));
   connection.onNotification(TRUST_GRANTED, () => {
     session.trusted = true;
     void loadSettings();

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { type Connection, TextDocuments } from "vscode-languageserver/node";
+import { type Connection, type LSPAny, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { ClusterConnection, FileAnalysis, Finding, Options } from "../api";
@@ -29,6 +29,8 @@ export class Session {
   trusted = true;
   /** The commands of our own client, which a code action may name. */
   clientCommands: readonly string[] = [];
+  /** The server's own commands, by id. */
+  readonly commands = new Map<string, (...args: LSPAny[]) => unknown>();
   /** By URI: what the last inspection of an instance found. It lasts until the document is edited. */
   readonly liveFindings = new Map<string, readonly Finding[]>();
   /** The workspace folders' paths. */

@@ -1,12 +1,14 @@
 export { TRIGGERS } from "../../ide/completion";
 export type { Completion, CompletionKind } from "../../ide/completion/item";
 export { RGD_SNIPPET } from "../../ide/completion/snippets";
-export { hover } from "../../ide/hover";
 export type { Heading } from "../../ide/outline";
 export { picturesOf, traitsOf } from "../../ide/picture";
 export type { IdeFile } from "../../ide/subject";
 export { semanticTokens, TOKEN_TYPES } from "../../ide/tokens";
+export { hoverWithValues, valueHints } from "../../ide/value-text";
 export { loadDescriptions } from "../../kube/schema/bundled";
 export * from "./actions";
 export * from "./assist";
 export * from "./navigate";
+export { isIdeFile, namesIn } from "./uses";
+export * from "./values";

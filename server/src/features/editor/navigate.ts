@@ -1,71 +1,56 @@
-import { isScript } from "../../host/paths";
 import { definitionAt, occurrencesOf } from "../../ide/navigation";
-import type { Declared } from "../../ide/occurrences";
-import { declares, occurrenceAt } from "../../ide/occurrences";
+import { type Declared, declares, type Names, occurrenceAt } from "../../ide/occurrences";
 import type { Heading } from "../../ide/outline";
 import { outlineOf, searchOutline } from "../../ide/outline";
 import { rename } from "../../ide/rename";
 import type { IdeFile } from "../../ide/subject";
-import type { FileAnalysis } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import type { Place } from "../../text/finding";
 import type { Range } from "../../text/range";
-import { analyze } from "../check/file";
-
-export const isIdeFile = (analysis: FileAnalysis | undefined): analysis is FileAnalysis & IdeFile =>
-  analysis?.manifests !== undefined;
-
-/** `from`, and for a field of an instance also the files that use its kind, as they may set or read it. */
-async function filesNaming(workspace: Workspace, from: IdeFile, declared: Declared): Promise<IdeFile[]> {
-  if (declared.kind !== "field") return [from];
-  const kinds = workspace.documents.manifests(declared.path).rgds.flatMap(({ gvk }) => gvk?.kind ?? []);
-  const index = workspace.folderOf(declared.path);
-  await index.scan();
-  const files = [from];
-  for (const path of new Set([declared.path, ...index.files])) {
-    if (path === from.path || isScript(path)) continue;
-    await workspace.host.clock.nextTurn();
-    const text = workspace.documents.text(path) ?? "";
-    const mayUse =
-      path === declared.path || (text.includes(declared.name) && kinds.some((kind) => text.includes(kind)));
-    const analysis = mayUse ? analyze(workspace, path).result : undefined;
-    if (isIdeFile(analysis)) files.push(analysis);
-  }
-  return files;
-}
+import { code } from "../../text/words";
+import { findUses } from "./uses";
 
 export const definition = (workspace: Workspace, file: IdeFile, offset: number): Place | undefined =>
   definitionAt(file, offset, (path) => workspace.documents.text(path) ?? "");
 
 /** The name at an offset, if it can be renamed. */
-export function nameAt(file: IdeFile, offset: number): { name: string; range: Range } | undefined {
-  const occurrence = occurrenceAt(file, offset);
-  return occurrence && { name: occurrence.declared.name, range: occurrence.range };
+export function nameAt(file: Names, offset: number): { declared: Declared; range: Range } | undefined {
+  return occurrenceAt(file, offset);
 }
 
-const usesIn = (file: IdeFile, declared: Declared) =>
+const usesIn = (file: Names, declared: Declared) =>
   occurrencesOf(file, declared).map((each) => ({ range: each.range, isDeclaration: declares(each, file.path) }));
 
-export function highlights(file: IdeFile, offset: number) {
+export function highlights(file: Names, offset: number) {
   const declared = occurrenceAt(file, offset)?.declared;
   return declared && usesIn(file, declared);
 }
 
-export async function references(workspace: Workspace, from: IdeFile, offset: number) {
-  const declared = occurrenceAt(from, offset)?.declared;
-  return (
-    declared &&
-    (await filesNaming(workspace, from, declared)).map((file) => ({ path: file.path, uses: usesIn(file, declared) }))
-  );
+/** The places that only may use it come last. */
+export async function references(workspace: Workspace, declared: Declared) {
+  const uses = await findUses(workspace, declared);
+  if (!uses) return undefined;
+  return [
+    ...uses.files.map((file) => ({ path: file.path, uses: usesIn(file, declared) })),
+    ...uses.doubts.map(({ path, range }) => ({ path, uses: [{ range, isDeclaration: false }] })),
+  ];
 }
 
-/** The edits by path, or why there are none. `stale` means that a file changed meanwhile. */
-export async function renameAt(workspace: Workspace, from: IdeFile, offset: number, name: string) {
-  const declared = occurrenceAt(from, offset)?.declared;
-  if (!declared) return undefined;
-  const files = await filesNaming(workspace, from, declared);
-  const stale = files.some(({ path, manifests }) => workspace.documents.text(path) !== manifests.file.yaml.text);
-  return stale ? "stale" : rename(files, declared, name);
+/** The edits by path with what they leave undone, or why there are none. `stale` means that a file changed meanwhile. */
+export async function renameTo(workspace: Workspace, declared: Declared, name: string) {
+  const uses = await findUses(workspace, declared);
+  if (!uses) return { refusal: `The file that declares ${code(declared.name)} is not checked.` };
+  const { home, files, doubts } = uses;
+  if (files.some(({ path, yaml }) => workspace.documents.text(path) !== yaml.text)) return "stale";
+  const others = files.filter(({ path }) => path !== home.path);
+  const renamed = rename(home, others, declared, name);
+  if ("refusal" in renamed) return renamed;
+  return renamed.edits.size > 0 ? { ...renamed, doubts, breaking: breakage(declared) } : undefined;
+}
+
+function breakage({ kind, name }: Declared): string | undefined {
+  if (kind === "status") return `Whatever reads the status field ${code(name)} from a cluster no longer finds it.`;
+  return kind === "field" ? `Instances in a cluster that set ${code(name)} lose its value.` : undefined;
 }
 
 /** The symbols that match, in all the RGDs of these folders. It gives each file's in turn. */

@@ -58,7 +58,7 @@ export async function previewChoices(workspace: Workspace, path: string, nameOf:
 }
 
 /** The cases and instances in `paths` for the RGDs of a file. A file that cannot be read has none. */
-function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<string>) {
+export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<string>) {
   const rgds = rgd.manifests?.rgds ?? [];
   const kinds = rgds.flatMap(({ source }) => source.gvk?.kind ?? []);
   const namesIn = (path: string): string[] => {
@@ -82,7 +82,11 @@ export async function preview(workspace: Workspace, path: string, source: Source
   return { text: rendering ? asYaml(rendering, concealed) : comments(errors), rendered: rendering !== undefined };
 }
 
-function scenarioAt(workspace: Workspace, analysis: FileAnalysis | undefined, { path, index }: Source): Scenario {
+export function scenarioAt(
+  workspace: Workspace,
+  analysis: FileAnalysis | undefined,
+  { path, index }: Source,
+): Scenario {
   const text = workspace.documents.requireText(path);
   if (isCaseFile(path)) {
     const file = readCaseFile(path, text);

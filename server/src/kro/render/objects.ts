@@ -55,7 +55,7 @@ export function fieldValue(field: Field, evaluation: Evaluation): unknown {
   return value !== OMIT && evaluation.readsSecret(field) ? new SecretValue(value) : value;
 }
 
-function withoutOmitted(value: unknown): unknown {
+export function withoutOmitted(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((item) => item !== OMIT).map(withoutOmitted);
   if (!isData(value)) return value;
   const kept = {};
@@ -64,7 +64,7 @@ function withoutOmitted(value: unknown): unknown {
 }
 
 /** The values of the iterators for each member. The last iterator changes fastest. */
-function combinations(
+export function combinations(
   { iterators }: GraphNode,
   evaluation: Evaluation,
   onUnknown: () => void,

@@ -1,0 +1,74 @@
+import { dirname, resolve } from "node:path";
+import { declaredBy, type Names, type Occurrence, objectKeys, occurrence, statusKeys } from "../../ide/occurrences";
+import { instanceKind } from "../../kro/model/instance-kind";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { wellFormedGvk } from "../../kro/read/node";
+import type { KindDefinition } from "../../kube/schema/catalog";
+import type { Workspace } from "../../project/workspace";
+import { orMessage } from "../../text/user-error";
+import { parseYaml } from "../../yaml/parse";
+import { isText, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
+import { analyze } from "../check/file";
+import { objectsIn } from "../render/inputs";
+import { isInstanceOf } from "../render/scenario";
+
+/** An object, and what defines its kind. */
+export interface Typed {
+  readonly node: Mapping;
+  readonly definition: KindDefinition | undefined;
+}
+
+export interface CaseNames extends Names {
+  /** The path of the RGD's file. */
+  readonly rgd: string | undefined;
+  /** Those written in the case file itself. */
+  readonly objects: readonly Typed[];
+  /** The files that its cases take their instances and observed objects from. */
+  readonly inputs: readonly { readonly path: string; readonly role: "instance" | "observed" }[];
+}
+
+const ID_LISTS = ["skipped", "waiting", "failed", "refused"];
+
+/** It reads the tree as it stands, so a case with a mistake in its shape is still followed. */
+export function caseNames(workspace: Workspace, path: string): CaseNames {
+  const yaml = parseYaml(workspace.documents.text(path) ?? "");
+  const root = yaml.documents.find(({ kind }) => kind === "map");
+  const fileAt = (node: Node | undefined) => (isText(node) ? resolve(dirname(path), node.value) : undefined);
+  const rgdPath = fileAt(textAt(root, "rgd"));
+  const rgds = (rgdPath && analyze(workspace, rgdPath).result?.manifests?.rgds) || [];
+  const names = { path, yaml, rgd: rgdPath };
+  const [objects, occurrences, inputs]: [Typed[], Occurrence[], CaseNames["inputs"][number][]] = [[], [], []];
+
+  function inline(node: Node | undefined): Mapping[] {
+    const found = node?.kind === "map" || node?.kind === "list" ? orMessage(() => objectsIn(path, node)) : [];
+    return typeof found === "string" ? [] : found.map((each) => each.node);
+  }
+
+  function definitionOf(node: Mapping): KindDefinition | undefined {
+    const [gvk, own] = [wellFormedGvk(node), rgds.find((each) => isInstanceOf(each, node))];
+    if (own && rgdPath) return instanceKind(own, rgdPath);
+    return gvk && workspace.attempt(() => workspace.inputs(rgdPath ?? path).catalog.instanceKind(gvk)).result;
+  }
+
+  for (const testCase of itemsOf(nodeAt(root, "cases"))) {
+    const [instance, expect] = [nodeAt(testCase, "instance"), nodeAt(testCase, "expect")];
+    const [file, observed] = [fileAt(instance), itemsOf(nodeAt(testCase, "observed"))];
+    if (file) inputs.push({ path: file, role: "instance" });
+    for (const each of observed.flatMap((node) => fileAt(node) ?? [])) inputs.push({ path: each, role: "observed" });
+    const written = [instance, ...observed, ...itemsOf(nodeAt(expect, "objects"))].flatMap(inline);
+    objects.push(...written.map((node) => ({ node, definition: definitionOf(node) })));
+    const candidates = () => (file ? workspace.documents.manifests(file).others : inline(instance));
+    const rgd = rgds.length > 1 ? rgds.find((each) => candidates().some((node) => isInstanceOf(each, node))) : rgds[0];
+    if (rgd && rgdPath) occurrences.push(...expectedNames(expect, rgd, rgdPath));
+  }
+  occurrences.push(...objects.flatMap(({ node, definition }) => objectKeys(node, definition)));
+  return { ...names, objects, occurrences, inputs };
+}
+
+function expectedNames(expect: Node | undefined, rgd: TypedRgd, path: string): Occurrence[] {
+  const ids = ID_LISTS.flatMap((key) => itemsOf(nodeAt(expect, key))).flatMap((item) => {
+    const idNode = isText(item) && rgd.source.resource(item.value)?.idNode;
+    return idNode ? occurrence(declaredBy("resource", idNode, path), item) : [];
+  });
+  return [...ids, ...statusKeys(nodeAt(expect, "status"), rgd, path)];
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BOOKS, SHOP_FILES } from "../support/shop";
+import { hasCodeServer, openEditor, screenshot } from "./support";
+
+test.runIf(hasCodeServer)(
+  "a person renames a field, confirms the breaking change, and is told what is left",
+  async () => {
+    const files = { ...SHOP_FILES, "chart.yaml": BOOKS.replace("nginx", "{{ .Values.tag }}") };
+    const { page, root } = await openEditor("shop.yaml", { files });
+    await page.locator(".codelens-decoration").getByText("Show values").waitFor();
+    await page.locator(".view-line").getByText("image", { exact: true }).first().click();
+    await page.keyboard.press("F2");
+    await page.locator(".rename-box input:focus").fill("picture");
+    await page.keyboard.press("Enter");
+    await page.locator(".notification-toast").getByText("chart.yaml:5").waitFor();
+    const preview = page.locator(".bulk-edit-panel");
+    await preview.getByText("Breaking change").waitFor();
+    await screenshot(page, "rename");
+    for (const box of await preview.locator("input[type=checkbox]").all()) await box.check();
+    await preview.getByRole("button", { name: "Apply" }).dispatchEvent("click");
+    for (const [name, text] of Object.entries(SHOP_FILES)) {
+      await expect
+        .poll(() => readFileSync(join(root, name), "utf8"), { timeout: 30_000 })
+        .toBe(text.replaceAll("image", "picture"));
+    }
+  },
+);
+
+test.runIf(hasCodeServer)("a person picks an instance, and sees values and what is skipped", async () => {
+  const settings = { "editor.fontSize": 11 };
+  const { page } = await openEditor("shop.yaml", { files: SHOP_FILES, settings });
+  await page.locator(".codelens-decoration").getByText("Show values").click();
+  await page.locator(".quick-input-list").getByText("in place").click();
+  await page.locator(".codelens-decoration").getByText("Values for in place").waitFor();
+  await page.locator(".view-line", { hasText: "spec.image" }).getByText('"caddy"').waitFor();
+  const opacityOf = (id) =>
+    page
+      .locator(".view-line")
+      .getByText(id, { exact: true })
+      .first()
+      .evaluate((node) => getComputedStyle(node).opacity);
+  await expect.poll(() => opacityOf("redis"), { timeout: 30_000 }).toBe("0.45");
+  expect(await opacityOf("login")).toBe("1");
+  await screenshot(page, "values");
+});
