@@ -56,9 +56,15 @@ const replaced = (files, word) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replaceAll(word, "fresh")]));
 
 const child = "{ apiVersion: kro.run/v1alpha1, kind: Shop, metadata: { name: inner }, spec: { image: a }";
+const ASSERTIONS = `      assert:
+        - status.links.home == schema.spec.image || redis.kind == ""
+`;
 const FAMILY = {
   ...SHOP_FILES,
-  "shop.kro-test.yaml": `${CASES}  - name: from a file\n    instance: ignored/one.yaml\n`.replaceAll("\n", "\r\n"),
+  "shop.kro-test.yaml": `${CASES}${ASSERTIONS}  - name: from a file\n    instance: ignored/one.yaml\n`.replaceAll(
+    "\n",
+    "\r\n",
+  ),
   ".gitignore": "ignored\n",
   "ignored/one.yaml": BOOKS,
   "mall.yaml": parent("{ image: a }"),
@@ -70,6 +76,8 @@ cases:
     observed: [${child}, status: { links: { home: a } } }]
     expect:
       objects: [${child} }]
+      contains: [{ kind: Shop, spec: { image: a } }]
+      assert: ["inner.spec.image != ''"]
 `,
 };
 
@@ -96,6 +104,7 @@ test("what cannot be renamed safely is left alone, and listed", async () => {
     "patch.yaml": BOOKS,
     "broken.yaml": `${BOOKS}  zones: [a\n`,
     "broken.kro-test.yaml": `${CASES}  - [\n`,
+    "loose.kro-test.yaml": "rgd: shop.yaml\ncases:\n  - expect: { assert: ['objects[0].spec.image'] }\n",
     "computed.yaml": parent("${schema.spec.any}", "inner.spec[schema.spec.key]"),
     "whole.yaml": parent("{}", "inner.spec").replace("Mall", "Market"),
     "other.yaml": "apiVersion: v1\nkind: Pod # beside a Shop\nspec: { image: a }\n",
@@ -109,10 +118,11 @@ test("what cannot be renamed safely is left alone, and listed", async () => {
     "chart/templates/whole.yaml:2 (it is a Helm template)",
     "computed.yaml:10 (its key is computed)",
     "computed.yaml:17 (an expression computes the keys)",
+    "loose.kro-test.yaml:3 (an assertion may mean this field)",
     "patch.yaml:5 (it is a Kustomize patch)",
     "whole.yaml:10 (it passes on a whole object that has the field)",
   ]);
-  expect(warnings()[0]).toMatch(/^Not renamed.*and 3 more/);
+  expect(warnings()[0]).toMatch(/^Not renamed.*and 4 more/);
 });
 
 test("where a kind is defined twice, only a case can say whose an instance is", async () => {

@@ -109,7 +109,7 @@ const entriesThrough = (node: Node | undefined): Entry[] =>
   node?.kind === "list" ? node.items.flatMap(entriesThrough) : entriesOf(node);
 
 /** The status field that these keys lead to. `path` is the RGD's file. */
-function statusField({ source }: TypedRgd, path: string, keys: readonly string[]): Declared | undefined {
+export function statusField({ source }: TypedRgd, path: string, keys: readonly string[]): Declared | undefined {
   let entries = [entryAt(source.schema, "status")];
   for (const key of keys) {
     entries = entries.flatMap((entry) => entriesThrough(entry?.value)).filter(({ name }) => name === key);

@@ -1,13 +1,15 @@
 import { dirname, resolve } from "node:path";
+import { namesInAssertion } from "../../ide/assertions";
 import { declaredBy, type Names, type Occurrence, objectKeys, occurrence, statusKeys } from "../../ide/occurrences";
 import { instanceKind } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
 import type { KindDefinition } from "../../kube/schema/catalog";
 import type { Workspace } from "../../project/workspace";
+import type { Range } from "../../text/range";
 import { orMessage } from "../../text/user-error";
 import { parseYaml } from "../../yaml/parse";
-import { isText, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
+import { asMapping, isText, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
 import { analyze } from "../check/file";
 import { objectsIn } from "../render/inputs";
 import { isInstanceOf } from "../render/scenario";
@@ -23,6 +25,10 @@ export interface CaseNames extends Names {
   readonly rgd: string | undefined;
   /** Those written in the case file itself. */
   readonly objects: readonly Typed[];
+  /** The kinds that its RGDs define or use. */
+  readonly kinds: readonly string[];
+  /** The parts of assertions in which a word may or may not be a field. */
+  readonly untyped: readonly Range[];
   /** The files that its cases take their instances and observed objects from. */
   readonly inputs: readonly { readonly path: string; readonly role: "instance" | "observed" }[];
 }
@@ -36,7 +42,9 @@ export function caseNames(workspace: Workspace, path: string): CaseNames {
   const fileAt = (node: Node | undefined) => (isText(node) ? resolve(dirname(path), node.value) : undefined);
   const rgdPath = fileAt(textAt(root, "rgd"));
   const rgds = (rgdPath && analyze(workspace, rgdPath).result?.manifests?.rgds) || [];
-  const names = { path, yaml, rgd: rgdPath };
+  const kinds = rgds.flatMap(({ source }) => [source, ...source.resources].flatMap(({ gvk }) => gvk?.kind ?? []));
+  const untyped: Range[] = [];
+  const names = { path, yaml, rgd: rgdPath, kinds, untyped };
   const [objects, occurrences, inputs]: [Typed[], Occurrence[], CaseNames["inputs"][number][]] = [[], [], []];
 
   function inline(node: Node | undefined): Mapping[] {
@@ -59,7 +67,15 @@ export function caseNames(workspace: Workspace, path: string): CaseNames {
     objects.push(...written.map((node) => ({ node, definition: definitionOf(node) })));
     const candidates = () => (file ? workspace.documents.manifests(file).others : inline(instance));
     const rgd = rgds.length > 1 ? rgds.find((each) => candidates().some((node) => isInstanceOf(each, node))) : rgds[0];
-    if (rgd && rgdPath) occurrences.push(...expectedNames(expect, rgd, rgdPath));
+    if (!rgd || !rgdPath) continue;
+    occurrences.push(...expectedNames(expect, rgd, rgdPath));
+    objects.push(...expectedParts(expect, rgd));
+    for (const assertion of itemsOf(nodeAt(expect, "assert")).filter(isText)) {
+      const found = namesInAssertion(assertion, rgd, rgdPath);
+      occurrences.push(...found.occurrences);
+      untyped.push(...found.untyped);
+    }
+    untyped.push(...[textAt(expect, "invalid") ?? []].flat());
   }
   occurrences.push(...objects.flatMap(({ node, definition }) => objectKeys(node, definition)));
   return { ...names, objects, occurrences, inputs };
@@ -71,4 +87,14 @@ function expectedNames(expect: Node | undefined, rgd: TypedRgd, path: string): O
     return idNode ? occurrence(declaredBy("resource", idNode, path), item) : [];
   });
   return [...ids, ...statusKeys(nodeAt(expect, "status"), rgd, path)];
+}
+
+/** A part of an object need not have an `apiVersion`, so it takes its definition from the resource of its kind. */
+function expectedParts(expect: Node | undefined, rgd: TypedRgd): Typed[] {
+  const parts = ["contains", "absent"].flatMap((key) => itemsOf(nodeAt(expect, key)));
+  return parts.flatMap((part) => {
+    const node = asMapping(part);
+    const resource = rgd.source.resources.find(({ gvk }) => gvk && gvk.kind === textAt(node, "kind")?.value);
+    return node && resource ? { node, definition: rgd.definitionOf(resource) } : [];
+  });
 }

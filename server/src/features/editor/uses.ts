@@ -94,6 +94,11 @@ class Search {
     if (!broken) this.files.push(this.withObjects(cases, cases.objects));
     else if (cases.rgd === declared.path || (!cases.rgd && namesFile) || this.namesKind(text))
       this.doubts.push({ path, range: mention, reason: broken });
+    if (broken || declared.kind === "resource" || !cases.kinds.includes(this.kind)) return;
+    for (const range of cases.untyped) {
+      if (wordIn(text.slice(range.start, range.end), declared.name))
+        this.doubts.push({ path, range, reason: "an assertion may mean this field" });
+    }
   }
 
   private noteInputs({ rgd, inputs }: CaseNames): void {
@@ -114,11 +119,17 @@ class Search {
     if (!isHome && !this.namesKind(text)) return;
     const mention = wordIn(text, declared.name);
     const doubt = (reason: string, range = mention) => void (range && this.doubts.push({ path, range, reason }));
-    if (isScript(path)) return text.includes("typekro") ? doubt("it is a composition") : undefined;
+    if (isScript(path)) {
+      if (text.includes("typekro")) doubt("it is a composition");
+      return;
+    }
     const file = workspace.documents.manifests(path, text);
     const unread = isHome ? undefined : this.whyUnread(path, file);
-    // A template may take the whole `spec` from its values, without spelling any field.
-    if (unread) return doubt(unread, mention ?? this.templatedKind(file));
+    if (unread) {
+      // A template may take the whole `spec` from its values, without spelling any field.
+      doubt(unread, mention ?? this.templatedKind(file));
+      return;
+    }
 
     const analysis = analyze(workspace, path).result;
     const rgds = analysis?.manifests?.rgds ?? [];
@@ -168,7 +179,9 @@ class Search {
   private withObjects(names: Names, objects: readonly Typed[]): Names {
     const { declared, rgd } = this;
     const occurrences = [...names.occurrences];
-    for (const { node, definition } of objects.filter((each) => isInstanceOf(rgd, each.node))) {
+    const isOfKind = ({ node }: Typed) =>
+      textAt(node, "apiVersion") ? isInstanceOf(rgd, node) : textAt(node, "kind")?.value === this.kind;
+    for (const { node, definition } of objects.filter(isOfKind)) {
       const keys = objectKeys(node, instanceKind(rgd, declared.path)).filter((key) => isSame(key.declared, declared));
       if (definerOf(definition)?.path === declared.path) occurrences.push(...keys);
       else
