@@ -25,8 +25,10 @@ async function imported(...resources) {
   const { chosen } = choose(stateOf(...resources), {});
   const result = toRgd(chosen, "App", (gvk) => definitionIn(bundledKubernetes(), "bundled", gvk));
   const { findings, analysis } = await analyse(`${result.rgd}---\n${result.instance}`);
-  // The instance waits on purpose for each sensitive value, and is told so.
-  const said = findings.filter(({ severity, rule }) => severity !== "info" && rule !== "runtime/unset-input");
+  // The instance is rightly told that it waits for each sensitive value, and that some of those cannot change.
+  const said = findings.filter(
+    ({ severity, rule }) => severity !== "info" && !/unset-input|immutable-follows/.test(rule),
+  );
   expect(said.map(({ message }) => message)).toEqual([]);
   const { spec } = read(result.rgd);
   return {
