@@ -81,6 +81,28 @@ export const manyExpressions = (count) => `${head("Wide")}${tier(0)}    - id: se
         data:
 ${repeat(count, (n) => `          key${n}: \${schema.spec.image + "-${n}"}\n`)}`;
 
+/** This many instances of the kind that `rgd` defines. */
+export const instances = (count) =>
+  repeat(
+    count,
+    (n) => `---\napiVersion: kro.run/v1alpha1\nkind: Platform\nmetadata: { name: shop${n} }\nspec: { image: nginx }\n`,
+  );
+
+/** An RGD that holds this many instances of that kind. */
+export const nesting = (count) =>
+  `${head("Outer")}${tier(0)}${repeat(
+    count,
+    (n) => `    - id: platform${n}
+      template:
+        apiVersion: kro.run/v1alpha1
+        kind: Platform
+        metadata:
+          name: \${schema.metadata.name}-${n}
+        spec:
+          image: \${schema.spec.image}
+`,
+  )}`;
+
 /** A composition of about 500 lines, and the helper that it imports. */
 export const composition = () => ({
   "naming.ts": "export const named = (name: string, part: string) => `${name}-${part}`;\n",

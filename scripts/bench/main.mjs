@@ -105,7 +105,7 @@ const SECTIONS = {
     };
     const starts = await times(rounds(7), async () => [await startup(OURS), await startup(other)]);
     const [ours, theirs] = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
-    row("Spawn to first diagnostics, 300 lines", "ms", ours, { other: theirs, most: 0.5 });
+    row("Spawn to first diagnostics, 300 lines", "ms", ours, { other: theirs, most: 0.45 });
   },
 
   "edit-value": editOf("a value", { word: /note0/, detailed: true }),
@@ -180,6 +180,8 @@ const SECTIONS = {
     const shapes = {
       resources: (scale) => ({ "a.yaml": inputs.rgd(5000 * scale) }),
       expressions: (scale) => ({ "a.yaml": inputs.manyExpressions(2000 * scale) }),
+      instances: (scale) => ({ "a.yaml": inputs.rgd(300), "b.yaml": inputs.instances(50 * scale) }),
+      "nested RGDs": (scale) => ({ "a.yaml": inputs.rgd(300), "b.yaml": inputs.nesting(20 * scale) }),
       files: (scale) =>
         Object.fromEntries(Array.from({ length: 100 * scale }, (_, n) => [`${n}.yaml`, inputs.rgd(300, `Kind${n}`)])),
     };

@@ -16,7 +16,8 @@ test("after any edit, the findings are those of a first check", async () => {
   const texts = FILES.filter((path) => path.endsWith(".yaml")).map((path) => readFileSync(path, "utf8"));
   expect(texts).not.toEqual([]);
   let [editing, fresh] = [0, 0];
-  for (const text of texts.filter(({ length }) => length < 30_000)) {
+  const all = texts.filter(({ length }) => length < 30_000);
+  for (const text of process.env.WHOLE_CORPUS ? all : all.filter(({ length }, at) => length < 10_000 && at % 6 === 0)) {
     const examined = await expectSameAsFresh(workspaces, join(root, "a.yaml"), text, rounds, random);
     editing += examined.editing;
     fresh += examined.fresh;

@@ -69,8 +69,10 @@ export class CheckContext {
     const count = operands.length - (method ? 1 : 0);
     const overloads = this.environment
       .overloads(name)
-      .filter(({ receiver, parameters }) => method === (receiver !== undefined) && parameters.length === count)
-      .filter((overload) => this.#mixedNumbers || !overload.mixedNumbers);
+      .filter(
+        ({ receiver, parameters, mixedNumbers }) =>
+          method === (receiver !== undefined) && parameters.length === count && (this.#mixedNumbers || !mixedNumbers),
+      );
     const types = operands.map((operand) => this.types.get(operand) ?? UNKNOWN);
     const result = this.solver.apply(overloads, types);
     if (result) return result;

@@ -1,6 +1,7 @@
 import type { Files } from "../host/host";
 import { type ManifestFile, readManifests } from "../kro/read/file";
 import { CleanParts } from "../rules/engine/clean-parts";
+import type { YamlFile } from "../yaml/parse";
 import { affectsRoles, Roles } from "./roles";
 
 /** How much text may stay parsed. A tree takes some twenty times its text's memory. */
@@ -12,6 +13,8 @@ export class Documents {
   /** Least recently used first. */
   private readonly parsed = new Map<string, ManifestFile>();
   private readonly clean = new Map<string, CleanParts>();
+  /** The last parse of each open document, which outlives an edit. */
+  private readonly earlier = new Map<string, YamlFile>();
   private parsedText = 0;
   private readonly roles: Roles;
 
@@ -46,6 +49,7 @@ export class Documents {
     if (text === undefined) {
       this.opened.delete(path);
       this.clean.delete(path);
+      this.earlier.delete(path);
     } else {
       this.opened.set(path, text);
       this.clean.set(path, this.clean.get(path) ?? new CleanParts());
@@ -62,7 +66,10 @@ export class Documents {
 
   /** `text` saves a second read when the caller has it already. */
   manifests(path: string, text?: string): ManifestFile {
-    const file = this.parsed.get(path) ?? readManifests(text ?? this.text(path) ?? "", this.roles.of(path));
+    const file =
+      this.parsed.get(path) ??
+      readManifests(text ?? this.text(path) ?? "", this.roles.of(path), this.earlier.get(path));
+    if (this.isOpen(path)) this.earlier.set(path, file.yaml);
     this.forget(path);
     for (const oldest of this.parsed.keys()) {
       if (this.parsedText <= MOST_PARSED_TEXT) break;

@@ -3,6 +3,7 @@ import type { Range } from "../text/range";
 import { type Notes, TreeBuilder } from "./build";
 import { LimitError, parseStrictly } from "./events";
 import { parseWithRecovery, type Recovered } from "./recovery";
+import { retyped } from "./retype";
 import { defuseTraps, mayHoldTrap, type Trap } from "./traps";
 import type { Node } from "./tree";
 
@@ -17,14 +18,21 @@ export interface YamlFile extends Readonly<Notes> {
   readonly damage: readonly Range[];
   /** Why the file was not read at all, when it is past a limit. */
   readonly refusal?: string;
+  /** It is block YAML with no mistake, repair, alias or tag, so its trees hold all that its text says. */
+  readonly regular?: boolean;
 }
 
-/** Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. */
-export function parseYaml(text: string): YamlFile {
+/**
+ * Reads YAML or JSON as kubectl does. It never throws: what cannot be read is listed, and the rest is kept. `earlier`
+ * is the same file before an edit, and only makes it quicker.
+ */
+export function parseYaml(text: string, earlier?: YamlFile): YamlFile {
   try {
     if (text.length > MOST_TEXT) throw new LimitError(`it is larger than ${MOST_TEXT / 1024 / 1024} MB`);
     // To kubectl a lone carriage return is a line break too.
-    return read(text.replace(/\r(?!\n)/g, "\n"));
+    const normal = text.replace(/\r(?!\n)/g, "\n");
+    const documents = earlier?.regular && retyped(earlier.documents, earlier.text, normal);
+    return documents ? { ...noNotes(), text: normal, documents, traps: [], damage: [], regular: true } : read(normal);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     return { ...noNotes(), text, documents: [], traps: [], damage: [], refusal: error.message };
@@ -34,11 +42,11 @@ export function parseYaml(text: string): YamlFile {
 const noNotes = (): Notes => ({ problems: [], repeatedKeys: [], booleanKeys: [], shared: [] });
 
 /** Finding traps takes the slow lexer, so it is left out where the quick parser shows that there is none. */
-function parsePastMistakes(text: string): { parsed: Recovered; traps: Trap[] } {
+function parsePastMistakes(text: string): { parsed: Recovered; traps?: Trap[] } {
   const first = parseStrictly(text);
   const quick = !first.error || followsBareWord(text, first.error.offset) ? parseWithRecovery(first) : undefined;
   const lostOnlyWords = quick?.damage.every(({ start, end }) => BARE_WORD.test(text.slice(start, end)));
-  if (quick && lostOnlyWords && !mayHoldTrap(quick)) return { parsed: quick, traps: [] };
+  if (quick && lostOnlyWords && !mayHoldTrap(quick)) return { parsed: quick };
   const { text: defused, traps } = defuseTraps(text);
   const parsed = traps.length > 0 ? parseWithRecovery(parseStrictly(defused)) : (quick ?? parseWithRecovery(first));
   return { parsed, traps };
@@ -56,5 +64,11 @@ function read(text: string): YamlFile {
   const { parsed, traps } = parsePastMistakes(text);
   const notes = { ...noNotes(), problems: [...parsed.problems] };
   const documents = new TreeBuilder(text, parsed, notes).documents();
-  return { ...notes, text, documents, traps, damage: parsed.damage };
+  const regular =
+    !traps &&
+    parsed.text === text &&
+    Object.values(notes).every(({ length }) => length === 0) &&
+    documents.every((each) => each.kind === "map" && !each.flow) &&
+    !parsed.events.some((event) => "tagStart" in event && event.tagStart >= 0);
+  return { ...notes, text, documents, traps: traps ?? [], damage: parsed.damage, regular };
 }

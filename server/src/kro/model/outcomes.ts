@@ -99,8 +99,10 @@ export function constantOutcome(test: Test): { outcome: boolean; operand?: Compa
   for (const operand of comparisons.length > MOST_COMPARISONS ? [] : comparisons) {
     const key = canonical(operand.operand);
     const constants = comparisons.flatMap((each) => (canonical(each.operand) === key ? each.constants : []));
-    const [outcome, ...others] = samples(operand.values, constants).map((value) => evaluate(test, key, value));
-    if (outcome !== undefined && others.every((other) => other === outcome)) return { outcome, operand };
+    const values = samples(operand.values, constants);
+    const outcome = values[0] === undefined ? undefined : evaluate(test, key, values[0]);
+    if (outcome !== undefined && values.every((value) => evaluate(test, key, value) === outcome))
+      return { outcome, operand };
   }
   return undefined;
 }

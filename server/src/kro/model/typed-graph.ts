@@ -74,7 +74,9 @@ export abstract class TypedGraph {
     }
     const isSame = (name: string) =>
       this.variable(name, expression.field)?.kind === original.variable(name, expression.field)?.kind;
-    return checked.free.every(({ name }) => isSame(name)) ? checked : undefined;
+    return checked.free.every(({ name }, at, free) => name === free[at - 1]?.name || isSame(name))
+      ? checked
+      : undefined;
   }
 
   /** Checks any tree as if it stood in `field`. */

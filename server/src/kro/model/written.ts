@@ -27,7 +27,9 @@ export class Written {
   ) {}
 
   at(...keys: string[]): Written {
-    return keys.reduce((place: Written, key) => place.member(key), this);
+    let place: Written = this;
+    for (const key of keys) place = place.member(key);
+    return place;
   }
 
   private member(key: string): Written {

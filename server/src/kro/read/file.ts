@@ -53,8 +53,8 @@ function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
     );
 }
 
-export function readManifests(text: string, role?: FileRole): ManifestFile {
-  const unparsed = () => ({ yaml: { ...parseYaml(""), text }, rgds: [], fragments: [], others: [] });
+export function readManifests(text: string, role?: FileRole, earlier?: YamlFile): ManifestFile {
+  const unparsed = () => ({ yaml: { ...parseYaml(""), text, regular: false }, rgds: [], fragments: [], others: [] });
   const action = templateAction(text);
   if (action || role === "helm-template") {
     const declared = declaredRgd(text);
@@ -66,7 +66,7 @@ export function readManifests(text: string, role?: FileRole): ManifestFile {
     }));
     return { ...unparsed(), fragments, partial };
   }
-  const yaml = parseYaml(text);
+  const yaml = parseYaml(text, earlier);
   const partial: (Fragment & { gvk: Gvk })[] = [];
   const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[], partial };
   for (const object of yaml.documents.flatMap(objectsOf)) {
