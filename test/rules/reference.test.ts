@@ -99,7 +99,7 @@ describe("an unknown field", () => {
   ])("%s", (value, expected) => expectFindings(holding(value), [{ rule: "reference/unknown-field", ...expected }]));
 
   test("a free-form object and a map have any field", () =>
-    expectClean(holding("${schema.spec.extra.a.b + schema.spec.tags.c}")));
+    expectClean(holding('${schema.spec.extra.a.b + schema.spec.tags.?c.orValue("")}')));
 
   test("nothing is said of a kind with no schema, even where dyn would be refused", () =>
     expectFindings(

@@ -120,7 +120,12 @@ test("runtime/wrong-shape: what slips through kro's type check", async () => {
   await expectFindings(having(pod({ resources: "«${schema.spec.text}»" })), [{ rule, message: "takes an object" }]);
   await expectFindings(having(pod({ env: "«${[schema.spec.text]}»" })), [rule]);
   await expectClean(
-    having(pod({ args: "${[schema.spec.text]}", resources: "${json.unmarshal(schema.metadata.annotations.a)}" })),
+    having(
+      pod({
+        args: "${[schema.spec.text]}",
+        resources: '${json.unmarshal(schema.metadata.?annotations.a.orValue("{}"))}',
+      }),
+    ),
   );
 });
 
@@ -154,7 +159,7 @@ describe("runtime/unordered-list", () => {
     "schema.spec.tags.map(k, k).sort()",
     "[string(size(schema.spec.tags.map(k, k)))]",
     "schema.spec.tags.filter(k, k == schema.spec.text)",
-    '["a", "b"].map(k, schema.spec.tags[k])',
+    '["a", "b"].map(k, schema.spec.tags[?k].orValue(""))',
   ])("accepts %s", (text) => expectClean(having(pod({ args: `\${${text}}` }))));
 });
 

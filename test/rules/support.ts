@@ -9,7 +9,7 @@ export const SPEC = `
   flag: boolean | default=true
   zones: "[]string | default=[]"
   tags: map[string]string | default={}
-  extra: object | default={}
+  extra: object | required=true
 `;
 
 /** An RGD with the fields of `SPEC`, a Service `web`, and these resources. `schema` adds keys to `spec.schema`. */

@@ -74,8 +74,8 @@ describe("literals", () => {
     ["externalName: «8080»", "template/wrong-type", { becomes: '"8080"' }],
     ["externalName: «no»", "template/wrong-type", { message: "kubectl reads `no` as a boolean", becomes: '"no"' }],
     ['healthCheckNodePort: «"80"»', "template/wrong-type", { becomes: "NodePort: 80" }],
-    ["healthCheckNodePort: «>»\n  ${schema.spec.port}", "template/wrong-type", { becomes: ">-" }],
-    ["healthCheckNodePort: «1${schema.spec.port}»", "template/wrong-type", {}],
+    ["ports:\n  - port: «>»\n      ${schema.spec.port}", "template/wrong-type", { becomes: ">-" }],
+    ["ports:\n  - port: «1${schema.spec.port}»", "template/wrong-type", {}],
     ["«ports»:\n  port: 80", "template/wrong-type", { message: "takes a list" }],
   ])("%j", (spec, rule, expected) =>
     expectFindings(graph(service(`clusterIPs: [None]\n${spec}`)), [{ rule, ...expected }]),
