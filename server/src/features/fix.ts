@@ -13,14 +13,14 @@ interface Outcome {
   readonly fixed: number;
 }
 
-/** Applies safe fixes until none is left that brings no new error. The file and the workspace stay as they were. */
-export function fixAll(workspace: Workspace, original: FileAnalysis): { text: string; fixed: number } {
+/** Applies fixes until none is left that brings no new error. The file and the workspace stay as they were. */
+export function fixAll(workspace: Workspace, original: FileAnalysis, unsafe = false): { text: string; fixed: number } {
   const { path } = original;
   const unsaved = workspace.documents.isOpen(path) ? original.text : undefined;
-  const fixable = ({ analysis }: Outcome) => analysis.findings.filter((each) => safeEdits([each]).fixed > 0);
+  const fixable = ({ analysis }: Outcome) => analysis.findings.filter((each) => safeEdits([each], unsafe).fixed > 0);
 
   function apply(from: Outcome, findings: readonly Finding[]): Outcome | undefined {
-    const { edits, fixed } = safeEdits(findings);
+    const { edits, fixed } = safeEdits(findings, unsafe);
     if (fixed === 0) return undefined;
     workspace.setText(path, applyEdits(from.analysis.text, edits));
     const analysis = analyze(workspace, path).result;
@@ -46,7 +46,7 @@ export function fixAll(workspace: Workspace, original: FileAnalysis): { text: st
     return current;
   }
 
-  if (safeEdits(original.findings).fixed === 0) return { text: original.text, fixed: 0 };
+  if (safeEdits(original.findings, unsafe).fixed === 0) return { text: original.text, fixed: 0 };
   let outcome = repeat(fixable);
   if (isWorse(outcome.analysis, original)) outcome = repeat((from) => harmless(from, [], fixable(from)));
   workspace.setText(path, unsaved);

@@ -19,6 +19,8 @@ export interface FileAnalysis {
   readonly findings: readonly Finding[];
   /** How many more the baseline hides. */
   readonly baselined?: number;
+  /** The rule of each entry of the baseline that hid nothing. */
+  readonly unusedEntries?: readonly string[];
   readonly graphs: readonly Topology[];
   /** Absent for JSON, which has no comments. */
   readonly comments: CommentSyntax | undefined;

@@ -18,6 +18,8 @@ const BaselineFile = v.object({
   files: v.record(v.string(), v.array(v.string())),
 });
 
+const ruleOf = (entry: string): string => entry.replace(/ .*/s, "");
+
 /** Findings that a team has accepted for now. */
 export class Baseline {
   /** By absolute path. */
@@ -48,7 +50,15 @@ export class Baseline {
       if (amount > 0) baselined++;
       return amount <= 0;
     });
-    return { ...analysis, findings, baselined };
+    const unusedEntries = [...left].flatMap(([entry, amount]) =>
+      Array<string>(Math.max(amount, 0)).fill(ruleOf(entry)),
+    );
+    return { ...analysis, findings, baselined, unusedEntries };
+  }
+
+  /** The rule of each entry, by file. */
+  rules(): [path: string, rules: string[]][] {
+    return [...this.files].map(([path, entries]) => [path, entries.map(ruleOf)]);
   }
 
   /** Replaces what is recorded for one file. A note that something was not checked is never hidden. */

@@ -77,6 +77,11 @@ export class Workspace {
     this.definitions.invalidate();
   }
 
+  /** What a file on disk has before its text. */
+  byteOrderMark(path: string): string {
+    return this.host.files.readExactly(path).startsWith("\ufeff") ? "\ufeff" : "";
+  }
+
   private changed(path: string): void {
     if (isConfigurationFile(path)) this.configurations.clear();
     for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
@@ -105,8 +110,7 @@ export class Workspace {
 
   /** Replaces a user's file, keeping its byte-order mark. */
   rewrite(path: string, text: string): void {
-    const { files } = this.host;
-    files.write(path, (files.readExactly(path).startsWith("\ufeff") ? "\ufeff" : "") + text);
+    this.host.files.write(path, this.byteOrderMark(path) + text);
     this.changedOnDisk(path);
   }
 

@@ -24,13 +24,34 @@ const DIRECTIVE = new RegExp(String.raw`${IGNORE}(-file)?\s+([\w/-]+(?:[ \t]*,[ 
 
 export const namesRule = (name: string, rule: string): boolean => rule === name || rule.startsWith(`${name}/`);
 
-export function withoutSuppressed(findings: readonly Finding[], text: string, syntax: CommentSyntax): Finding[] {
-  if (!text.includes(IGNORE)) return [...findings];
-  const suppressions = syntax.comments().flatMap((comment) => readSuppression(text, comment, syntax.marker) ?? []);
-  return keeping(findings, (rule, range) => {
-    const lines = [undefined, lineStart(text, range.start), lineStart(text, syntax.anchor(range.start))];
-    return !suppressions.some(({ names, line }) => lines.includes(line) && names.some((name) => namesRule(name, rule)));
+/** A rule or family that an ignore comment names. */
+export interface Ignore {
+  readonly name: string;
+  readonly range: Range;
+}
+
+export const withoutSuppressed = (findings: readonly Finding[], text: string, syntax: CommentSyntax): Finding[] =>
+  suppress(findings, text, syntax).findings;
+
+/** The findings that no comment hides, and the names in comments that hide none. */
+export function suppress(
+  all: readonly Finding[],
+  text: string,
+  syntax: CommentSyntax,
+): { findings: Finding[]; unusedIgnores: Ignore[] } {
+  if (!text.includes(IGNORE)) return { findings: [...all], unusedIgnores: [] };
+  const ignores = syntax.comments().flatMap((range) => {
+    const { names = [], line } = readSuppression(text, range, syntax.marker) ?? {};
+    return names.map((name) => ({ name, line, range }));
   });
+  const unused = new Set(ignores);
+  const findings = keeping(all, (rule, range) => {
+    const lines = [undefined, lineStart(text, range.start), lineStart(text, syntax.anchor(range.start))];
+    const hiding = ignores.filter(({ name, line }) => lines.includes(line) && namesRule(name, rule));
+    for (const ignore of hiding) unused.delete(ignore);
+    return hiding.length === 0;
+  });
+  return { findings, unusedIgnores: [...unused] };
 }
 
 function readSuppression(text: string, comment: Range, marker: string): Suppression | undefined {

@@ -10,7 +10,7 @@ export async function run() {
   await eventually(() => editor()?.viewColumn, vscode.ViewColumn.Two);
   const { document } = editor();
   const shows = (pattern) => eventually(() => pattern.test(document.getText()), true);
-  await shows(/Waiting credentials: .*`postgres.status.host`.*instances: 1/s);
+  await shows(/instances: 1.*<postgres.status.host>/s);
   assert.equal(document.languageId, "yaml");
   assert.equal(vscode.window.activeTextEditor.document, rgd);
 
@@ -19,6 +19,6 @@ export async function run() {
   await replaceText(rgd, "? 3", "? five");
   await shows(/`five`.*Out of date.*instances: 3/s);
   await replaceText(rgd, "five", "5");
-  await shows(/^# Waiting.*instances: 5/s);
+  await shows(/^# Do not apply.*instances: 5/s);
   assert.deepEqual(diagnostics(document), []);
 }

@@ -7,6 +7,8 @@ import { FOUND_PROBLEMS, print, printableJson } from "../terminal";
 interface Flags extends WorkspaceFlags {
   readonly format: "yaml" | "json";
   readonly observed?: readonly string[];
+  readonly placeholders?: boolean;
+  readonly recursive?: boolean;
   readonly showSecrets?: boolean;
 }
 
@@ -17,6 +19,8 @@ export function render(program: Command): void {
     .argument("<rgd>", "the file that holds the RGD")
     .argument("<instance>", "the file that holds the instance, or - for standard input")
     .option("--observed <file>", "objects as the cluster has them, or - for standard input; may be repeated", collect)
+    .option("--placeholders", "go on past what only a cluster can give, printing <expression> in its place")
+    .option("--recursive", "also print the objects of nested RGDs")
     .option("--show-secrets", "print the values that come from observed Secrets")
     .addOption(new Option("--format <format>", "how to print them").choices(["yaml", "json"]).default("yaml"));
   addWorkspaceFlags(command).action(run);

@@ -1,7 +1,9 @@
 import { type Report, rulePage } from "../../api";
 import { printableJson } from "../terminal";
+import type { FormatOptions } from "./options";
 
-export function json({ files, findings, judges, resources, withSchema, fixed, baselined }: Report): string {
+export function json(report: Report, { statistics }: FormatOptions = {}): string {
+  const { files, findings, judges, resources, withSchema, fixed, baselined, unused } = report;
   const output = {
     version: 1,
     files,
@@ -19,6 +21,8 @@ export function json({ files, findings, judges, resources, withSchema, fixed, ba
       docs: rulePage(rule),
     })),
     summary: { judgedAs: [...judges], resources, withSchema, fixed, baselined },
+    ...(unused.length > 0 && { unused }),
+    ...(statistics && { statistics: report.statistics() }),
   };
   return `${printableJson(JSON.stringify(output, undefined, 2))}\n`;
 }

@@ -1,8 +1,9 @@
 import { createColors } from "picocolors";
 import type { LocatedFinding, Location } from "../../api";
-import { type Report, rulePageUrl } from "../../api";
+import { count, type Report, rulePageUrl } from "../../api";
 import { host } from "../setup";
 import { printable } from "../terminal";
+import type { FormatOptions } from "./options";
 
 const onTerminal = process.stdout.isTTY === true && process.env.TERM !== "dumb";
 export const colors = createColors(
@@ -10,10 +11,34 @@ export const colors = createColors(
 );
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.blue };
 
-export function pretty(report: Report): string {
+export function pretty(report: Report, { quiet, statistics }: FormatOptions = {}): string {
   if (report.files === 0) return "";
+  const findings = statistics ? table(report) : report.findings.map(describe).join("");
+  if (quiet) return findings;
   const hint = report.findings.length > 0 ? `${colors.dim("`kro-analyzer explain RULE` describes a rule.")}\n` : "";
-  return `${report.findings.map(describe).join("")}${colors.bold(report.summary())}\n${hint}`;
+  return `${findings}${unusedNotes(report)}${colors.bold(report.summary())}\n${hint}`;
+}
+
+function table(report: Report): string {
+  const rows = report.statistics();
+  const width = String(rows[0]?.count).length;
+  const lines = rows.map((row) => {
+    const fixable = row.fixable > 0 ? colors.green(` (${row.fixable} fixable)`) : "";
+    return `${String(row.count).padStart(width)}  ${PAINT[row.severity](row.severity.padEnd(7))}  ${link(row.rule)}${fixable}\n`;
+  });
+  return lines.join("");
+}
+
+function unusedNotes({ unused }: Report): string {
+  const notes = unused
+    .filter(({ kind }) => kind === "ignore")
+    .map(({ path, line, rule }) => `${path}:${line}: The comment that ignores ${rule} hides nothing.`);
+  const entries = unused.length - notes.length;
+  if (entries > 0)
+    notes.push(
+      `The baseline has ${count(entries, "finding")} that can no longer be found. --update-baseline drops what is gone.`,
+    );
+  return notes.map((note) => `${printable(note.replaceAll("\n", " "))}\n`).join("");
 }
 
 const place = ({ path, line, column }: Location): string =>

@@ -1,3 +1,4 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { isRemoteCatalog } from "../../cluster/catalog-locations";
 import { FileError } from "../../host/errors";
 import { shownPath } from "../../host/paths";
@@ -9,9 +10,13 @@ import { requireValid } from "../open";
 import { BaselineUpdate } from "./baseline-update";
 import { check, loadKinds } from "./file";
 import { Report } from "./report";
+import { entriesOfDeleted, unusedIn } from "./unused";
 
 export interface CheckOptions {
   readonly fix?: boolean;
+  /** Put the fixes in the report, and write nothing. */
+  readonly diff?: boolean;
+  readonly unsafeFixes?: boolean;
   readonly baseline?: string;
   readonly updateBaseline?: boolean;
   onFile?(done: number, total: number): void;
@@ -45,20 +50,45 @@ export async function checkPaths(
     try {
       const found = await check(workspace, path, documents.requireText(path));
       const analysis =
-        found && options.fix ? await fix(workspace, found, report).catch((error) => failed(error) ?? found) : found;
-      if (analysis) report.add(update?.record(analysis) ?? analysis);
+        found && (options.fix || options.diff)
+          ? await fix(workspace, found, report, options).catch((error) => failed(error) ?? found)
+          : found;
+      if (!analysis) continue;
+      report.add(update?.record(analysis) ?? analysis);
+      report.unused.push(...unusedIn(workspace, analysis));
     } catch (error) {
       failed(error);
     }
   }
+  report.unused.push(...entriesOfDeleted(workspace, targets, files));
   update?.write();
   return report;
 }
 
-async function fix(workspace: Workspace, analysis: FileAnalysis, report: Report): Promise<FileAnalysis | undefined> {
+async function fix(
+  workspace: Workspace,
+  analysis: FileAnalysis,
+  report: Report,
+  { diff, unsafeFixes }: CheckOptions,
+): Promise<FileAnalysis | undefined> {
   const { path } = analysis;
-  const { text, fixed } = fixAll(workspace, analysis);
+  const { text, fixed } = fixAll(workspace, analysis, unsafeFixes);
   if (fixed === 0) return analysis;
+  if (diff) {
+    const [name, options] = [shownPath(path), { headerOptions: FILE_HEADERS_ONLY }];
+    const mark = workspace.documents.isOpen(path) ? "" : workspace.byteOrderMark(path);
+    const patch = createTwoFilesPatch(
+      `a/${name}`,
+      `b/${name}`,
+      mark + analysis.text,
+      mark + text,
+      undefined,
+      undefined,
+      options,
+    );
+    report.patches.push({ patch, fixed });
+    return analysis;
+  }
   if (workspace.documents.isOpen(path)) workspace.setText(path, text);
   else workspace.rewrite(path, text);
   report.fixed += fixed;

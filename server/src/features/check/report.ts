@@ -5,6 +5,7 @@ import { INTERNAL_ERROR } from "../../rules/engine/run";
 import type { Finding, Place, Severity } from "../../text/finding";
 import { LineIndex } from "../../text/lines";
 import { count, series } from "../../text/words";
+import type { Unused } from "./unused";
 
 /** Lines and columns count from 1, and the path is relative to the working directory. */
 export interface Location {
@@ -24,6 +25,9 @@ export interface LocatedFinding extends Location, Pick<Finding, "rule" | "severi
 /** The result of a run, in the terms that every output format needs. It keeps no file's text or model. */
 export class Report {
   readonly findings: LocatedFinding[] = [];
+  readonly unused: Unused[] = [];
+  /** For each file that fixes would change, where they were only to be shown. */
+  readonly patches: { patch: string; fixed: number }[] = [];
   readonly judges = new Set<string>();
   files = 0;
   resources = 0;
@@ -76,6 +80,18 @@ export class Report {
 
   count(severity: Severity): number {
     return this.findings.filter((finding) => finding.severity === severity).length;
+  }
+
+  /** By rule and severity, the commonest first. */
+  statistics(): { rule: string; severity: Severity; count: number; fixable: number }[] {
+    const rows = new Map<string, ReturnType<Report["statistics"]>[number]>();
+    for (const { rule, severity, fixes } of this.findings) {
+      const row = rows.get(`${rule} ${severity}`) ?? { rule, severity, count: 0, fixable: 0 };
+      rows.set(`${rule} ${severity}`, row);
+      row.count++;
+      if (fixes.some(({ safety }) => safety === "safe")) row.fixable++;
+    }
+    return [...rows.values()].sort((a, b) => b.count - a.count || (a.rule < b.rule ? -1 : 1));
   }
 
   summary(): string {

@@ -1,5 +1,6 @@
 import { shownPath } from "../../host/paths";
-import { asJson, asYaml } from "../../kro/render/output";
+import type { RenderOptions } from "../../kro/render";
+import { asJson, asYaml, isProvisional, NOT_FOR_APPLYING } from "../../kro/render/output";
 import { concealed, HIDDEN, holdsSecret, revealed } from "../../kro/render/secrets";
 import type { Workspace } from "../../project/workspace";
 import { check } from "../check/file";
@@ -7,7 +8,7 @@ import { requireValid } from "../open";
 import { readObjects } from "./inputs";
 import { renderScenario } from "./scenario";
 
-export interface RenderRequest {
+export interface RenderRequest extends RenderOptions {
   readonly rgd: string;
   readonly instance: string;
   readonly observed?: readonly string[];
@@ -29,7 +30,8 @@ export async function renderFiles(
     observed: observed?.flatMap((file) => readObjects(workspace, file)),
   };
   const analysis = await check(workspace, rgd, workspace.documents.requireText(rgd));
-  const { rendering, errors } = renderScenario(rgd, analysis, scenario);
+  const { rendering, errors } = renderScenario(rgd, analysis, scenario, request);
+  if (rendering && isProvisional(rendering)) host.warn(NOT_FOR_APPLYING);
   if (!showSecrets && rendering?.objects.some(({ marked }) => holdsSecret(marked))) {
     host.warn(`Values from observed Secrets are printed as ${HIDDEN}. --show-secrets prints them.`);
   }

@@ -76,7 +76,9 @@ export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iter
 /** The text of a preview, in which values from observed Secrets are hidden. */
 export async function preview(workspace: Workspace, path: string, source: Source) {
   const analysis = await analysisOf(workspace, path);
-  const attempt = orMessage(() => renderScenario(path, analysis, scenarioAt(workspace, analysis, source)));
+  const attempt = orMessage(() =>
+    renderScenario(path, analysis, scenarioAt(workspace, analysis, source), { placeholders: true }),
+  );
   if (typeof attempt === "string") return { text: comments(attempt.split("\n")), rendered: false };
   const { rendering, errors } = attempt;
   return { text: rendering ? asYaml(rendering, concealed) : comments(errors), rendered: rendering !== undefined };

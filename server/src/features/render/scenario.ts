@@ -1,7 +1,7 @@
 import { shownPath } from "../../host/paths";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
-import { type Rendering, render } from "../../kro/render";
+import { type Rendering, type RenderOptions, render } from "../../kro/render";
 import type { Data } from "../../kro/render/data";
 import { refusals } from "../../kro/render/instance";
 import { refusalText } from "../../kro/render/refusals";
@@ -36,7 +36,12 @@ export function isInstanceOf({ source }: TypedRgd, node: Node): boolean {
 }
 
 /** Throws a `UserError` when the file has no RGD, or the scenario no single instance of one. */
-export function renderScenario(path: string, analysis: FileAnalysis | undefined, scenario: Scenario): Attempt {
+export function renderScenario(
+  path: string,
+  analysis: FileAnalysis | undefined,
+  scenario: Scenario,
+  options?: RenderOptions,
+): Attempt {
   const rgds = analysis?.manifests?.rgds ?? [];
   const pairs = scenario.candidates.flatMap((instance) => {
     const rgd = rgds.find((each) => isInstanceOf(each, instance.node));
@@ -59,7 +64,7 @@ export function renderScenario(path: string, analysis: FileAnalysis | undefined,
   );
   const subject = { rgd, instance: data };
   if (refused.length > 0) return { subject, errors: ["The API server would refuse the instance.", ...refused] };
-  return { subject, rendering: render(rgd, data, scenario.observed?.map(dataOf)), errors: [] };
+  return { subject, rendering: render(rgd, data, scenario.observed?.map(dataOf), options), errors: [] };
 }
 
 /** Errors in the file's other objects do not count. */

@@ -66,6 +66,8 @@ export class Evaluation {
     readonly halts?: Halt[],
     private readonly shared?: SharedWork,
     readonly onBranch?: BranchListener,
+    /** What kro would fail on still halts. */
+    private readonly strict = false,
   ) {}
 
   /** What `work` gives or, in a partial rendering, nothing if it halts. */
@@ -73,8 +75,16 @@ export class Evaluation {
     if (!this.halts) return work();
     const result = orHalt(work);
     if (!(result instanceof Halt)) return result;
+    if (this.strict && !result.unpredictable) throw result;
     this.halts.push(result);
     return undefined;
+  }
+
+  /** What `work` gives, and the first value that it went on without although kro would wait for it. */
+  noting<T>(work: () => T): { result: T; lacking: Halt | undefined } {
+    const before = this.halts?.length;
+    const result = work();
+    return { result, lacking: this.strict ? this.halts?.slice(before).find((each) => !each.unpredictable) : undefined };
   }
 
   /** Like `json`, but a partial rendering gives what is known of it. */
@@ -95,7 +105,9 @@ export class Evaluation {
     const { whole, expressions, scalar } = field;
     const parts = expressions.map((expression) => {
       const result = this.resultOf(expression);
-      return result instanceof Halt ? void halts.push(result) : result;
+      if (!(result instanceof Halt)) return result;
+      if (this.strict && result.state === "failed" && !result.unpredictable) throw result;
+      return void halts.push(result);
     });
     if (parts.every((part) => part !== undefined)) {
       const value = () => (whole ? (parts[0] as Value) : this.joined(field, parts));
@@ -126,6 +138,7 @@ export class Evaluation {
       this.halts,
       this.shared,
       this.onBranch,
+      this.strict,
     );
   }
 

@@ -1,56 +1,66 @@
 import { code, series } from "../../text/words";
 import type { TypedRgd } from "../model/typed-rgd";
-import type { GraphNode } from "../read/node";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
+import { withNested } from "./nested";
 import { refusalsOfRendered, refusalsWithoutSchema, refusalText } from "./refusals";
+import type { RenderedObject, Rendering, Unrendered } from "./rendering";
 import { Run } from "./run";
-import { revealed } from "./secrets";
+import { revealed, secretsOf } from "./secrets";
 import { statusOf } from "./status";
 
-export interface RenderedObject {
-  readonly resource: GraphNode;
-  /** As kro would apply it, without the labels that it stamps. An integer beyond 2^53 is a `bigint`. */
-  readonly object: Data;
-  /** The same, with a `SecretValue` in place of each field that was computed from an observed Secret. */
-  readonly marked: Data;
-}
+export type { RenderedObject, Rendering, Unrendered };
 
-export interface Unrendered {
-  readonly id: string;
-  readonly reason: string;
-}
-
-export interface Rendering {
-  /** In the order of creation. */
-  readonly objects: readonly RenderedObject[];
-  readonly skipped: readonly Unrendered[];
-  readonly waiting: readonly Unrendered[];
-  /** A status field that fails has the id `status`. A resource whose `readyWhen` fails still has its objects. */
-  readonly failed: readonly Unrendered[];
-  /** The resources with an object that the API server would refuse. Those are among `objects` too. */
-  readonly refused: readonly Unrendered[];
-  /** The instance's status fields that have a value, marked as in `RenderedObject.marked`. */
-  readonly status: Data;
-  /** What was assumed, or is easily overlooked. */
-  readonly notes: readonly string[];
+export interface RenderOptions {
+  /** Go on past what only a cluster can give, with a `Pending` in its place. */
+  readonly placeholders?: boolean;
+  /** Also render the objects that are instances of other RGDs. */
+  readonly recursive?: boolean;
 }
 
 /**
  * What kro would apply for an instance. A resource reads another from `observed` if it is there, and otherwise from
  * what was rendered for it. Neither the RGD nor the instance itself is validated.
  */
-export function render(rgd: TypedRgd, instance: object, observed?: readonly object[]): Rendering {
-  const run = new Run(rgd, storedInstance(rgd, instance), { observed });
+export function render(
+  rgd: TypedRgd,
+  instance: object,
+  observed?: readonly object[],
+  options: RenderOptions = {},
+): Rendering {
+  const { placeholders = false, recursive } = options;
+  // Each RGD of a nest leaves the others' objects unread.
+  let unused: readonly string[] | undefined;
+  const one = (each: TypedRgd, marked: Data): Rendering => {
+    const secrets = secretsOf(marked, undefined);
+    const stored = storedInstance(each, secrets.length > 0 ? asData(revealed(marked)) : marked);
+    const run = new Run(each, stored, { observed, secrets, partial: placeholders, strict: placeholders });
+    const unread = [...(run.observed?.unused ?? [])];
+    unused = unused?.filter((name) => unread.includes(name)) ?? unread;
+    return renderingOf(each, run, notesOn(each, marked, run, recursive ? [] : unread), placeholders);
+  };
+  if (!recursive) return one(rgd, instance as Data);
+  const whole = withNested(rgd, instance as Data, one);
+  return { ...whole, notes: [...whole.notes, ...listing(UNREAD, unused ?? [])] };
+}
+
+function renderingOf(rgd: TypedRgd, run: Run, notes: readonly string[], placeholders: boolean): Rendering {
   const objects: RenderedObject[] = [];
   const rest: Record<Halt["state"], Unrendered[]> = { skipped: [], waiting: [], failed: [] };
   const record = (id: string, { state, reason }: Halt) => rest[state].push({ id, reason });
+  const undecided: Unrendered[] = [];
   for (const [resource, outcome] of run.outcomes) {
+    const doubt = run.undecided.get(resource);
     if (outcome instanceof Halt) {
-      record(resource.id, outcome);
+      // A resource that may be skipped is not certain to fail.
+      const isUnsure = doubt && outcome.state === "failed";
+      record(resource.id, isUnsure ? new Halt("waiting", `${doubt} If it is included: ${outcome.reason}`) : outcome);
       continue;
     }
+    const lacking = run.lacking.get(resource);
+    if (lacking) record(resource.id, lacking);
+    if (doubt) undecided.push({ id: resource.id, reason: doubt });
     for (const { applied } of outcome.members) {
       if (applied) objects.push({ resource, object: asData(revealed(applied)), marked: applied });
     }
@@ -62,6 +72,11 @@ export function render(rgd: TypedRgd, instance: object, observed?: readonly obje
   const doubts = new Set<string>();
   const refused = objects.flatMap(({ resource, marked }) => {
     const all = refusalsOfRendered(rgd, resource, marked).map(refusalText);
+    if (run.undecided.has(resource)) {
+      for (const reason of all)
+        doubts.add(`If it is included, the API server may refuse ${code(resource.id)}: ${reason}`);
+      return [];
+    }
     const origin = rgd.definitionOf(resource)?.origin;
     // A catalogue may differ from the operator, so what only it refuses fails no rendering.
     const catalog = origin?.source === "catalog" ? origin.name : undefined;
@@ -74,25 +89,29 @@ export function render(rgd: TypedRgd, instance: object, observed?: readonly obje
     objects,
     ...rest,
     refused,
+    ...(placeholders && { undecided }),
     status: status instanceof Halt ? {} : status,
-    notes: [...notesOn(rgd, instance, run), ...doubts],
+    notes: [...notes, ...doubts],
   };
 }
 
-function notesOn(rgd: TypedRgd, instance: object, run: Run): string[] {
+const UNREAD = "Observed, but read by no resource";
+
+function listing(lead: string, names: Iterable<string>): string[] {
+  const quoted = Array.from(names, code);
+  return quoted.length > 0 ? [`${lead}: ${series(quoted)}.`] : [];
+}
+
+function notesOn(rgd: TypedRgd, instance: object, run: Run, unread: readonly string[]): string[] {
   const unjudged = [...run.outcomes].flatMap(([{ id, readyWhen }, outcome]) =>
     readyWhen.length > 0 && !(outcome instanceof Halt) && outcome.members.some(({ observed }) => !observed) ? id : [],
   );
-  const listing = (lead: string, names: Iterable<string>) => {
-    const quoted = Array.from(names, code);
-    return quoted.length > 0 ? [`${lead}: ${series(quoted)}.`] : [];
-  };
   const homeless = rgd.source.namespaced && !metadataOf(instance).namespace;
   return [
     ...(homeless ? [`The instance names no namespace, so it is put in ${code(DEFAULT_NAMESPACE)}.`] : []),
     ...listing("Taken to be namespaced, for lack of a schema", run.guessedKinds),
     ...listing("Not observed, so taken to become ready", unjudged),
-    ...listing("Observed, but read by no resource", run.observed?.unused ?? []),
+    ...listing(UNREAD, unread),
     ...listing("kro drops every label of an object if one is not a string, as in", run.lostLabels),
   ];
 }

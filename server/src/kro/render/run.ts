@@ -37,6 +37,10 @@ export interface RunOptions {
   readonly observed?: readonly object[];
   /** Go on past what is not known, with `Pending` values in its place. */
   readonly partial?: boolean;
+  /** With `partial`: still halt where kro itself would fail, or wait for a whole resource. */
+  readonly strict?: boolean;
+  /** The parts of the instance that came from an observed Secret. */
+  readonly secrets?: Variable["secrets"];
   /** Take every selector to match nothing. */
   readonly withoutMatches?: boolean;
   /** The only resources to render. It holds all that they read. */
@@ -66,6 +70,8 @@ export class Run {
   readonly lostLabels = new Set<string>();
   /** In a partial run: the resources that may not exist, or not as rendered, each with the reason. */
   readonly undecided = new Map<GraphNode, string>();
+  /** In a strict run: the resources that were rendered without a value for which kro would keep waiting. */
+  readonly lacking = new Map<GraphNode, Halt>();
   private readonly namespace: unknown;
   /** The id that renders each object. */
   private readonly owners = new Map<string, string>();
@@ -80,10 +86,12 @@ export class Run {
     this.observed = observed && new Observed(observed, this.namespace);
     const type = rgd.instanceType;
     const read = isFromCluster(instance) ? fromJson : predictedInstance;
-    const schema = { value: lazily(() => read(instance, type)), secrets: [] };
+    const schema = { value: lazily(() => read(instance, type)), secrets: options.secrets ?? [] };
     const scope = (name: string) =>
-      name === "schema" ? schema : (this.resolved(name)?.variable ?? (partial ? UNKNOWN_VARIABLE : undefined));
-    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared, options.onBranch);
+      name === "schema"
+        ? schema
+        : (this.resolved(name)?.variable ?? (partial && !options.strict ? UNKNOWN_VARIABLE : undefined));
+    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared, options.onBranch, options.strict);
     for (const { resource, reads } of stepsOf(rgd)) {
       if (only && !only.has(resource)) continue;
       if (shared) this.owners.clear();
@@ -122,10 +130,13 @@ export class Run {
     const { gvk } = resource;
     if (!gvk) return halt("failed", "It has no `apiVersion` and `kind`.");
     let known = true;
-    const bodies = expand(this.rgd, resource, this.evaluation, () => {
-      known = false;
-      this.doubt(resource, "Its `forEach` is not known yet, so one member stands for all.");
-    });
+    const { result: bodies, lacking } = this.evaluation.noting(() =>
+      expand(this.rgd, resource, this.evaluation, () => {
+        known = false;
+        this.doubt(resource, "Its `forEach` is not known yet, so one member stands for all.");
+      }),
+    );
+    if (lacking) this.lacking.set(resource, lacking);
     const members = resource.external
       ? this.fetch(resource, gvk, asData(bodies[0]))
       : this.apply(resource, gvk, bodies);
@@ -159,6 +170,7 @@ export class Run {
       // Here kro waits only for resources. A field that the instance lacks is an error.
       const final = this.resourcesIn(field).length === 0 && !result.unpredictable;
       const stop = final ? new Halt("failed", result.reason, result.cause) : result;
+      if (this.options.strict && !result.unpredictable) throw stop;
       if (!this.options.partial || (final && !this.undecided.has(resource))) throw stop;
       this.doubt(resource, `Its \`includeWhen\` is not known yet: ${conditionText(field)}.`);
     }
@@ -171,7 +183,7 @@ export class Run {
       if (outcome instanceof Halt) {
         halt("waiting", `It reads ${code(id)}, which ${outcome.state === "waiting" ? "is waiting" : "failed"}.`);
       }
-      if (outcome.unready && !this.options.partial)
+      if (outcome.unready && (!this.options.partial || this.options.strict))
         halt("waiting", `It reads ${code(id)}, which is not ready: ${outcome.unready.reason}`);
       if (this.undecided.has(this.rgd.source.resource(id) as GraphNode))
         this.doubt(resource, `It reads ${code(id)}, which may be skipped.`);

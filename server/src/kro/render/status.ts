@@ -13,7 +13,8 @@ export function statusOf({ source }: TypedRgd, evaluation: Evaluation): Data {
   const fields = source.statusFields.filter(({ path }) => !KROS_OWN.includes(String(path[0])));
   const values = new Map<Node, unknown>();
   for (const field of fields) {
-    const value = orHalt(() => fieldValue(field, evaluation));
+    const { result, lacking } = evaluation.noting(() => orHalt(() => fieldValue(field, evaluation)));
+    const value = lacking ?? result;
     if (!(value instanceof Halt)) values.set(field.scalar, value ?? undefined);
     else if (value.state === "failed") throw value;
   }

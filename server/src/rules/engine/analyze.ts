@@ -6,14 +6,14 @@ import { wellFormedGvk } from "../../kro/read/node";
 import type { Topology } from "../../kro/topology/model";
 import type { Finding } from "../../text/finding";
 import { emptyAt } from "../../text/range";
-import { withoutSuppressed } from "../../text/suppression";
+import { type Ignore, suppress } from "../../text/suppression";
 import { yamlComments } from "../../yaml/comments";
 import { headOf } from "../../yaml/tree";
 import { RULES } from "../all";
 import type { Inputs, Rule, Subjects } from "../rule";
 import type { CleanParts } from "./clean-parts";
 import { checkParts } from "./parts";
-import { type Reported, runRules, toFindings } from "./run";
+import { INTERNAL_ERROR, type Reported, runRules, severityOf, toFindings } from "./run";
 import { withVersions } from "./versions";
 
 export interface ManifestAnalysis {
@@ -22,6 +22,9 @@ export interface ManifestAnalysis {
   readonly instances: readonly Subjects["instance"][];
   readonly graphs: readonly Topology[];
   readonly findings: readonly Finding[];
+  readonly unusedIgnores: readonly Ignore[];
+  /** Whether a note, ignored or not, says that something was not checked. */
+  readonly hasNotes: boolean;
   /** False for YAML that has nothing to do with kro, which gets nothing from us. */
   readonly relevant: boolean;
 }
@@ -54,8 +57,9 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
     ...instances.flatMap((instance) => runRules(RULES, "instance", instance, inputs, headOf(instance.node))),
   ];
   const { text } = file.yaml;
-  const findings = withoutSuppressed(toFindings(reported, inputs), text, yamlComments(text));
-  return { file, rgds, instances, graphs: rgds.map(topologyOf), findings, relevant };
+  const visible = suppress(toFindings(reported, inputs), text, yamlComments(text));
+  const hasNotes = reported.some((each) => severityOf(each) === "info" || each.rule.id === INTERNAL_ERROR);
+  return { file, rgds, instances, graphs: rgds.map(topologyOf), ...visible, hasNotes, relevant };
 }
 
 function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[], clean?: CleanParts): Generator<Reported> {

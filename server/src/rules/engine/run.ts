@@ -19,12 +19,12 @@ function configured({ id, optIn }: Rule, severities: Inputs["severities"]): Seve
   return severities[id] ?? (optIn ? "off" : severities[id.slice(0, id.indexOf("/"))]);
 }
 
+export const isOn = (rule: Rule, severities: Inputs["severities"]): boolean => configured(rule, severities) !== "off";
+
 /** The rules that are on and have a check of one kind. */
 const activeRules = memo((rules: readonly Rule[]) =>
   memo((severities: Inputs["severities"]) =>
-    cached((kind: keyof Subjects) =>
-      rules.filter((rule) => rule.check[kind] && configured(rule, severities) !== "off"),
-    ),
+    cached((kind: keyof Subjects) => rules.filter((rule) => rule.check[kind] && isOn(rule, severities))),
   ),
 );
 

@@ -1,0 +1,4 @@
+export interface FormatOptions {
+  readonly quiet?: boolean;
+  readonly statistics?: boolean;
+}
