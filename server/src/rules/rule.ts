@@ -33,10 +33,12 @@ export interface Inputs {
 export interface Subjects {
   readonly file: ManifestFile;
   /**
-   * One resource, or the status: the RGD with its resources, fields and expressions narrowed to that part, and its spec
-   * to what the part reads. Names still lead to other resources. A clean part is not checked again until it changes.
+   * One resource, or the status: the graph with its resources, fields and expressions narrowed to that part. Names still
+   * lead to other resources. A clean part is not checked again until it changes.
    */
-  readonly resource: TypedRgd;
+  readonly resource: TypedGraph;
+  /** The same, for a rule that needs an instance's schema. Its spec is narrowed to what the part reads. */
+  readonly rgdResource: TypedRgd;
   /** All nodes and expressions, for a rule that compares them. It runs at every keystroke. */
   readonly graph: TypedGraph;
   /** A graph with the schema and the status of its instances. */
@@ -76,7 +78,7 @@ export interface Rule {
   readonly optIn?: boolean;
   /** The cure may lie in the cluster or the settings, so a rendered file's findings do not point to its composition. */
   readonly curedElsewhere?: boolean;
-  /** One finding tells of several resources, so its `resource` check runs again on all those at fault together. */
+  /** One finding tells of several resources, so its check of a part runs again on all those at fault together. */
   readonly gathers?: boolean;
   readonly check: Checks;
 }

@@ -1,3 +1,5 @@
+import { type TypedRgd } from "./typed-rgd";
+import { type TypedGraph } from "./typed-graph";
 import { type Call, type Expr, type Ident, stringConstant, ungroup, walk } from "../../cel/ast";
 import { propertyName } from "../../cel/property-names";
 import { memberOf, type Schema } from "../../kube/schema/schema";
@@ -6,7 +8,6 @@ import { nodeAt } from "../../yaml/tree";
 import type { Expression, GraphNode } from "../read/node";
 import { BUILT_IN_CONDITIONS, definerOf, INSTANCE_STATES } from "./instance-kind";
 import { bindingOf } from "./scope";
-import type { TypedRgd } from "./typed-rgd";
 
 export type Scalar = string | number | boolean;
 
@@ -63,7 +64,7 @@ const DEEPEST_NESTING = 4;
 /** What the parts of one sound expression can give, by the schemas and by what Kubernetes and kro write. */
 export class PossibleValues {
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     private readonly expression: Expression,
     private readonly nesting = 0,
   ) {}
@@ -91,7 +92,7 @@ export class PossibleValues {
     const { schema, resource } = place;
     const path = place.path.join(".");
     if (schema?.enum) return { members: schema.enum.filter((each): each is Scalar => typeof each !== "object") };
-    const child = resource && definerOf(this.rgd.definitionOf(resource))?.rgd;
+    const child = resource && definerOf(this.graph.definitionOf(resource))?.rgd;
     const written = child ? this.writtenBy(child, path) : resource?.gvk && spellingsAt(resource.gvk, path);
     const counts = resource && schema?.type === "integer" && isCount(path);
     return written ?? { minimum: schema?.minimum ?? (counts ? 0 : undefined), maximum: schema?.maximum };
@@ -131,25 +132,25 @@ export class PossibleValues {
       return text === "filter" || fallsBackToNone ? this.itemOf(node.target) : undefined;
     }
     const resource =
-      node.kind === "ident" && !this.declarationOf(node) ? this.rgd.source.resource(node.name) : undefined;
+      node.kind === "ident" && !this.declarationOf(node) ? this.graph.source.resource(node.name) : undefined;
     return resource?.collection ? this.objectOf(resource) : step(this.placeOf(node), ITEM);
   }
 
   private placeNamed(name: Ident): Place | undefined {
     const declaration = this.declarationOf(name);
     if (declaration) return this.placeBound(declaration);
-    const binding = bindingOf(name.name, this.expression.field, this.rgd);
+    const binding = bindingOf(name.name, this.expression.field, this.graph);
     switch (binding?.kind) {
       case "schema":
-        return { schema: { properties: { spec: this.rgd.simpleSchema.spec } }, path: [] };
+        return { schema: { properties: { spec: this.graph.spec ?? {} } }, path: [] };
       case "each":
         return this.objectOf(binding.resource);
       case "resource":
         return binding.resource.collection ? undefined : this.objectOf(binding.resource);
       case "iterator": {
         const list = binding.resource.iterators.find((each) => each.name === binding.name)?.field?.whole;
-        if (!list || list === this.expression || !this.rgd.isSound(list)) return undefined;
-        return new PossibleValues(this.rgd, list, this.nesting).itemOf(list.parsed.root);
+        if (!list || list === this.expression || !this.graph.isSound(list)) return undefined;
+        return new PossibleValues(this.graph, list, this.nesting).itemOf(list.parsed.root);
       }
       default:
         return undefined;
@@ -165,17 +166,17 @@ export class PossibleValues {
     const [, second] = macro.args;
     if (macro.name.text === "bind") return second && this.placeOf(second);
     // Of two variables, the first is an index or a key.
-    const { locals } = this.rgd.checked(this.expression);
+    const { locals } = this.graph.checked(this.expression);
     const isKey = second !== declaration && locals.some((local) => local.declaration === second);
     return isKey ? undefined : this.itemOf(macro.target);
   }
 
   private declarationOf(name: Ident): Ident | undefined {
-    return this.rgd.checked(this.expression).bindings.get(name);
+    return this.graph.checked(this.expression).bindings.get(name);
   }
 
   private objectOf(resource: GraphNode): Place {
-    return { resource, schema: this.rgd.definitionOf(resource)?.schema, path: [] };
+    return { resource, schema: this.graph.definitionOf(resource)?.schema, path: [] };
   }
 }
 

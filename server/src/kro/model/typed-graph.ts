@@ -1,3 +1,5 @@
+import { type Declaration } from "../read/simpleschema/build";
+import { copyOf } from "../../text/copy";
 import type { Expr } from "../../cel/ast";
 import type { Checked } from "../../cel/checked";
 import { check, checkCached } from "../../cel/checker";
@@ -9,7 +11,7 @@ import { objectTypeOf } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
 import { cached } from "../../text/memo";
 import { environmentOf } from "../library";
-import type { SourceGraph } from "../read/graph";
+import { type SourceGraph, type Part } from "../read/graph";
 import type { Expression, Field, GraphNode } from "../read/node";
 import { type Kro, OMIT_GATE, type Release } from "../releases";
 import { type Expectation, expectationAt } from "./fit";
@@ -51,6 +53,23 @@ export abstract class TypedGraph {
 
   /** The schema of the document itself. */
   abstract readonly shape: Schema;
+
+  /** The schema of an instance's `spec`, if it has instances. */
+  abstract readonly spec: Schema | undefined;
+
+  /** Where a part of that schema is declared. */
+  abstract declarationOf(schema: Schema): Declaration | undefined;
+
+  /** A view that lists only these parts, and shares the scope, the types and the checked expressions. */
+  narrowedTo(parts: readonly Part[]): this {
+    const { whole } = this;
+    return copyOf(whole, {
+      source: whole.source.narrowedTo(parts),
+      memos: new Map(),
+      original: whole.original?.narrowedTo(parts),
+      under: cached((release: Release) => whole.under(release).narrowedTo(parts)),
+    });
+  }
 
   /** How an expression reads the input of this name, if there is one. */
   abstract inputPath(name: string): string | undefined;

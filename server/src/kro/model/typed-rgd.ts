@@ -9,7 +9,7 @@ import { RUNTIME } from "../library";
 import type { Part } from "../read/graph";
 import type { Rgd } from "../read/rgd";
 import { rgdShape } from "../read/shape";
-import { SimpleSchema } from "../read/simpleschema/build";
+import { SimpleSchema, type Declaration } from "../read/simpleschema/build";
 import type { Kro, Release } from "../releases";
 import { specFieldsInView } from "./input-reads";
 import { isCondition, type Root } from "./scope";
@@ -40,16 +40,18 @@ export class TypedRgd extends TypedGraph {
     return this.knownSchema;
   }
 
-  /** A view that lists only these parts, and shares the scope, the types and the checked expressions. */
-  narrowedTo(parts: readonly Part[]): this {
-    const { whole } = this;
-    return copyOf(whole, {
-      source: whole.source.narrowedTo(parts),
-      memos: new Map(),
-      knownSchema: undefined,
-      original: whole.original instanceof TypedRgd ? whole.original.narrowedTo(parts) : undefined,
-      under: cached((release: Release) => whole.under(release).narrowedTo(parts)),
-    });
+  get spec(): Schema {
+    return this.simpleSchema.spec;
+  }
+
+  declarationOf(schema: Schema): Declaration | undefined {
+    return this.whole.simpleSchema.declarations.get(schema);
+  }
+
+  override narrowedTo(parts: readonly Part[]): this {
+    const view = super.narrowedTo(parts);
+    view.knownSchema = undefined;
+    return view;
   }
 
   readonly under = cached(

@@ -1,3 +1,4 @@
+import { type TypedGraph } from "../model/typed-graph";
 import { fromJson, JsonMap } from "../../cel/evaluation/from-json";
 import { Pending } from "../../cel/evaluation/pending";
 import { isList, isOptional, type Value } from "../../cel/evaluation/values";
@@ -5,7 +6,6 @@ import { setOwn } from "../../kube/validation/unknown";
 import { code } from "../../text/words";
 import { type Node, type Path, pathText } from "../../yaml/tree";
 import { OMIT } from "../library/to-json";
-import type { TypedRgd } from "../model/typed-rgd";
 import type { Field, GraphNode } from "../read/node";
 import { asData, type Data, exactScalar, exactValue, isData, metadataOf } from "./data";
 import type { Evaluation, Variable } from "./evaluation";
@@ -20,11 +20,11 @@ const LARGEST_COLLECTION = 1000;
  * A resource's body with its expressions filled in: once, or once for each member of a collection. In a partial rendering,
  * one member stands for those of a list that is not known, and `onUnknown` is called.
  */
-export function expand(rgd: TypedRgd, resource: GraphNode, evaluation: Evaluation, onUnknown = () => {}): Data[] {
+export function expand(graph: TypedGraph, resource: GraphNode, evaluation: Evaluation, onUnknown = () => {}): Data[] {
   const iterators = new Set(resource.iterators.map(({ name }) => name));
   const varies = ({ expressions }: Field) =>
     iterators.size > 0 &&
-    expressions.some((expression) => rgd.checked(expression).free.some(({ name }) => iterators.has(name)));
+    expressions.some((expression) => graph.checked(expression).free.some(({ name }) => iterators.has(name)));
   const varying = resource.bodyFields.filter(varies);
   // kro evaluates these first, so even an empty collection waits for them.
   const shared = valuesOf(

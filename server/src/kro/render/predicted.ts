@@ -1,3 +1,4 @@
+import { type TypedGraph } from "../model/typed-graph";
 import { fromJson } from "../../cel/evaluation/from-json";
 import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { CelMap, isList, isMap, type Value } from "../../cel/evaluation/values";
@@ -5,7 +6,6 @@ import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
-import type { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
 import { asData, type Data, mapValues, metadataOf } from "./data";
 
@@ -95,14 +95,14 @@ export function predictedInstance(instance: Data, type: Type | undefined): Value
 }
 
 /** The schema of a custom resource, which holds all its defaults. */
-function customSchema(rgd: TypedRgd, resource: GraphNode): Schema | undefined {
-  const definition = rgd.definitionOf(resource);
-  return definition && !rgd.catalog.bundled.schema(definition.gvk) ? definition.schema : undefined;
+function customSchema(graph: TypedGraph, resource: GraphNode): Schema | undefined {
+  const definition = graph.definitionOf(resource);
+  return definition && !graph.catalog.bundled.schema(definition.gvk) ? definition.schema : undefined;
 }
 
 /** What is certain to be in an object once it has been applied. */
-export function asStored(rgd: TypedRgd, resource: GraphNode, applied: Data): Data {
-  const schema = customSchema(rgd, resource);
+export function asStored(graph: TypedGraph, resource: GraphNode, applied: Data): Data {
+  const schema = customSchema(graph, resource);
   const { status: _, ...stored } = schema ? asData(withDefaults(applied, schema)) : applied;
   const object = labelled({ ...stored, metadata: applied.metadata });
   return isSecret(object) ? withStringData(object) : object;
@@ -121,10 +121,10 @@ export function withStringData({ stringData, ...secret }: Data): Data {
 }
 
 /** An object that was rendered but not observed, as other resources read it. */
-export function predictedObject(rgd: TypedRgd, resource: GraphNode, applied: Data, type: Type): Value {
-  const custom = customSchema(rgd, resource) !== undefined;
-  const builtIn = custom ? undefined : hiddenDefaults(rgd.definitionOf(resource)?.schema);
-  return gapped(fromJson(asStored(rgd, resource, applied), type), {
+export function predictedObject(graph: TypedGraph, resource: GraphNode, applied: Data, type: Type): Value {
+  const custom = customSchema(graph, resource) !== undefined;
+  const builtIn = custom ? undefined : hiddenDefaults(graph.definitionOf(resource)?.schema);
+  return gapped(fromJson(asStored(graph, resource, applied), type), {
     mayGain: (key) => !custom || key === "status",
     within: (key) => (key === "metadata" ? METADATA : builtIn?.within?.(key)),
   });

@@ -1,31 +1,31 @@
+import { type TypedGraph } from "../model/typed-graph";
 import type { Expr } from "../../cel/ast";
 import { cached, memoized, memoizedPerPart } from "../../text/memo";
 import { specFieldsReachedBy, union } from "../model/input-reads";
 import { namesSeenByKro, type SpecFields, specFieldsReadBy } from "../model/references";
 import { bindingOf } from "../model/scope";
-import type { TypedRgd } from "../model/typed-rgd";
 import type { Expression, Field, GraphNode } from "../read/node";
 
 type Subject = GraphNode | Field | Expr;
 
-const resultsOf = memoized((_: TypedRgd) => cached((_choice: string) => new Map<Subject, unknown>()));
+const resultsOf = memoized((_: TypedGraph) => cached((_choice: string) => new Map<Subject, unknown>()));
 
 /** The spec fields that decide a value. Nothing if more does, such as an iterator, or a resource that is not waited for. */
-const readsOf = memoizedPerPart((rgd: TypedRgd, expression: Expression): SpecFields | undefined => {
-  const { free } = rgd.checked(expression);
-  if (namesSeenByKro(rgd, expression).length < free.length) return undefined;
+const readsOf = memoizedPerPart((graph: TypedGraph, expression: Expression): SpecFields | undefined => {
+  const { free } = graph.checked(expression);
+  if (namesSeenByKro(graph, expression).length < free.length) return undefined;
   const reads = [specFieldsReadBy([expression])];
   for (const name of new Set(free.map((ident) => ident.name))) {
-    const binding = bindingOf(name, expression.field, rgd);
+    const binding = bindingOf(name, expression.field, graph);
     if (binding?.kind === "schema") continue;
-    if (binding?.kind !== "resource" || rgd.source.scope.isRepeated(name)) return undefined;
-    reads.push(specFieldsReachedBy(rgd, binding.resource));
+    if (binding?.kind !== "resource" || graph.source.scope.isRepeated(name)) return undefined;
+    reads.push(specFieldsReachedBy(graph, binding.resource));
   }
   return union(reads);
 });
 
-const readsOfField = memoizedPerPart((rgd: TypedRgd, { expressions }: Field): SpecFields | undefined => {
-  const reads = expressions.map((expression) => readsOf(rgd, expression));
+const readsOfField = memoizedPerPart((graph: TypedGraph, { expressions }: Field): SpecFields | undefined => {
+  const reads = expressions.map((expression) => readsOf(graph, expression));
   return reads.every((each) => each !== undefined) ? union(reads) : undefined;
 });
 
@@ -38,23 +38,23 @@ export class SharedWork {
   private readonly ofChoice: Map<Subject, unknown>;
 
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     private readonly choice?: { readonly field: string; readonly key: string },
   ) {
-    this.ofSmallest = resultsOf(rgd.whole)("");
-    this.ofChoice = resultsOf(rgd.whole)(choice?.key ?? "");
+    this.ofSmallest = resultsOf(graph.whole)("");
+    this.ofChoice = resultsOf(graph.whole)(choice?.key ?? "");
   }
 
   ofResource<Result>(resource: GraphNode, compute: () => Result): Result {
-    return this.#once(resource, specFieldsReachedBy(this.rgd, resource), compute);
+    return this.#once(resource, specFieldsReachedBy(this.graph, resource), compute);
   }
 
   ofField<Result>(field: Field, compute: () => Result): Result {
-    return this.#once(field, readsOfField(this.rgd, field), compute);
+    return this.#once(field, readsOfField(this.graph, field), compute);
   }
 
   ofExpression<Result>(expression: Expression, compute: () => Result): Result {
-    return this.#once(expression.parsed.root, readsOf(this.rgd, expression), compute);
+    return this.#once(expression.parsed.root, readsOf(this.graph, expression), compute);
   }
 
   #once<Result>(subject: Subject, read: SpecFields | undefined, compute: () => Result): Result {

@@ -1,3 +1,4 @@
+import { type TypedGraph } from "../../kro/model/typed-graph";
 import { topologyOf } from "../../kro/model/topology";
 import { TypedRgd } from "../../kro/model/typed-rgd";
 import type { ManifestFile } from "../../kro/read/file";
@@ -35,11 +36,11 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
   const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
   const file = { ...read, fragments: [...read.fragments, ...partial], lost };
-  const check = (rgd: TypedRgd, rules: readonly Rule[]) => checkRgd(rgd, inputs, rules, clean);
+  const check = (graph: TypedGraph, rules: readonly Rule[]) => checkGraph(graph, inputs, rules, clean);
   const judged = file.rgds
     .map((source) => new TypedRgd(source, inputs.kro, inputs.catalog))
     .map((rgd) => withVersions(rgd, [...check(rgd, RULES)], check));
-  const rgds = judged.map(({ rgd }) => rgd);
+  const rgds = judged.map(({ graph }) => graph).filter((graph) => graph instanceof TypedRgd);
   const instances = file.others.flatMap((node) => {
     const gvk = wellFormedGvk(node);
     const definition = gvk && inputs.catalog.instanceKind(gvk);
@@ -62,16 +63,16 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   return { file, rgds, instances, graphs: rgds.map(topologyOf), ...visible, hasNotes, relevant };
 }
 
-function* checkRgd(rgd: TypedRgd, given: Inputs, rules: readonly Rule[], clean?: CleanParts): Generator<Reported> {
-  const inputs = { ...given, kro: rgd.kro };
-  const head = headOf(rgd.source.node);
+function* checkGraph(graph: TypedGraph, given: Inputs, rules: readonly Rule[], clean?: CleanParts): Generator<Reported> {
+  const inputs = { ...given, kro: graph.kro };
+  const head = headOf(graph.source.node);
   const passes = [
-    () => checkParts(rgd, inputs, rules, clean),
-    () => runRules(rules, "graph", rgd, inputs, head),
-    () => runRules(rules, "rgd", rgd, inputs, head),
-    () => runRules(rules, "topology", topologyOf(rgd), inputs, head),
+    () => checkParts(graph, inputs, rules, clean),
+    () => runRules(rules, "graph", graph, inputs, head),
+    () => (graph instanceof TypedRgd ? runRules(rules, "rgd", graph, inputs, head) : []),
+    () => runRules(rules, "topology", topologyOf(graph), inputs, head),
   ];
-  for (const pass of passes) for (const each of pass()) yield rgd.source.rendered ? withCure(each) : each;
+  for (const pass of passes) for (const each of pass()) yield graph.source.rendered ? withCure(each) : each;
 }
 
 /** An edit to a file that TypeKro rendered is lost at the next render. */

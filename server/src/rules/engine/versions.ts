@@ -1,25 +1,25 @@
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { type TypedGraph } from "../../kro/model/typed-graph";
 import { RELEASES, type Release } from "../../kro/releases";
 import { series } from "../../text/words";
 import { RULES } from "../all";
 import type { Rule } from "../rule";
 import { type Reported, severityOf } from "./run";
 
-type Check = (rgd: TypedRgd, rules: readonly Rule[]) => Iterable<Reported>;
+type Check = (graph: TypedGraph, rules: readonly Rule[]) => Iterable<Reported>;
 
 const isError = (each: Reported): boolean => severityOf(each) === "error";
 
 const versions = (releases: readonly Release[]): string => series(releases.map(({ version }) => version));
 
 /** Settles which version's findings stand, and says of each error that depends on the version which ones accept it. */
-export function withVersions(rgd: TypedRgd, reported: readonly Reported[], check: Check) {
-  return rgd.kro.source === "assumed"
-    ? underAnyCurrent(rgd, reported, check)
-    : { rgd, reported: underOne(rgd, reported, check) };
+export function withVersions(graph: TypedGraph, reported: readonly Reported[], check: Check) {
+  return graph.kro.source === "assumed"
+    ? underAnyCurrent(graph, reported, check)
+    : { graph, reported: underOne(graph, reported, check) };
 }
 
 /** With no version known, a fault is an error only if every version from the assumed one on refuses it. */
-function underAnyCurrent(assumed: TypedRgd, reported: readonly Reported[], check: Check) {
+function underAnyCurrent(assumed: TypedGraph, reported: readonly Reported[], check: Check) {
   const current = RELEASES.slice(RELEASES.indexOf(assumed.release));
   const accepting = ({ report }: Reported) => current.filter((release) => report.acceptedBy?.(release));
   const disputed = reported.filter((each) => isError(each) && accepting(each).length > 0);
@@ -27,8 +27,8 @@ function underAnyCurrent(assumed: TypedRgd, reported: readonly Reported[], check
   const votes = disputed.flatMap(accepting);
   const count = (release: Release) => votes.filter((each) => each === release).length;
   const [later] = current.filter(count).sort((a, b) => count(b) - count(a));
-  const rgd = later ? assumed.under(later) : assumed;
-  const all = later ? [...check(rgd, RULES), ...disputed] : reported;
+  const graph = later ? assumed.under(later) : assumed;
+  const all = later ? [...check(graph, RULES), ...disputed] : reported;
   const isCertain = (each: Reported) => !isError(each) || accepting(each).length === 0;
   const warnings = all
     .filter((each) => !isCertain(each))
@@ -38,19 +38,19 @@ function underAnyCurrent(assumed: TypedRgd, reported: readonly Reported[], check
       const note = `This is refused by kro ${versions(refusing)}, and accepted by ${versions(tolerant)}. Set \`kroVersion\` to say which you run.`;
       return noted(each, note, "warning", tolerant[0]);
     });
-  return { rgd, reported: [...underOne(rgd, all.filter(isCertain), check), ...warnings] };
+  return { graph, reported: [...underOne(graph, all.filter(isCertain), check), ...warnings] };
 }
 
 /** Under a version that we do not know, an error that depends on the version is only a warning. */
-function underOne(rgd: TypedRgd, reported: readonly Reported[], check: Check): Reported[] {
-  const others = RELEASES.filter((release) => release !== rgd.release);
+function underOne(graph: TypedGraph, reported: readonly Reported[], check: Check): Reported[] {
+  const others = RELEASES.filter((release) => release !== graph.release);
   const errors = reported.filter(isError);
   const tolerant = new Map(errors.map((each) => [each, others.filter((release) => each.report.acceptedBy?.(release))]));
   const accepting = others.filter(
     (release) =>
       errors.length > 0 &&
       errors.every((each) => tolerant.get(each)?.includes(release)) &&
-      !hasErrors(rgd.under(release), check),
+      !hasErrors(graph.under(release), check),
   );
   return reported.map((each) => {
     const releases = tolerant.get(each);
@@ -58,14 +58,14 @@ function underOne(rgd: TypedRgd, reported: readonly Reported[], check: Check): R
     const note = accepting.length
       ? `This file is accepted by kro ${versions(accepting)}.`
       : `kro ${versions(releases)} would not object here, but no version accepts the file as it is.`;
-    return noted(each, note, rgd.kro.known ? "error" : "warning", accepting.at(-1));
+    return noted(each, note, graph.kro.known ? "error" : "warning", accepting.at(-1));
   });
 }
 
 const ERROR_RULES = RULES.filter(({ severity }) => severity === "error");
 
-function hasErrors(rgd: TypedRgd, check: Check): boolean {
-  for (const each of check(rgd, ERROR_RULES)) if (isError(each)) return true;
+function hasErrors(graph: TypedGraph, check: Check): boolean {
+  for (const each of check(graph, ERROR_RULES)) if (isError(each)) return true;
   return false;
 }
 

@@ -26,7 +26,7 @@ export const immutableFollowsSpec: Rule = {
   summary: "A field that cannot change is made from a spec field that can.",
   gathers: true,
   check: {
-    *resource(rgd) {
+    *rgdResource(rgd) {
       // A composition has no way to mark a field as immutable.
       if (rgd.source.rendered) return;
       const byDeclaration = new Map<Declaration, Follower[]>();

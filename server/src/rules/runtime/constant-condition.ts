@@ -1,8 +1,8 @@
+import { type TypedGraph } from "../../kro/model/typed-graph";
 import { type Binary, children, type Expr, ungroup, walk } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { type Comparison, constantOutcome, isTest, type Test, testOf } from "../../kro/model/outcomes";
 import { allows, PossibleValues, scalarOf, type Values } from "../../kro/model/possible-values";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Expression, Field } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
@@ -14,23 +14,23 @@ export const constantCondition: Rule = {
   severity: "warning",
   summary: "A test is always true or never, or compares with a value that cannot occur.",
   check: {
-    *resource(rgd) {
-      const reports = soundExpressions(rgd).flatMap((expression) => constantsIn(rgd, expression));
+    *resource(graph) {
+      const reports = soundExpressions(graph).flatMap((expression) => constantsIn(graph, expression));
       yield* reports;
       if (reports.length > 0) return;
-      for (const { includeWhen, readyWhen } of rgd.source.resources)
-        for (const entries of [includeWhen, readyWhen]) if (entries.length > 1) yield* clashIn(rgd, entries);
+      for (const { includeWhen, readyWhen } of graph.source.resources)
+        for (const entries of [includeWhen, readyWhen]) if (entries.length > 1) yield* clashIn(graph, entries);
     },
   },
 };
 
 /** kro needs every entry of the list to hold. */
-function* clashIn(rgd: TypedRgd, entries: readonly Field[]): Generator<Report> {
+function* clashIn(graph: TypedGraph, entries: readonly Field[]): Generator<Report> {
   const all: Test[] = [];
   for (const { whole, position } of entries) {
-    if (!whole || !rgd.isSound(whole) || whole.parsed.root.kind === "literal") continue;
+    if (!whole || !graph.isSound(whole) || whole.parsed.root.kind === "literal") continue;
     const { root } = whole.parsed;
-    all.push(testOf(root, new PossibleValues(rgd, whole)));
+    all.push(testOf(root, new PossibleValues(graph, whole)));
     if (constantOutcome({ all })?.outcome !== false) continue;
     const message = `This cannot hold together with the entries above it, and kro needs all of \`${position}\`.`;
     yield { range: whole.rangeOf(root), message: message + consequence(whole, root, false) };
@@ -39,8 +39,8 @@ function* clashIn(rgd: TypedRgd, entries: readonly Field[]): Generator<Report> {
 }
 
 /** The innermost tests that are constant. */
-function constantsIn(rgd: TypedRgd, expression: Expression): Report[] {
-  const possible = new PossibleValues(rgd, expression);
+function constantsIn(graph: TypedGraph, expression: Expression): Report[] {
+  const possible = new PossibleValues(graph, expression);
   const reports: Report[] = [];
   // `condition` is the whole test that the node is a part of, and `owner` what that decides.
   const descend = (node: Expr, outer: Expr | undefined, owner: Expr | undefined): void => {

@@ -17,7 +17,7 @@ export const failedResource: Rule = {
       onInstance(instance, "failed", ([first]) => ({
         message: `For this ${first.input ? "value" : "instance"}, ${describe(first)}`,
       })),
-    resource: failures,
+    rgdResource: failures,
     // Two resources that render one object fail only when they are tried together.
     rgd: (rgd) => possibleNamesakes(rgd).flatMap((resources) => failures(rgd.narrowedTo(resources))),
   },

@@ -1,8 +1,8 @@
+import { type TypedGraph } from "../../kro/model/typed-graph";
 import { type Binary, type Expr, ungroup, walk } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { declarationOf } from "../../kro/model/presence/declarations";
 import { chainOf, isHas, isMethod, pathOf } from "../../kro/model/presence/paths";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Expression } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -15,17 +15,17 @@ export const idleGuard: Rule = {
   severity: "warning",
   summary: "A test for an unset value cannot work: the field has a default, or an optional is compared with null.",
   check: {
-    resource(rgd) {
+    resource(graph) {
       const reports: Report[] = [];
-      for (const expression of rgd.source.rendered ? [] : soundExpressions(rgd)) {
+      for (const expression of graph.source.rendered ? [] : soundExpressions(graph)) {
         const { field, parsed, text } = expression;
         if (!/null|has|orValue/.test(text)) continue;
-        if (field.position === "includeWhen") reports.push(...idleTest(rgd, expression, parsed.root));
+        if (field.position === "includeWhen") reports.push(...idleTest(graph, expression, parsed.root));
         walk(parsed.root, (node) => {
-          if (node.kind === "binary") reports.push(...comparedWithNull(rgd, expression, node));
-          else if (node.kind === "conditional") reports.push(...idleTest(rgd, expression, node.test, node));
+          if (node.kind === "binary") reports.push(...comparedWithNull(graph, expression, node));
+          else if (node.kind === "conditional") reports.push(...idleTest(graph, expression, node.test, node));
           else if (isMethod(node, /^orValue$/))
-            reports.push(...behindDefault(rgd, expression, node.target, node.args[0]));
+            reports.push(...behindDefault(graph, expression, node.target, node.args[0]));
         });
       }
       return reports;
@@ -33,24 +33,24 @@ export const idleGuard: Rule = {
   },
 };
 
-function comparedWithNull(rgd: TypedRgd, expression: Expression, node: Binary): Report[] {
+function comparedWithNull(graph: TypedGraph, expression: Expression, node: Binary): Report[] {
   const isNull = (side: Expr) => side.kind === "literal" && side.type === "null";
   const other = isNull(node.right) ? node.left : isNull(node.left) ? node.right : undefined;
-  if (!other || rgd.checked(expression).types.get(other)?.kind !== "optional") return [];
+  if (!other || graph.checked(expression).types.get(other)?.kind !== "optional") return [];
   const differs = node.operator === "!=";
   const test = `${differs ? "" : "!"}${expression.textOf(other)}.hasValue()`;
   return [
     {
       range: expression.rangeOf(node),
       message: `An optional is never \`null\`, even when it is empty, so this is always ${differs}. Use \`hasValue()\`.`,
-      fixes: unsafeFix("Test it with `hasValue()`", verified(rgd, expression, [replace(node, test)])),
+      fixes: unsafeFix("Test it with `hasValue()`", verified(graph, expression, [replace(node, test)])),
     },
   ];
 }
 
 /** A presence test that decides alone. Beside another, as in `has(a) && a != ""`, it does no harm. */
 function idleTest(
-  rgd: TypedRgd,
+  graph: TypedGraph,
   expression: Expression,
   test: Expr,
   choice?: { whenTrue: Expr; whenFalse: Expr },
@@ -58,7 +58,7 @@ function idleTest(
   const node = ungroup(test);
   if (node.kind === "unary") {
     return idleTest(
-      rgd,
+      graph,
       expression,
       node.operand,
       choice && { whenTrue: choice.whenFalse, whenFalse: choice.whenTrue },
@@ -67,15 +67,15 @@ function idleTest(
   const read = isMethod(node, /^hasValue$/) ? node.target : node.kind === "call" && isHas(node) && node.args[0];
   if (!read) return [];
   const isFallback = choice && expression.textOf(choice.whenTrue).includes(expression.textOf(read).replaceAll("?", ""));
-  return behindDefault(rgd, expression, read, isFallback ? choice.whenFalse : undefined);
+  return behindDefault(graph, expression, read, isFallback ? choice.whenFalse : undefined);
 }
 
-function behindDefault(rgd: TypedRgd, expression: Expression, read: Expr, fallback: Expr | undefined): Report[] {
-  const declaration = declarationOf(rgd, expression, read);
+function behindDefault(graph: TypedGraph, expression: Expression, read: Expr, fallback: Expr | undefined): Report[] {
+  const declaration = declarationOf(graph, expression, read);
   if (declaration?.schema.default === undefined || !declaration.syntax) return [];
   const { root, steps } = chainOf(read);
   const isAlwaysThere = steps.slice(pathOf(root) === "$schema()" ? 1 : 0).every((step) => {
-    const holder = declarationOf(rgd, expression, step);
+    const holder = declarationOf(graph, expression, step);
     return holder && (holder.required || holder.schema.default !== undefined);
   });
   const value = JSON.stringify(declaration.schema.default);

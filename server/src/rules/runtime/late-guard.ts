@@ -12,16 +12,16 @@ export const lateGuard: Rule = {
   severity: "warning",
   summary: "A guard covers the end of a path, while an earlier step may be absent too.",
   check: {
-    *resource(rgd) {
-      if (rgd.source.rendered) return;
-      for (const expression of soundExpressions(rgd)) {
+    *resource(graph) {
+      if (graph.source.rendered) return;
+      for (const expression of soundExpressions(graph)) {
         const { field } = expression;
         // There a read that fails means "not yet", just as `false` does.
         if (field.position === "readyWhen") continue;
-        for (const { step, test } of lateGuardsIn(rgd, expression)) {
+        for (const { step, test } of lateGuardsIn(graph, expression)) {
           const awaits = field.resource && expression.textOf(step).includes(".status.");
           const edits =
-            isStep(test) || isHas(test) ? verified(rgd, expression, [makeOptional(expression, step)]) : undefined;
+            isStep(test) || isHas(test) ? verified(graph, expression, [makeOptional(expression, step)]) : undefined;
           yield {
             range: expression.rangeOf(step.kind === "select" ? step.field : step.index),
             message:

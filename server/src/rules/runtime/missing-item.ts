@@ -26,15 +26,15 @@ export const missingItem: Rule = {
   severity: "warning",
   summary: "An index or a key is read from a list or map that may not have it.",
   check: {
-    *resource(rgd) {
-      if (rgd.source.rendered) return;
+    *resource(graph) {
+      if (graph.source.rendered) return;
       const seen = new Set<string>();
       const isNew = (node: Expr) => seen.size < seen.add(pathOf(node)).size;
-      for (const expression of soundExpressions(rgd)) {
+      for (const expression of soundExpressions(graph)) {
         const { field } = expression;
         // A status field is only left unset, and `readyWhen` is there to wait.
         if (!field.resource || field.position === "readyWhen") continue;
-        for (const { node, holder, cause } of missingItemsIn(rgd, expression)) {
+        for (const { node, holder, cause } of missingItemsIn(graph, expression)) {
           if (!isNew(node)) continue;
           const [why, otherwise] = WORDING[cause];
           yield {
@@ -42,7 +42,7 @@ export const missingItem: Rule = {
             message:
               `${why}. Without it, ${harmIn(field)} and the instance never becomes ready. ` +
               `Read it with \`?\` and a fallback, ${otherwise}.`,
-            fixes: optionalReadFix(rgd, expression, node),
+            fixes: optionalReadFix(graph, expression, node),
           };
         }
       }

@@ -19,7 +19,7 @@ export const optionalField: Rule = {
   summary: "A spec field that an instance may leave out is read without a guard.",
   gathers: true,
   check: {
-    *resource(rgd) {
+    *rgdResource(rgd) {
       // TypeKro checks instances itself and marks no field as required, so its output does not say which are.
       if (rgd.source.rendered) return;
       const fields = new Map<Range, Reads>();

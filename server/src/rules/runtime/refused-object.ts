@@ -13,6 +13,6 @@ export const refusedObject: Rule = {
       onInstance(instance, "refused", ([first]) => ({
         message: `For this ${first.input ? "value" : "instance"}, ${describe(first)}`,
       })),
-    resource: (rgd) => onTrials(rgd, ({ kind }) => kind === "refused", describe),
+    rgdResource: (rgd) => onTrials(rgd, ({ kind }) => kind === "refused", describe),
   },
 };

@@ -21,7 +21,7 @@ export const unsetInput: Rule = {
         fixes: addition(instance, faults, node),
       })),
     // What an RGD reads of its own instances is `runtime/optional-field`'s to report.
-    resource: (rgd) =>
+    rgdResource: (rgd) =>
       onTrials(
         rgd,
         ({ kind, nested }) => kind === "unset" && nested.length > 0,

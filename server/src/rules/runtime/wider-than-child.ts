@@ -26,7 +26,7 @@ export const widerThanChild: Rule = {
   severity: "warning",
   summary: "A spec field's bounds allow values that the nested RGD it is handed to refuses.",
   check: {
-    *resource(rgd) {
+    *rgdResource(rgd) {
       for (const field of rgd.source.fields) {
         const { whole, resource, position, path } = field;
         const child = position === "template" && resource && definerOf(rgd.definitionOf(resource));

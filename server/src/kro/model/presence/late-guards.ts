@@ -1,8 +1,8 @@
+import { type TypedGraph } from "../typed-graph";
 import { type Expr, ungroup, walk } from "../../../cel/ast";
 import { SchemaStruct } from "../../../kube/schema/cel-types";
 import type { Expression } from "../../read/node";
 import { walkGuarded } from "../guards";
-import type { TypedRgd } from "../typed-rgd";
 import { resourceNamed } from "./empty";
 import { chainOf, isHas, isMethod, isPresenceTest, isStep, keyOf, macrosIn, pathOf, type Step, sized } from "./paths";
 import { absent, awaitedBy, premisesOf, rulesOut } from "./premises";
@@ -14,24 +14,24 @@ export interface LateGuard {
   readonly test: Expr;
 }
 
-export function lateGuardsIn(rgd: TypedRgd, expression: Expression): LateGuard[] {
+export function lateGuardsIn(graph: TypedGraph, expression: Expression): LateGuard[] {
   const found = new Map<string, LateGuard>();
   const { root: whole } = expression.parsed;
   const isAsking = (holder: Expression, node: Expr, parent?: Expr) =>
-    holder !== expression || (isStep(node) && isPresenceTest(rgd, holder, node, parent));
-  walkGuarded(whole, macrosIn(rgd, expression), (test, guard) => {
+    holder !== expression || (isStep(node) && isPresenceTest(graph, holder, node, parent));
+  walkGuarded(whole, macrosIn(graph, expression), (test, guard) => {
     const granted = takenForGranted(test);
     if (!granted || !isStep(ungroup(granted))) return;
     const { root, steps } = chainOf(granted);
     if (steps.some(({ optional }) => optional)) return;
-    const doubtful = doubtfulSteps(rgd, expression, root, steps);
+    const doubtful = doubtfulSteps(graph, expression, root, steps);
     if (doubtful.length === 0 || !isGuard(test, granted, whole)) return;
     const step = doubtful.find((each) => {
       const ready = [
-        ...awaitedBy(rgd, expression.field.resource),
-        ...(resourceNamed(rgd, expression, root)?.readyWhen ?? []),
+        ...awaitedBy(graph, expression.field.resource),
+        ...(resourceNamed(graph, expression, root)?.readyWhen ?? []),
       ];
-      return !rulesOut(premisesOf(rgd, expression, guard, ready), absent(each, isAsking));
+      return !rulesOut(premisesOf(graph, expression, guard, ready), absent(each, isAsking));
     });
     if (step && !found.has(pathOf(step))) found.set(pathOf(step), { step, test });
   });
@@ -70,9 +70,9 @@ function isGuard(test: Expr, subject: Expr, whole: Expr): boolean {
 }
 
 /** The steps that may find nothing. Those in an instance's spec are `OptionalReads`' to find. */
-function doubtfulSteps(rgd: TypedRgd, expression: Expression, root: Expr, steps: readonly Step[]): Step[] {
+function doubtfulSteps(graph: TypedGraph, expression: Expression, root: Expr, steps: readonly Step[]): Step[] {
   const [section, name] = steps.map(keyOf);
-  const resource = resourceNamed(rgd, expression, root);
+  const resource = resourceNamed(graph, expression, root);
   if (section === "metadata") {
     // kro puts labels on every instance.
     const isUnset = resource?.external
@@ -82,7 +82,7 @@ function doubtfulSteps(rgd: TypedRgd, expression: Expression, root: Expr, steps:
   }
   // A resource that was waited for has whatever status its `readyWhen` stands for.
   if (section !== "status" || !resource || (expression.field.resource && resource.readyWhen.length > 0)) return [];
-  const { types } = rgd.checked(expression);
+  const { types } = graph.checked(expression);
   // Every controller writes `status` itself, and the API server writes an empty `loadBalancer`.
   return steps.slice(name === "loadBalancer" ? 2 : 1).filter((step) => {
     const [owner, key] = [types.get(step.operand), keyOf(step)];
