@@ -1,14 +1,33 @@
 // Draws what client/src/graph-layout.ts laid out. Users' text is only ever set as text.
 const vscode = acquireVsCodeApi();
-const main = document.querySelector("main");
-/** Below this, text cannot be read, so a wider graph scrolls unless Fit is pressed. */
-const LEGIBLE = 0.7;
-let drawings = [];
-let chosenZoom = vscode.getState()?.zoom;
+const [main, aside, footer, search, matches, actual] = [
+  "main",
+  "aside",
+  "footer",
+  "#search",
+  "#matches",
+  "#actual",
+].map((selector) => document.querySelector(selector));
+/** Text is 11 px at this zoom. A larger graph starts here and scrolls. */
+const LEGIBLE = 0.92;
+const HEADING = 28;
+const HINT = "Numbered in the order of creation. Select a resource to see what it needs, and what needs it.";
 
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
+let file;
+let picture = svg("svg", {});
+let size = { width: 1, height: 1 };
+/** Those of all the file's graphs. Each has its `element`, and the nodes that it `needs` and is `neededBy`. */
+let nodes = [];
+let arrows = [];
+let selected;
+let zoom = 1;
+/** The zoom follows the panel's size until the user chooses one. */
+let automaticZoom = legibleZoom;
+
+// Drawing
+
+function html(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
   made.append(...children);
   return made;
 }
@@ -20,125 +39,284 @@ function svg(tag, attributes, ...children) {
   return made;
 }
 
-/** From one box's right side to the other's left, through the layout's bends, level at each of them. */
-function curve({ from, to, points }, boxes) {
-  const side = ({ left, top, width, height }, right) => ({ x: left + (right ? width : 0), y: top + height / 2 });
-  const forward = boxes[from].left < boxes[to].left;
-  const stops = forward ? [side(boxes[from], true), ...points.slice(2, -2), side(boxes[to], false)] : points;
-  const steps = stops.map(({ x, y }, index) => {
-    const before = stops[index - 1];
+/** The lines that tell of a node, each with its class. */
+function describe({ box, needs, neededBy }) {
+  const list = (role, words, others) =>
+    others.length > 0 ? [[role, `${words} ${others.map((other) => other.box.id).join(", ")}`]] : [];
+  return [
+    ["name", [box.id, box.kind, ...box.traits].filter(Boolean).join(", ")],
+    ...box.errors.map((message) => ["error", `Error: ${message}`]),
+    ...box.warnings.map((message) => ["warning", `Warning: ${message}`]),
+    ...list("needed", "Needs", needs),
+    ...list("dependent", "Needed by", neededBy),
+    ...box.conditions.map((condition) => ["condition", `Only if ${condition}`]),
+  ];
+}
+
+function drawNode(node) {
+  const { id, traits, conditions, errors, warnings, lines, left, top, width, height } = node.box;
+  const marks = { conditional: conditions, failed: errors, warned: warnings };
+  const classes = ["node", ...traits, ...Object.keys(marks).filter((name) => marks[name].length > 0)];
+  const outline = (offset) =>
+    svg("rect", { x: offset, y: offset, width, height, rx: traits.includes("external") ? 12 : 3 });
+  const description = describe(node)
+    .map(([, text]) => text)
+    .join("\n");
+  const element = svg(
+    "g",
+    { class: classes.join(" "), transform: `translate(${left} ${top})`, role: "button", tabindex: 0, "data-id": id },
+    svg("title", {}, description),
+    ...(traits.includes("collection") ? [outline(3)] : []),
+    outline(0),
+    ...lines.map(({ role, text, x, y }) => svg("text", { class: role, x, y }, text)),
+    svg("text", { class: "order", x: width - lines[0].x, y: lines[0].y }, String(node.index + 1)),
+  );
+  const open = (preserveFocus) =>
+    vscode.postMessage({ type: "open", graph: node.graph, node: node.index, preserveFocus });
+  element.addEventListener("focus", () => select(node));
+  element.onclick = () => {
+    select(node);
+    open(true);
+  };
+  element.ondblclick = () => open(false);
+  element.onkeydown = (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter") return open(false);
+    const at = nodes.indexOf(node);
+    const moves = {
+      ArrowDown: nodes[at + 1],
+      ArrowUp: nodes[at - 1],
+      ArrowLeft: node.needs[0],
+      ArrowRight: node.neededBy[0],
+      Home: nodes[0],
+      End: nodes.at(-1),
+    };
+    if (!(event.key in moves)) return;
+    event.preventDefault();
+    moves[event.key]?.element.focus({ preventScroll: true });
+    reveal(selected);
+  };
+  return element;
+}
+
+/** Level at each point. The tip is part of the arrow, so that it takes the arrow's colour. */
+function drawArrow(points) {
+  const steps = points.map(({ x, y }, index) => {
+    const before = points[index - 1];
     const middle = before && (before.x + x) / 2;
     return before ? `C${middle},${before.y} ${middle},${y} ${x},${y}` : `M${x},${y}`;
   });
-  return steps.join(" ");
+  const end = points.at(-1);
+  const back = 6 * Math.sign(points.findLast(({ x }) => x !== end.x).x - end.x);
+  const tip = svg("path", { class: "tip", d: `M${end.x},${end.y} l${back},-3.5 v7 z` });
+  return svg("g", { class: "arrow" }, svg("path", { d: steps.join(" ") }), tip);
 }
 
-function describe({ id, kind, traits, conditions, errors, needs }, boxes) {
-  return [
-    [id, kind, ...traits].filter(Boolean).join(", "),
-    ...(needs.length > 0 ? [`Depends on ${needs.map((need) => boxes[need].id).join(", ")}`] : []),
-    ...conditions.map((condition) => `Only if ${condition}`),
-    ...errors.map((error) => `Error: ${error}`),
-  ].join("\n");
-}
-
-function drawBox(box, index, boxes) {
-  const { id, kind, traits, conditions, errors, left, top, width, height } = box;
-  const button = element(
-    "button",
-    ["node", ...traits].join(" "),
-    element("span", "name", element("span", "order", String(index + 1)), id),
-    element("span", "kind", ...traits.map((trait) => element("span", "trait", trait)), kind ?? "unknown kind"),
-  );
-  const short = conditions.map((condition) => condition.replaceAll("schema.spec.", ""));
-  if (conditions.length > 0) button.append(element("span", "condition", `if ${short.join(" && ")}`));
-  if (errors.length > 0)
-    button.append(element("span", "errors", `${errors.length} error${errors.length > 1 ? "s" : ""}`));
-  button.classList.toggle("conditional", conditions.length > 0);
-  button.classList.toggle("failed", errors.length > 0);
-  button.title = describe(box, boxes);
-  button.ariaLabel = `${index + 1}. ${button.title}`;
-  button.dataset.id = id;
-  Object.assign(button.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-  return button;
-}
-
-function drawGraph({ name, refusal, width, height, boxes, arrows }, graph) {
-  const heading = element("h2", "", name || "Unnamed kind");
-  if (refusal) return element("section", "", heading, element("p", "", refusal));
-  const paths = arrows.map((arrow) =>
-    svg("path", { class: "arrow", d: curve(arrow, boxes), "marker-end": `url(#tip${graph})` }),
-  );
-  const tip = svg(
-    "marker",
-    {
-      id: `tip${graph}`,
-      markerUnits: "userSpaceOnUse",
-      markerWidth: 7,
-      markerHeight: 8,
-      refX: 7,
-      refY: 4,
-      orient: "auto",
-    },
-    svg("path", { class: "tip", d: "M0,0 L7,4 L0,8 z" }),
-  );
-  const buttons = boxes.map(drawBox);
-  const light = (index) => {
-    for (const [at, { from, to }] of arrows.entries())
-      paths[at].classList.toggle("lit", from === index || to === index);
-  };
-  for (const [node, button] of buttons.entries()) {
-    const moves = {
-      ArrowDown: node + 1,
-      ArrowUp: node - 1,
-      ArrowLeft: boxes[node].needs[0],
-      ArrowRight: boxes.findIndex(({ needs }) => needs.includes(node)),
-      Home: 0,
-      End: boxes.length - 1,
-    };
-    button.onclick = () => vscode.postMessage({ type: "open", graph, node });
-    button.onfocus = button.onmouseenter = () => light(node);
-    button.onblur = button.onmouseleave = () => light(buttons.indexOf(document.activeElement));
-    button.onkeydown = (event) => {
-      if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      buttons[moves[event.key]]?.focus();
-    };
+function drawGraph(drawing, graph) {
+  const own = drawing.boxes.map((box, index) => ({ box, graph, index, needs: [], neededBy: [] }));
+  const links = drawing.arrows.map(({ from, to, points }) => ({
+    from: own[from],
+    to: own[to],
+    element: drawArrow(points),
+  }));
+  for (const { from, to } of links) {
+    to.needs.push(from);
+    from.neededBy.push(to);
   }
-  const canvas = element(
-    "div",
-    "canvas",
-    svg("svg", { width, height, "aria-hidden": true }, tip, ...paths),
-    ...buttons,
+  for (const node of own) node.element = drawNode(node);
+  nodes.push(...own);
+  arrows.push(...links);
+  const group = svg(
+    "g",
+    { transform: `translate(0 ${size.height + HEADING})` },
+    svg("text", { class: "name", x: 16, y: -4 }, nameOf(drawing)),
+    ...[...links, ...own].map(({ element }) => element),
   );
-  return element("section", "", heading, canvas);
+  picture.append(group);
+  const width = Math.max(size.width, drawing.width, group.firstChild.getComputedTextLength() + 32);
+  size = { width, height: size.height + HEADING + drawing.height };
 }
 
-const fitting = () => Math.min(1, ...drawings.map(({ width }) => (main.clientWidth - 16) / width));
-const currentZoom = () => chosenZoom ?? Math.max(LEGIBLE, fitting());
+const nameOf = ({ name }) => name || "Unnamed kind";
 
-function applyZoom() {
-  for (const canvas of main.querySelectorAll(".canvas")) canvas.style.zoom = currentZoom();
-}
-
-function zoomTo(zoom) {
-  chosenZoom = Math.min(2, Math.max(0.1, zoom));
-  vscode.setState({ zoom: chosenZoom });
-  applyZoom();
-}
-
-document.querySelector("#smaller").onclick = () => zoomTo(currentZoom() / 1.2);
-document.querySelector("#larger").onclick = () => zoomTo(currentZoom() * 1.2);
-document.querySelector("#fit").onclick = () => zoomTo(fitting());
-window.addEventListener("resize", applyZoom);
-window.addEventListener("message", ({ data }) => {
-  const focused = document.hasFocus() ? document.activeElement?.dataset.id : undefined;
+function draw({ file: drawnFile, drawings }) {
+  const isNew = drawnFile !== file;
+  const before = isNew ? undefined : selected;
+  const hadFocus = document.hasFocus() && picture.contains(document.activeElement);
   const { scrollLeft, scrollTop } = main;
-  drawings = data;
-  main.replaceChildren(...drawings.map(drawGraph));
-  if (drawings.length === 0) main.append(element("p", "", "This file now holds no RGD or composition."));
-  applyZoom();
-  main.scrollTo(scrollLeft, scrollTop);
-  [...main.querySelectorAll(".node")].find(({ dataset }) => dataset.id === focused)?.focus();
+  [file, nodes, arrows, size] = [drawnFile, [], [], { width: 1, height: 1 }];
+  picture = svg("svg", {}, svg("rect", { class: "paper", width: "100%", height: "100%" }));
+  main.replaceChildren(picture);
+  aside.replaceChildren(drawings.length === 0 ? "This file now holds no RGD or composition." : "");
+  for (const [graph, drawing] of drawings.entries()) {
+    if (drawing.refusal) aside.append(html("p", "", `${nameOf(drawing)}: ${drawing.refusal}`));
+    else drawGraph(drawing, graph);
+  }
+  picture.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
+  if (isNew) [automaticZoom, search.value] = [legibleZoom, ""];
+  setZoom(automaticZoom?.() ?? zoom);
+  select(nodes.find(({ graph, box }) => graph === before?.graph && box.id === before.box.id));
+  if (hadFocus) selected?.element.focus({ preventScroll: true });
+  if (isNew) reveal(nodes[0]);
+  else main.scrollTo(scrollLeft, scrollTop);
+}
+
+// Selection and search
+
+/** The node and all that it leads to. A set's iterator also visits what is added on the way. */
+function reach(start, direction) {
+  const reached = new Set(start ? [start] : []);
+  for (const node of reached) for (const next of node[direction]) reached.add(next);
+  return reached;
+}
+
+function found() {
+  const wanted = search.value.trim().toLowerCase();
+  return wanted ? nodes.filter(({ box }) => `${box.id} ${box.kind ?? ""}`.toLowerCase().includes(wanted)) : [];
+}
+
+function select(node) {
+  selected = node;
+  const hits = found();
+  light(node, hits);
+  const position = hits.includes(node) ? `${hits.indexOf(node) + 1} of ` : "";
+  matches.value = search.value.trim() ? `${position}${hits.length} found` : "";
+  footer.replaceChildren(...(node ? describe(node).map(([role, text]) => html("p", role, text)) : [HINT]));
+}
+
+function light(chosen, hits) {
+  const sides = { needed: reach(chosen, "needs"), dependent: reach(chosen, "neededBy") };
+  for (const [side, members] of Object.entries(sides)) {
+    for (const node of nodes) node.element.classList.toggle(side, node !== chosen && members.has(node));
+    for (const { from, to, element } of arrows) element.classList.toggle(side, members.has(from) && members.has(to));
+  }
+  for (const node of nodes) {
+    node.element.classList.toggle("selected", node === chosen);
+    node.element.classList.toggle("found", hits.includes(node));
+  }
+  picture.classList.toggle("lit", chosen !== undefined);
+}
+
+/** Centres a node, unless it is in view already. */
+function reveal(node) {
+  if (!node) return;
+  const [box, view] = [node.element, main].map((element) => element.getBoundingClientRect());
+  const across = box.left < view.left || box.right > view.left + main.clientWidth;
+  const down = box.top < view.top || box.bottom > view.top + main.clientHeight;
+  if (across || down) node.element.scrollIntoView({ block: "center", inline: "center" });
+}
+
+function goTo(node) {
+  select(node);
+  reveal(node);
+}
+
+search.oninput = () => goTo(found()[0]);
+search.onkeydown = ({ key, shiftKey }) => {
+  const hits = found();
+  if (key === "Enter") goTo(hits.at((hits.indexOf(selected) + (shiftKey ? -1 : 1)) % hits.length));
+};
+
+// Zoom and pan
+
+function fittingZoom() {
+  return Math.min(1, (main.offsetWidth - 2) / size.width, (main.offsetHeight - 2) / size.height);
+}
+
+function legibleZoom() {
+  return Math.max(LEGIBLE, fittingZoom());
+}
+
+function setZoom(wanted) {
+  zoom = Math.min(3, Math.max(0.02, wanted));
+  picture.setAttribute("width", size.width * zoom);
+  picture.setAttribute("height", size.height * zoom);
+  actual.textContent = `${Math.round(zoom * 100)}%`;
+}
+
+/** What lies under the pointer, or else in the middle of the view, stays there. */
+function zoomBy(factor, pointer) {
+  const view = main.getBoundingClientRect();
+  const { x, y } = pointer ?? { x: view.left + view.width / 2, y: view.top + view.height / 2 };
+  const before = picture.getBoundingClientRect();
+  automaticZoom = undefined;
+  setZoom(zoom * factor);
+  const after = picture.getBoundingClientRect();
+  const scale = after.width / before.width;
+  main.scrollBy(after.left + (x - before.left) * scale - x, after.top + (y - before.top) * scale - y);
+}
+
+function fit() {
+  automaticZoom = fittingZoom;
+  setZoom(fittingZoom());
+}
+
+main.addEventListener(
+  "wheel",
+  (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    zoomBy(2 ** (-event.deltaY / 400), event);
+  },
+  { passive: false },
+);
+
+main.onpointerdown = (down) => {
+  const { scrollLeft, scrollTop } = main;
+  const onScrollbar = down.target === main && (down.offsetX >= main.clientWidth || down.offsetY >= main.clientHeight);
+  if (down.button !== 0 || onScrollbar || down.target.closest(".node")) return;
+  main.setPointerCapture(down.pointerId);
+  main.onpointermove = ({ x, y }) => main.scrollTo(scrollLeft + down.x - x, scrollTop + down.y - y);
+  main.onlostpointercapture = () => {
+    main.onpointermove = null;
+    if (main.scrollLeft === scrollLeft && main.scrollTop === scrollTop) select(undefined);
+  };
+};
+
+// Export
+
+const STYLES = ["fill", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "text-anchor"];
+const FONT = ["font-family", "font-size", "font-style", "font-weight"];
+
+/** The whole picture at its actual size, with the theme's colours written in, as a file has no style sheet. */
+function exported() {
+  light(undefined, []);
+  const copy = picture.cloneNode(true);
+  const copies = copy.querySelectorAll("rect, path, text");
+  for (const [index, original] of picture.querySelectorAll("rect, path, text").entries()) {
+    const style = getComputedStyle(original);
+    for (const name of original.tagName === "text" ? [...STYLES, ...FONT] : STYLES)
+      copies[index].setAttribute(name, style.getPropertyValue(name));
+  }
+  select(selected);
+  for (const [name, value] of Object.entries(size)) copy.setAttribute(name, value);
+  // XML has no way to write most control characters.
+  return new XMLSerializer().serializeToString(copy).replace(/(?!\n)[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
+}
+
+const BUTTONS = {
+  smaller: () => zoomBy(1 / 1.25),
+  larger: () => zoomBy(1.25),
+  actual: () => zoomBy(1 / zoom),
+  fit,
+  export: () => vscode.postMessage({ type: "export", svg: exported() }),
+};
+for (const [id, action] of Object.entries(BUTTONS)) document.getElementById(id).onclick = action;
+
+const KEYS = { "-": BUTTONS.smaller, "+": BUTTONS.larger, "=": BUTTONS.larger, 0: fit, "/": () => search.focus() };
+window.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    search.value = "";
+    return select(undefined);
+  }
+  if (event.target === search || event.altKey || event.ctrlKey || event.metaKey || !(event.key in KEYS)) return;
+  event.preventDefault();
+  KEYS[event.key]();
+});
+window.addEventListener("resize", () => setZoom(automaticZoom?.() ?? zoom));
+window.addEventListener("message", ({ data }) => {
+  if (data.type === "draw") draw(data);
+  else if (data.type === "cursor")
+    goTo(nodes.find(({ graph, index }) => graph === data.at?.graph && index === data.at.node));
 });
 vscode.postMessage({ type: "ready" });

@@ -1,16 +1,16 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
 import type { GraphView, NodeView } from "../../server/src/lsp/ide-protocol";
+import { type Label, labelOf } from "./graph-label";
 
-export interface Box extends NodeView {
+export interface Box extends NodeView, Label {
   readonly left: number;
   readonly top: number;
-  readonly width: number;
-  readonly height: number;
 }
 
 export interface Arrow {
   readonly from: number;
   readonly to: number;
+  /** Each step of the arrow keeps within the rectangle between its two points, and no box lies there. */
   readonly points: readonly Point[];
 }
 
@@ -24,19 +24,23 @@ export interface Drawing {
   readonly arrows: readonly Arrow[];
 }
 
+interface Column {
+  readonly middle: number;
+  readonly left: number;
+  readonly right: number;
+}
+
 // The layout runs in the extension host, which it must not hold up for long.
 const MOST_NODES = 200;
 const MOST_ARROWS = 400;
 
-// In pixels, as media/graph.css has them.
-const WIDTH = 164;
-const LINE = 16;
-const PADDING = 10;
+const MARGIN = 16;
 
-const heightOf = ({ conditions, errors }: NodeView): number =>
-  PADDING + LINE * (2 + Math.min(conditions.length, 1) + Math.min(errors.length, 1));
+const geometryOf = (boxes: readonly (NodeView & Label)[]): string =>
+  JSON.stringify(boxes.map(({ width, height, needs }) => [width, height, needs]));
 
-export function layOut({ name, nodes }: GraphView): Drawing {
+/** Most edits change only words, and then the places of the `earlier` drawing serve again. */
+export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
   const links = nodes.flatMap(({ needs }, to) => needs.map((from) => ({ from, to })));
   const empty = { name, width: 0, height: 0, boxes: [], arrows: [] };
   if (nodes.length === 0) return { ...empty, refusal: "It has no resources yet." };
@@ -44,19 +48,83 @@ export function layOut({ name, nodes }: GraphView): Drawing {
     const limits = `${MOST_NODES} resources or ${MOST_ARROWS} dependencies`;
     return { ...empty, refusal: `It has more than ${limits}. "kro-analyzer graph" prints a graph of any size.` };
   }
+  const labelled = nodes.map((node) => ({ ...node, ...labelOf(node) }));
+  if (earlier && geometryOf(earlier.boxes) === geometryOf(labelled))
+    return { ...earlier, name, boxes: earlier.boxes.map((box, index) => ({ ...box, ...labelled[index] })) };
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "LR", nodesep: 10, edgesep: 6, ranksep: 36, marginx: 8, marginy: 8 });
-  for (const [index, node] of nodes.entries()) graph.setNode(String(index), { width: WIDTH, height: heightOf(node) });
-  for (const { from, to } of links) graph.setEdge(String(from), String(to), {});
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 5, ranksep: 52 });
+  for (const [index, { width, height }] of labelled.entries()) graph.setNode(String(index), { width, height });
+  for (const { from, to } of links) if (from !== to) graph.setEdge(String(from), String(to), {});
   layout(graph);
-  const boxes = nodes.map((node, index) => {
-    const { x = 0, y = 0, width, height } = graph.node(String(index));
-    return { ...node, left: x - width / 2, top: y - height / 2, width, height };
+
+  const placed = labelled.map((node, index) => {
+    const { x = 0, y = 0 } = graph.node(String(index));
+    return { node, x, y };
   });
-  const arrows = links.map((link) => ({
-    ...link,
-    points: graph.edge(String(link.from), String(link.to)).points ?? [],
-  }));
-  const { width = 0, height = 0 } = graph.graph();
-  return { name, width, height, boxes, arrows };
+  const columnAt = (middle: number): Column => {
+    const width = Math.max(...placed.filter(({ x }) => x === middle).map(({ node }) => node.width));
+    return { middle, left: middle - width / 2, right: middle + width / 2 };
+  };
+  const columns = [...new Set(placed.map(({ x }) => x))].sort((a, b) => a - b).map(columnAt);
+  const boxes = placed.map(({ node, x, y }) => ({ ...node, left: columnAt(x).left, top: y - node.height / 2 }));
+  const arrows = links.map(({ from, to }) => {
+    const [source, target] = [boxes[from], boxes[to]] as [Box, Box];
+    if (from === to) return { from, to, points: loop(source) };
+    const bends = graph.edge(String(from), String(to)).points ?? [];
+    const points =
+      source.left < target.left
+        ? route(source, target, bends, columns)
+        : route(target, source, bends, columns).reverse();
+    return { from, to, points };
+  });
+  return { name, ...framed(boxes, arrows) };
+}
+
+const levelOf = ({ top, height }: Box): number => top + height / 2;
+
+/** Crosses each column level, in the lane that dagre kept free there, and changes height only between columns. */
+function route(first: Box, last: Box, bends: readonly Point[], columns: readonly Column[]): Point[] {
+  const crossings = columns
+    .filter(({ left }) => left >= first.left && left < last.left)
+    .flatMap(({ left, middle, right }, index) => {
+      const lane = index > 0 ? bends.find(({ x }) => Math.abs(x - middle) < 1) : undefined;
+      const y = lane?.y ?? levelOf(first);
+      return [
+        { x: index > 0 ? left : left + first.width, y },
+        { x: right, y },
+      ];
+    });
+  return [...crossings, { x: last.left, y: levelOf(last) }];
+}
+
+function loop(box: Box): Point[] {
+  const [x, y] = [box.left + box.width, levelOf(box)];
+  return [
+    { x, y: y - 8 },
+    { x: x + 14, y: y - 8 },
+    { x: x + 14, y: y + 8 },
+    { x, y: y + 8 },
+  ];
+}
+
+/** The size that dagre gives counts only the boxes, and an arrow may pass above or below them all. */
+function framed(boxes: readonly Box[], arrows: readonly Arrow[]): Omit<Drawing, "name"> {
+  const corners = [
+    ...boxes.flatMap(({ left, top, width, height }) => [
+      { x: left, y: top },
+      { x: left + width, y: top + height },
+    ]),
+    ...arrows.flatMap(({ points }) => points),
+  ];
+  const down = MARGIN - corners.reduce((least, { y }) => Math.min(least, y), Infinity);
+  const extent = (axis: keyof Point) => corners.reduce((most, corner) => Math.max(most, corner[axis]), 0);
+  return {
+    width: extent("x") + 2 * MARGIN,
+    height: extent("y") + down + MARGIN,
+    boxes: boxes.map((box) => ({ ...box, left: box.left + MARGIN, top: box.top + down })),
+    arrows: arrows.map((arrow) => ({
+      ...arrow,
+      points: arrow.points.map(({ x, y }) => ({ x: x + MARGIN, y: y + down })),
+    })),
+  };
 }

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rgd } from "../support/findings";
 import { hasCodeServer, openEditor, runCommand, runSuite, screenshot } from "./support";
@@ -42,6 +44,11 @@ resources:
     ].join("")}
 `);
 
+async function goToLine({ keyboard }, line) {
+  await keyboard.press("Control+G");
+  await keyboard.type(`${line}\n`, { delay: 100 });
+}
+
 test("completion, hover, rename and the graph work in the editor", async () => {
   await runSuite("ide", { files: { "shop.yaml": SHOP, "plain.yaml": "a: ${b.}\n" } });
 });
@@ -52,7 +59,7 @@ test.runIf(hasCodeServer)(
     const settings = {
       "[yaml]": { "editor.quickSuggestions": { strings: "off" } },
     };
-    const { page } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings });
+    const { page, root } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings });
     const { keyboard } = page;
     const accept = async (label) => {
       await page.locator(".suggest-widget.visible .focused", { hasText: label }).waitFor();
@@ -85,6 +92,21 @@ test.runIf(hasCodeServer)(
       ["adminService"],
       ["backup"],
     ]);
+    const cutOff = (texts) =>
+      texts.filter(
+        (text) => text.getBBox().x + text.getBBox().width > text.parentNode.querySelector("rect").getBBox().width,
+      );
+    expect(await panel.locator(".node text").evaluateAll(cutOff)).toEqual([]);
+
+    await panel.locator("#search").fill("cartserv");
+    await expect.poll(() => idsOf(".selected")).toEqual(["cartService"]);
+    await panel.locator("#search").press("Escape");
+    await page.locator(".view-line", { hasText: "id: volumes" }).click();
+    await expect.poll(() => idsOf(".selected")).toEqual(["volumes"]);
+    await goToLine(page, SHOP.split("\n").findIndex((line) => line.endsWith("id: api")) + 2);
+    await expect.poll(() => idsOf(".selected")).toEqual(["api"]);
+    expect(await idsOf(".node.needed")).toEqual(["settings", "account", "apiConfig", "apiSecret"]);
+    expect(await idsOf(".node.dependent")).toEqual(["apiService"]);
     await screenshot(page, "graph-dark");
     await nodes.first().focus();
     for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await keyboard.press(key);
@@ -92,12 +114,84 @@ test.runIf(hasCodeServer)(
 
     // The id is selected, so typing replaces it, and the picture follows.
     await keyboard.insertText("<b>x</b>");
-    await nodes.getByText("<b>x</b>").waitFor();
+    await nodes.locator(".name", { hasText: "<b>x</b>" }).waitFor();
     await keyboard.press("Control+Z");
-    await nodes.getByText("webSecret").waitFor();
+    await nodes.locator(".name", { hasText: "webSecret" }).waitFor();
     await runCommand(page, "Toggle between Light/Dark Themes");
     await panel.locator("body.vscode-light").waitFor();
-    await panel.getByText("Fit").click();
+    await panel.locator("#fit").click();
+    expect(await panel.locator("main").evaluate((main) => main.scrollHeight - main.clientHeight)).toBe(0);
     await screenshot(page, "graph-light");
+    await panel.locator("#export").click();
+    await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await expect
+      .poll(() => readFileSync(join(root, "shop.svg"), "utf8"), { timeout: 20_000 })
+      .toContain(">adminService<");
   },
 );
+
+const SMALL = rgd(`
+schema:
+  spec:
+    size: string | enum="on,large" default=large
+    note: none
+resources:
+  - id: config
+    template:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: \${schema.metadata.name}
+        labels: { app: a, kro.run/owned: "true" }
+`);
+
+test.runIf(hasCodeServer)("Enter does what a person expects, and a preview outlives saving its starter", async () => {
+  const { page } = await openEditor("small.yaml", { files: { "small.yaml": SMALL } });
+  const { keyboard } = page;
+  const line = (hasText) => page.locator(".view-line", { hasText });
+  const list = page.locator(".suggest-widget.visible");
+  await page.locator('[id$="kroAnalyzer.status"]').getByText("kro 0.9").waitFor();
+  await line("note").getByText("none").dblclick();
+  await keyboard.type("str");
+  await keyboard.press("Control+Space");
+  await list.getByText("string").first().waitFor();
+  await keyboard.type("ing", { delay: 100 });
+  await list.waitFor({ state: "hidden" });
+
+  const focused = page.locator(".action-widget .focused");
+  await line("owned").getByText("owned").click();
+  await page.mouse.move(0, 0);
+  await expect
+    .poll(() => keyboard.press("Control+.").then(() => focused.innerText({ timeout: 2000 })), { timeout: 30_000 })
+    .toBeTruthy();
+  await screenshot(page, "remove-it");
+  expect(await focused.innerText()).not.toContain("Ignore");
+  await page.locator(".action-widget").getByText("Remove it").waitFor();
+  await keyboard.press("Enter");
+  await line("kro.run/owned").waitFor({ state: "hidden" });
+
+  await page.locator('.editor-actions [aria-label*="Preview Instance"]').click();
+  await page.locator(".quick-input-list").getByText("Create a starter App").click();
+  await page.locator(".tab", { hasText: "Preview of starter App" }).waitFor();
+  await keyboard.press("Control+S");
+  await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await page.locator(".tab.dirty", { hasText: "Untitled" }).waitFor({ state: "hidden" });
+  const [editor, preview] = [0, 1].map((index) => page.locator(".editor-group-container").nth(index));
+  const name = editor.locator(".view-line", { hasText: /^\s+name:/ }).first();
+  await name.click();
+  await keyboard.press("End");
+  await keyboard.insertText("-saved");
+  await preview.locator(".view-line", { hasText: "-saved" }).first().waitFor();
+  await keyboard.insertText(": [");
+  await page.locator(".statusbar").getByText("Preview out of date").waitFor();
+  await screenshot(page, "out-of-date");
+
+  await runCommand(page, "kro: New ResourceGraphDefinition");
+  await page.locator('.editor-group-container.active .editor-actions [aria-label*="Preview Instance"]').waitFor();
+  await line("greeting").first().waitFor();
+  // No text editor is active then, as in the walkthrough.
+  await runCommand(page, "Help: Welcome");
+  await page.locator(".gettingStartedContainer").waitFor();
+  await runCommand(page, "kro: Show Graph");
+  await page.locator(".tab", { hasText: "Graph of" }).waitFor();
+});

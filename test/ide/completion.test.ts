@@ -193,7 +193,35 @@ describe("in SimpleSchema", () => {
   });
 });
 
+describe("a value", () => {
+  const size = (value) => offered(`${INSTANCE}  size: ${value}\n`, { files });
+  const files = { "rgd.yaml": rgd('schema:\n  spec:\n    size: string | enum="on,large"') };
+
+  test.each([
+    ["‸", '"on"'],
+    ['"‸"', '"on"'],
+    ["'o‸'", "'on'"],
+    ['"‸', '"on'],
+    ["'o‸", "'on"],
+  ])("is quoted once in %s", async (value, expected) => {
+    expect((await size(value)).accept("on")).toContain(`size: ${expected}\n`);
+  });
+
+  test("that is typed in full closes the list, which would take Enter", async () => {
+    const field = (text) => labels(rgd(`schema:\n  spec:\n    a: ${text}`));
+    expect(await field("strin‸")).toContain("string");
+    expect(await field("string‸")).toEqual([]);
+    expect(await field("boolean | default=true‸")).toEqual([]);
+    expect((await size("large‸")).labels).toEqual([]);
+  });
+});
+
 describe("snippets", () => {
+  test("a new resource gets an id that is free", async () => {
+    const { item } = await offered(rgd("resources:\n  - id: name\n  - ‸\n  - id: name2"));
+    expect(item("resource").snippet).toContain("id: ${1:name3}");
+  });
+
   const expand = (snippet) => snippet.replace(/(?<!\\)\$\{\d:([^}]*)\}|(?<!\\)\$\d/g, "$1").replaceAll("\\$", "$");
   const errorsIn = async (text) => (await analyse(text)).findings.filter(({ severity }) => severity === "error");
 

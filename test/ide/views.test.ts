@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { layOut } from "../../client/src/graph-layout";
 import { toMermaid } from "../../server/src/ide/mermaid";
 import { outlineOf, searchOutline } from "../../server/src/ide/outline";
 import { picturesOf } from "../../server/src/ide/picture";
@@ -66,18 +65,4 @@ test("several RGDs get a box each", async () => {
     'subgraph g2["Other"]',
     "g2r1 --> g2r2",
   ]);
-});
-
-const node = (...needs) => ({ id: "a", traits: [], conditions: [], errors: [], needs });
-
-test("the layout leads from left to right, survives cycles, and refuses a huge graph", () => {
-  const { boxes } = layOut({ name: "A", nodes: [node(), node(0), node(0, 1)] });
-  expect(boxes[0].left < boxes[1].left && boxes[1].left < boxes[2].left).toBe(true);
-  const { arrows } = layOut({ name: "A", nodes: [node(1), node(0), node(2)] });
-  expect(arrows.map(({ points }) => points.length > 1 && points.every(({ x, y }) => x + y >= 0))).toEqual([
-    true,
-    true,
-    true,
-  ]);
-  expect(layOut({ name: "A", nodes: Array(201).fill(node()) }).refusal).toContain("more than 200 resources");
 });

@@ -1,7 +1,7 @@
 import type { Resource, Topology } from "../kro/topology/model";
 import { creationOrder } from "../kro/topology/order";
 import type { ManifestAnalysis } from "../rules/engine/analyze";
-import type { Finding, Place } from "../text/finding";
+import type { Finding, Place, Severity } from "../text/finding";
 import { contains, type Range, touches } from "../text/range";
 
 export interface PictureNode {
@@ -11,9 +11,12 @@ export interface PictureNode {
   readonly collection: boolean;
   readonly conditions: readonly string[];
   readonly errors: readonly string[];
+  readonly warnings: readonly string[];
   /** The nodes that it waits for, by index. */
   readonly needs: readonly number[];
   readonly place: Place;
+  /** All that is written of it. In a composition, that is only its `place`. */
+  readonly extent: Place;
 }
 
 /** A graph as it is drawn, with its nodes in the order of creation. */
@@ -30,7 +33,6 @@ interface Analysed {
 }
 
 export function picturesOf({ path, graphs, findings, manifests }: Analysed): Picture[] {
-  const errors = findings.filter(({ severity }) => severity === "error");
   return graphs.map((graph, at) => {
     const order = creationOrder(graph);
     const indexes = new Map(order.map(({ id }, index) => [id, index] as const).toReversed());
@@ -38,24 +40,28 @@ export function picturesOf({ path, graphs, findings, manifests }: Analysed): Pic
     const nodes = order.map((resource): PictureNode => {
       const { id, kind, role, collection, conditions, references, place } = resource;
       const extent = written?.[graph.resources.indexOf(resource)]?.node;
+      const own = findings.filter(({ range }) => (extent ? contains(extent, range) : marks(resource, path, range)));
+      const messages = (wanted: Severity) =>
+        own.flatMap(({ severity, message }) => (severity === wanted ? message : []));
       return {
         id,
         kind: kind?.gvk.kind,
         role,
         collection,
         conditions: conditions.map(({ text }) => text.replace(/\s+/g, " ")),
-        errors: errors
-          .filter(({ range }) => (extent ? contains(extent, range) : marks(resource, path, range)))
-          .map(({ message }) => message),
+        errors: messages("error"),
+        warnings: messages("warning"),
         needs: [...new Set(references.flatMap(({ target }) => indexes.get(target) ?? []))],
         place,
+        // A block scalar ends with its line break, which would reach into the next resource's line.
+        extent: extent ? { range: { start: extent.start, end: extent.end - 1 } } : place,
       };
     });
     return { name: graph.name, nodes };
   });
 }
 
-/** A composition's resource is no one stretch of text, so an error is its own when it touches a part of it. */
+/** A composition's resource is no one stretch of text, so a finding is its own when it touches a part of it. */
 function marks({ place, kind, references, conditions, labels }: Resource, path: string, range: Range): boolean {
   const labelParts = labels.flatMap(({ keys, copies }) => [...keys, ...copies]);
   const parts = [{ place }, ...(kind ? [kind.apiVersion, kind.kind] : []), ...references, ...conditions, ...labelParts];

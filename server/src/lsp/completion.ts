@@ -51,7 +51,7 @@ export function registerCompletion(session: Session, client: () => lsp.Initializ
     const end = document.offsetAt(params.position);
     const range = toRange(document, { start: end - offered.replaces, end });
     latest = { id: latest.id + 1, items: offered.items.filter(({ kind }) => snippets || kind !== "snippet") };
-    return latest.items.map(
+    const items = latest.items.map(
       ({ label, kind, detail, text = label, snippet, edits, next }, index): lsp.CompletionItem => ({
         label,
         kind: KINDS[kind],
@@ -64,6 +64,8 @@ export function registerCompletion(session: Session, client: () => lsp.Initializ
         data: { list: latest.id, index },
       }),
     );
+    // The editor then asks again at each letter, so the list can close once a name is typed in full.
+    return { isIncomplete: latest.items.some(editor.mayEndLine), items };
   });
 
   connection.onCompletionResolve(async (item) => {

@@ -11,6 +11,11 @@ interface Position {
   readonly character: number;
 }
 
+interface Range {
+  readonly start: Position;
+  readonly end: Position;
+}
+
 export interface NodeView {
   readonly id: string;
   readonly kind?: string;
@@ -18,9 +23,12 @@ export interface NodeView {
   readonly traits: readonly string[];
   readonly conditions: readonly string[];
   readonly errors: readonly string[];
+  readonly warnings: readonly string[];
   /** The nodes that it waits for, by index. */
   readonly needs: readonly number[];
-  readonly location: { readonly uri: string; readonly range: { readonly start: Position; readonly end: Position } };
+  readonly location: { readonly uri: string; readonly range: Range };
+  /** All that is written of it, in the file of its `location`. */
+  readonly extent: Range;
 }
 
 export interface GraphView {

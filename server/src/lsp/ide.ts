@@ -68,15 +68,17 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
     return (analysis ? editor.picturesOf(analysis) : []).map(({ name, nodes }) => ({
       name,
       nodes: nodes.map((node) => {
-        const { id, kind, conditions, errors, needs, place } = node;
+        const { id, kind, conditions, errors, warnings, needs, place, extent } = node;
         return {
           id,
           kind,
           conditions,
           errors,
+          warnings,
           needs,
           traits: editor.traitsOf(node),
           location: toLocation(session, uri, place),
+          extent: toLocation(session, uri, extent).range,
         };
       }),
     }));

@@ -1,5 +1,6 @@
 export { TRIGGERS } from "../../ide/completion";
 export type { Completion, CompletionKind } from "../../ide/completion/item";
+export { mayEndLine } from "../../ide/completion/item";
 export { RGD_SNIPPET } from "../../ide/completion/snippets";
 export type { Heading } from "../../ide/outline";
 export { picturesOf, traitsOf } from "../../ide/picture";

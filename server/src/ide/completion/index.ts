@@ -6,7 +6,7 @@ import { celBefore } from "../embedded";
 import { type Slot, slotAt } from "../slot";
 import { describedAt, type IdeFile, isDeclaration, resourceNamedAt, type Subject, subjectAt } from "../subject";
 import { completeExpression } from "./expression";
-import { type Completion, type Offered, runAtEnd } from "./item";
+import { type Completion, mayEndLine, type Offered, runAtEnd } from "./item";
 import { completeKeys } from "./keys";
 import { apiVersions, kinds } from "./kinds";
 import { completeDeclaration } from "./simple-schema";
@@ -25,6 +25,15 @@ export const namesKind = (text: string, offset: number): boolean =>
   /\b(apiVersion|kind)["']?: +["']?[\w./-]*$/.test(text.slice(Math.max(lineStart(text, offset), offset - 300), offset));
 
 export function complete(file: IdeFile, offset: number, circumstances: Circumstances = {}): Offered | undefined {
+  const offered = offeredAt(file, offset, circumstances);
+  if (!offered) return undefined;
+  // An open list would take the Enter that ends the line, only to insert what is there already.
+  const typed = file.text.slice(offset - offered.replaces, offset);
+  const isTyped = (item: Completion) => mayEndLine(item) && !item.edits && (item.text ?? item.label) === typed;
+  return offered.items.some(isTyped) ? { ...offered, items: [] } : offered;
+}
+
+function offeredAt(file: IdeFile, offset: number, circumstances: Circumstances): Offered | undefined {
   const { trigger, localKinds = [] } = circumstances;
   const subject = subjectAt(file, offset);
   const slot = subject && slotAt(subject.node, offset);
@@ -34,12 +43,15 @@ export function complete(file: IdeFile, offset: number, circumstances: Circumsta
   if (cel) return trigger && !/(^|\.\??)$/.test(cel.text) ? undefined : completeExpression(cel.scope, cel.text);
   if (rgd && slot.role === "value" && isDeclaration(slot.path)) return completeDeclaration(rgd, slot);
   if (trigger && (trigger !== " " || slot.role === "start")) return undefined;
-  return (slot.role === "start" && completeKeys(subject, slot, offset)) || completeValue(subject, slot, localKinds);
+  return (
+    (slot.role === "start" && completeKeys(subject, slot, offset)) || completeValue(subject, slot, offset, localKinds)
+  );
 }
 
 function completeValue(
   subject: Subject,
   { path, typed, flow, scalar }: Slot,
+  offset: number,
   local: readonly Gvk[],
 ): Offered | undefined {
   if (runAtEnd(typed, /[\w./-]/) < typed.length) return undefined;
@@ -47,7 +59,8 @@ function completeValue(
   const resource = rgd && resourceNamedAt(rgd, path);
   const replaces = typed.length;
   if (resource) return { replaces, items: (path.at(-1) === "kind" ? kinds : apiVersions)(rgd, resource, local) };
-  const quoted = scalar !== undefined && scalar.style !== "plain";
+  // A string that is not closed yet is not in the tree.
+  const quoted = scalar ? scalar.style !== "plain" : /["']/.test(subject.node.source.charAt(offset - replaces - 1));
   const items = valuesOf(describedAt(subject, path).schema).flatMap((value): Completion[] => {
     const label = String(value);
     if (quoted) return typeof value === "string" && !/["'\\\n]/.test(value) ? [{ label, kind: "value" }] : [];

@@ -19,6 +19,8 @@ export interface Completion {
   readonly next?: "completion" | "signature";
 }
 
+export const mayEndLine = ({ kind, next }: Completion): boolean => (kind === "type" || kind === "value") && !next;
+
 export interface Offered {
   /** How many characters before the cursor each item replaces. */
   readonly replaces: number;

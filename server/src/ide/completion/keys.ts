@@ -2,7 +2,7 @@ import type { Schema } from "../../kube/schema/schema";
 import { lineEnd, lineStart } from "../../text/lines";
 import { emptyAt, touches } from "../../text/range";
 import { scalarText } from "../../yaml/edits";
-import { entriesOf } from "../../yaml/tree";
+import { entriesOf, textAt } from "../../yaml/tree";
 import { describeSchema, schemaTypeName } from "../describe";
 import type { Slot } from "../slot";
 import { describedAt, nodeAtPath, type Subject, startsWith } from "../subject";
@@ -49,7 +49,9 @@ export function completeKeys(subject: Subject, slot: Slot, offset: number): Offe
         next: !hasColon && (property.enum || name === "apiVersion" || name === "kind") ? "completion" : undefined,
       };
     });
-  const snippets = isResource && written.length === 0 && !slot.flow && !rest.trim() ? resourceSnippets(join) : [];
+  const isBlank = isResource && written.length === 0 && !slot.flow && !rest.trim();
+  const ids = subject.rgd?.source.resources.map(({ node }) => textAt(node, "id")?.value) ?? [];
+  const snippets = isBlank ? resourceSnippets(join, ids) : [];
   return { replaces, items: [...snippets, ...keys] };
 }
 

@@ -33,12 +33,11 @@ const identity = (name: string): string[] => [
 const RESOURCES = {
   resource: {
     detail: "an object that kro creates",
-    lines: ["id: ${1:name}", "template:", ...identity("\\${schema.metadata.name}"), "  $0"],
+    lines: ["template:", ...identity("\\${schema.metadata.name}"), "  $0"],
   },
   collection: {
     detail: "an object for each element of a list",
     lines: [
-      "id: ${1:name}",
       "forEach:",
       '  - element: \\${${2:["a", "b"]}}',
       "template:",
@@ -48,18 +47,24 @@ const RESOURCES = {
   },
   "external reference": {
     detail: "an object that kro only reads",
-    lines: ["id: ${1:name}", "externalRef:", ...identity("${4:existing}")],
+    lines: ["externalRef:", ...identity("${4:existing}")],
   },
 };
 
 /** `join` lays out the lines of one item of `resources`. */
-export const resourceSnippets = (join: (lines: readonly string[]) => string): Completion[] =>
-  Object.entries(RESOURCES).map(([label, { detail, lines }]) => ({
+export function resourceSnippets(
+  join: (lines: readonly string[]) => string,
+  takenIds: readonly unknown[],
+): Completion[] {
+  let id = "name";
+  for (let number = 2; takenIds.includes(id); number++) id = `name${number}`;
+  return Object.entries(RESOURCES).map(([label, { detail, lines }]) => ({
     label,
     kind: "snippet",
     detail,
-    snippet: join(lines),
+    snippet: join([`id: \${1:${id}}`, ...lines]),
   }));
+}
 
 export const rgdSnippet: Completion = {
   label: "rgd",

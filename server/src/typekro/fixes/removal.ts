@@ -26,5 +26,8 @@ export function propertyRemoval(property: ts.Node): TextEdit[] | undefined {
   ];
   const lines = { start: lineStart(text, start), end: nextLineStart(text, end) };
   const alone = (text.slice(lines.start, start) + text.slice(end, lines.end)).trim() === "";
-  return [replace(alone ? lines : { start, end }, "")];
+  if (alone) return [replace(lines, "")];
+  // The last of a line has no comma after it, so the one before it goes.
+  const before = end === property.end ? (/,[ \t]*$/.exec(text.slice(lines.start, start))?.[0] ?? "") : "";
+  return [replace({ start: start - before.length, end }, "")];
 }

@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { layOut } from "../../client/src/graph-layout";
+import { seeded } from "../support/random";
+
+const node = (...needs) => ({ id: "a", traits: [], conditions: [], errors: [], warnings: [], needs });
+
+/** One graph in three has cycles. */
+function randomGraph(seed) {
+  const { below, pick } = seeded(seed * 7919);
+  const length = 2 + below(20);
+  const nodes = Array.from({ length }, (_, index) => {
+    const candidates = seed % 3 === 0 ? length : index;
+    const needs = Array.from({ length: candidates && below(4) }, () => below(candidates));
+    return {
+      ...node(...new Set(needs)),
+      id: pick(["a", "W", "語"]).repeat(1 + below(40)),
+      kind: pick([undefined, "Pod", "ValidatingAdmissionPolicyBinding"]),
+      conditions: pick([[], [], ["a.b.c && ".repeat(below(9)) + "x".repeat(below(70))]]),
+      errors: pick([[], ["wrong"]]),
+    };
+  });
+  return { name: "A", nodes };
+}
+
+const between = (a, b) => ({
+  left: Math.min(a.x, b.x),
+  top: Math.min(a.y, b.y),
+  width: Math.abs(a.x - b.x),
+  height: Math.abs(a.y - b.y),
+});
+const overlap = (a, b) =>
+  a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
+const within = (a, { width, height }) =>
+  a.left >= 0 && a.top >= 0 && a.left + a.width <= width && a.top + a.height <= height;
+const onSide = ({ x, y }, { left, top, width, height }) =>
+  (x === left || x === left + width) && y > top && y < top + height;
+
+test.each(Array.from({ length: 24 }, (_, seed) => seed))("graph %i has nothing hidden or cut off", (seed) => {
+  const drawing = layOut(randomGraph(seed));
+  const { boxes, arrows } = drawing;
+  const steps = arrows.flatMap(({ points }) => points.slice(1).map((point, index) => between(points[index], point)));
+  const parts = [...boxes, ...steps];
+  expect(parts.filter((part) => boxes.some((box) => box !== part && overlap(part, box)))).toEqual([]);
+  expect(parts.filter((part) => !within(part, drawing))).toEqual([]);
+  for (const { from, to, points } of arrows)
+    expect([onSide(points[0], boxes[from]), onSide(points.at(-1), boxes[to])]).toEqual([true, true]);
+  for (const { id, conditions, lines, width, height } of boxes) {
+    // At 12 px, the widest of the page's fonts takes 7.23 px for a letter, and an ideograph takes 12 px.
+    const end = ({ x, text }) => [...text].reduce((sum, char) => sum + (char === "語" ? 12 : 7.23), x);
+    expect(lines.filter((line) => end(line) > width || line.y > height)).toEqual([]);
+    const shown = lines.map(({ text }) => text).join("");
+    for (const text of [id, ...conditions]) expect(shown.replaceAll(" ", "")).toContain(text.replaceAll(" ", ""));
+  }
+});
+
+test("the layout leads from left to right, and refuses a huge graph", () => {
+  const { boxes } = layOut({ name: "A", nodes: [node(), node(0), node(0, 1)] });
+  expect(boxes[0].left < boxes[1].left && boxes[1].left < boxes[2].left).toBe(true);
+  expect(layOut({ name: "A", nodes: Array(201).fill(node()) }).refusal).toContain("more than 200 resources");
+});
+
+test("an edit gives the same drawing with the earlier one as without", () => {
+  const graph = (change) => ({ name: "A", nodes: [node(), { ...node(0), ...change }] });
+  for (const change of [{ id: "b" }, { id: "b".repeat(30) }, { needs: [] }, { errors: ["wrong"] }])
+    expect(layOut(graph(change), layOut(graph({})))).toEqual(layOut(graph(change)));
+});
