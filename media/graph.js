@@ -16,7 +16,7 @@ const HINT = "Numbered in the order of creation. Select a resource to see what i
 let file;
 let picture = svg("svg", {});
 let size = { width: 1, height: 1 };
-/** Those of all the file's graphs. Each has its `element`, and the nodes that it `needs` and is `neededBy`. */
+/** Those of all the file's graphs. Each has its `element`, and the nodes that it `needs`, is `neededBy` and `holds`. */
 let nodes = [];
 let arrows = [];
 let selected;
@@ -40,13 +40,14 @@ function svg(tag, attributes, ...children) {
 }
 
 /** The lines that tell of a node, each with its class. */
-function describe({ box, needs, neededBy }) {
+function describe({ box, needs, neededBy, holds }) {
   const list = (role, words, others) =>
     others.length > 0 ? [[role, `${words} ${others.map((other) => other.box.id).join(", ")}`]] : [];
   return [
     ["name", [box.id, box.kind, ...box.traits].filter(Boolean).join(", ")],
     ...box.errors.map((message) => ["error", `Error: ${message}`]),
     ...box.warnings.map((message) => ["warning", `Warning: ${message}`]),
+    ...list("kind", "Holds", holds),
     ...list("needed", "Needs", needs),
     ...list("dependent", "Needed by", neededBy),
     ...box.conditions.map((condition) => ["condition", `Only if ${condition}`]),
@@ -113,7 +114,8 @@ function drawArrow(points) {
 }
 
 function drawGraph(drawing, graph) {
-  const own = drawing.boxes.map((box, index) => ({ box, graph, index, needs: [], neededBy: [] }));
+  const own = drawing.boxes.map((box, index) => ({ box, graph, index, needs: [], neededBy: [], holds: [] }));
+  for (const node of own) own[node.box.parent]?.holds.push(node);
   const links = drawing.arrows.map(({ from, to, points }) => ({
     from: own[from],
     to: own[to],
@@ -130,6 +132,9 @@ function drawGraph(drawing, graph) {
     "g",
     { transform: `translate(0 ${size.height + HEADING})` },
     svg("text", { class: "name", x: 16, y: -4 }, nameOf(drawing)),
+    ...drawing.frames.map(({ left: x, top: y, width, height }) =>
+      svg("rect", { class: "frame", x, y, width, height, rx: 8 }),
+    ),
     ...[...links, ...own].map(({ element }) => element),
   );
   picture.append(group);
@@ -155,7 +160,8 @@ function draw({ file: drawnFile, drawings }) {
   picture.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
   if (isNew) [automaticZoom, search.value] = [legibleZoom, ""];
   setZoom(automaticZoom?.() ?? zoom);
-  select(nodes.find(({ graph, box }) => graph === before?.graph && box.id === before.box.id));
+  const namesakes = nodes.filter(({ graph, box }) => graph === before?.graph && box.id === before.box.id);
+  select(namesakes.find(({ index }) => index === before.index) ?? namesakes[0]);
   if (hadFocus) selected?.element.focus({ preventScroll: true });
   if (isNew) reveal(nodes[0]);
   else main.scrollTo(scrollLeft, scrollTop);
@@ -190,7 +196,9 @@ function light(chosen, hits) {
     for (const node of nodes) node.element.classList.toggle(side, node !== chosen && members.has(node));
     for (const { from, to, element } of arrows) element.classList.toggle(side, members.has(from) && members.has(to));
   }
+  const held = reach(chosen, "holds");
   for (const node of nodes) {
+    node.element.classList.toggle("held", held.has(node));
     node.element.classList.toggle("selected", node === chosen);
     node.element.classList.toggle("found", hits.includes(node));
   }
@@ -275,7 +283,7 @@ main.onpointerdown = (down) => {
 
 // Export
 
-const STYLES = ["fill", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "text-anchor"];
+const STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "text-anchor"];
 const FONT = ["font-family", "font-size", "font-style", "font-weight"];
 
 /** The whole picture at its actual size, with the theme's colours written in, as a file has no style sheet. */

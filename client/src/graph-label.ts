@@ -23,7 +23,7 @@ const LINE = 16;
 const PADDING = 8;
 
 /** A condition is folded after the last space that fits, or else after a dot, or else anywhere. */
-const FOLD = /.{1,28}(?: |$)|.{1,28}\.|.{1,28}/gsu;
+const FOLD = /.{1,32}$|.{4,32} |.{4,32}\.|.{1,32}/gsu;
 
 /** Another font may supply what is not ASCII, up to twice as wide. */
 const cells = (text: string): number => text.replace(/[^ -~]/gu, "..").length;

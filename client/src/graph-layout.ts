@@ -15,6 +15,14 @@ export interface Arrow {
 }
 
 /** What the page draws. Past a limit it has a `refusal`, and nothing else. */
+/** Surrounds a box and the nested graph that it holds. */
+export interface Frame {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
 export interface Drawing {
   readonly name: string;
   readonly refusal?: string;
@@ -22,6 +30,7 @@ export interface Drawing {
   readonly height: number;
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
+  readonly frames: readonly Frame[];
 }
 
 interface Column {
@@ -37,12 +46,12 @@ const MOST_ARROWS = 400;
 const MARGIN = 16;
 
 const geometryOf = (boxes: readonly (NodeView & Label)[]): string =>
-  JSON.stringify(boxes.map(({ width, height, needs }) => [width, height, needs]));
+  JSON.stringify(boxes.map(({ width, height, needs, parent }) => [width, height, needs, parent]));
 
 /** Most edits change only words, and then the places of the `earlier` drawing serve again. */
 export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
   const links = nodes.flatMap(({ needs }, to) => needs.map((from) => ({ from, to })));
-  const empty = { name, width: 0, height: 0, boxes: [], arrows: [] };
+  const empty = { name, width: 0, height: 0, boxes: [], arrows: [], frames: [] };
   if (nodes.length === 0) return { ...empty, refusal: "It has no resources yet." };
   if (nodes.length > MOST_NODES || links.length > MOST_ARROWS) {
     const limits = `${MOST_NODES} resources or ${MOST_ARROWS} dependencies`;
@@ -51,10 +60,11 @@ export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
   const labelled = nodes.map((node) => ({ ...node, ...labelOf(node) }));
   if (earlier && geometryOf(earlier.boxes) === geometryOf(labelled))
     return { ...earlier, name, boxes: earlier.boxes.map((box, index) => ({ ...box, ...labelled[index] })) };
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true });
   graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 5, ranksep: 52 });
   for (const [index, { width, height }] of labelled.entries()) graph.setNode(String(index), { width, height });
   for (const { from, to } of links) if (from !== to) graph.setEdge(String(from), String(to), {});
+  const clusters = nest(graph, nodes);
   layout(graph);
 
   const placed = labelled.map((node, index) => {
@@ -77,7 +87,29 @@ export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
         : route(target, source, bends, columns).reverse();
     return { from, to, points };
   });
-  return { name, ...framed(boxes, arrows) };
+  const frames = clusters.map((cluster) => {
+    const { x = 0, y = 0, width, height } = graph.node(cluster);
+    return { left: x - width / 2, top: y - height / 2, width, height };
+  });
+  return { name, ...withMargin(boxes, arrows, frames) };
+}
+
+/** Gives the clusters that it adds. No edge may end at a cluster, so a parent is a box inside its own. */
+function nest(graph: Graph<GraphLabel, NodeLabel, EdgeLabel>, nodes: readonly NodeView[]): string[] {
+  const parents = new Set(nodes.flatMap(({ parent }) => parent ?? []));
+  const clusterOf = (index: number) => `cluster ${index}`;
+  for (const index of parents) {
+    graph.setNode(clusterOf(index), { width: 0, height: 0 });
+    graph.setParent(String(index), clusterOf(index));
+  }
+  for (const [index, { parent, needs }] of nodes.entries()) {
+    if (parent === undefined) continue;
+    graph.setParent(parents.has(index) ? clusterOf(index) : String(index), clusterOf(parent));
+    // An edge that is not drawn puts the parent first, where it reads as the frame's title.
+    const isFirst = needs.every((need) => nodes[need]?.parent !== parent);
+    if (isFirst) graph.setEdge(String(parent), String(index), {});
+  }
+  return [...parents].map(clusterOf);
 }
 
 const levelOf = ({ top, height }: Box): number => top + height / 2;
@@ -108,9 +140,9 @@ function loop(box: Box): Point[] {
 }
 
 /** The size that dagre gives counts only the boxes, and an arrow may pass above or below them all. */
-function framed(boxes: readonly Box[], arrows: readonly Arrow[]): Omit<Drawing, "name"> {
+function withMargin(boxes: readonly Box[], arrows: readonly Arrow[], frames: readonly Frame[]): Omit<Drawing, "name"> {
   const corners = [
-    ...boxes.flatMap(({ left, top, width, height }) => [
+    ...[...boxes, ...frames].flatMap(({ left, top, width, height }) => [
       { x: left, y: top },
       { x: left + width, y: top + height },
     ]),
@@ -118,10 +150,12 @@ function framed(boxes: readonly Box[], arrows: readonly Arrow[]): Omit<Drawing, 
   ];
   const down = MARGIN - corners.reduce((least, { y }) => Math.min(least, y), Infinity);
   const extent = (axis: keyof Point) => corners.reduce((most, corner) => Math.max(most, corner[axis]), 0);
+  const moved = <Part extends Frame>(part: Part): Part => ({ ...part, left: part.left + MARGIN, top: part.top + down });
   return {
     width: extent("x") + 2 * MARGIN,
     height: extent("y") + down + MARGIN,
-    boxes: boxes.map((box) => ({ ...box, left: box.left + MARGIN, top: box.top + down })),
+    boxes: boxes.map(moved),
+    frames: frames.map(moved),
     arrows: arrows.map((arrow) => ({
       ...arrow,
       points: arrow.points.map(({ x, y }) => ({ x: x + MARGIN, y: y + down })),

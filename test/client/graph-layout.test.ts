@@ -4,7 +4,7 @@ import { seeded } from "../support/random";
 
 const node = (...needs) => ({ id: "a", traits: [], conditions: [], errors: [], warnings: [], needs });
 
-/** One graph in three has cycles. */
+/** One graph in three has cycles, and every second one has nested graphs. */
 function randomGraph(seed) {
   const { below, pick } = seeded(seed * 7919);
   const length = 2 + below(20);
@@ -17,6 +17,7 @@ function randomGraph(seed) {
       kind: pick([undefined, "Pod", "ValidatingAdmissionPolicyBinding"]),
       conditions: pick([[], [], ["a.b.c && ".repeat(below(9)) + "x".repeat(below(70))]]),
       errors: pick([[], ["wrong"]]),
+      parent: seed % 2 && index > 0 ? pick([undefined, below(Math.min(index, 4))]) : undefined,
     };
   });
   return { name: "A", nodes };
@@ -37,11 +38,20 @@ const onSide = ({ x, y }, { left, top, width, height }) =>
 
 test.each(Array.from({ length: 24 }, (_, seed) => seed))("graph %i has nothing hidden or cut off", (seed) => {
   const drawing = layOut(randomGraph(seed));
-  const { boxes, arrows } = drawing;
+  const { boxes, arrows, frames } = drawing;
   const steps = arrows.flatMap(({ points }) => points.slice(1).map((point, index) => between(points[index], point)));
   const parts = [...boxes, ...steps];
   expect(parts.filter((part) => boxes.some((box) => box !== part && overlap(part, box)))).toEqual([]);
-  expect(parts.filter((part) => !within(part, drawing))).toEqual([]);
+  expect([...parts, ...frames].filter((part) => !within(part, drawing))).toEqual([]);
+  const isIn = (index, parent) => index !== undefined && (index === parent || isIn(boxes[index].parent, parent));
+  const parents = [...new Set(boxes.flatMap(({ parent }) => parent ?? []))];
+  expect(frames).toHaveLength(parents.length);
+  for (const [at, frame] of frames.entries()) {
+    const members = boxes.filter((_, index) => isIn(index, parents[at]));
+    expect(boxes.filter((box) => overlap(box, frame))).toEqual(members);
+    for (const box of members)
+      expect(within({ ...box, left: box.left - frame.left, top: box.top - frame.top }, frame)).toBe(true);
+  }
   for (const { from, to, points } of arrows)
     expect([onSide(points[0], boxes[from]), onSide(points.at(-1), boxes[to])]).toEqual([true, true]);
   for (const { id, conditions, lines, width, height } of boxes) {
@@ -61,6 +71,6 @@ test("the layout leads from left to right, and refuses a huge graph", () => {
 
 test("an edit gives the same drawing with the earlier one as without", () => {
   const graph = (change) => ({ name: "A", nodes: [node(), { ...node(0), ...change }] });
-  for (const change of [{ id: "b" }, { id: "b".repeat(30) }, { needs: [] }, { errors: ["wrong"] }])
+  for (const change of [{ id: "b" }, { id: "b".repeat(30) }, { needs: [] }, { parent: 0 }, { errors: ["wrong"] }])
     expect(layOut(graph(change), layOut(graph({})))).toEqual(layOut(graph(change)));
 });

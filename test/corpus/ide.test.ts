@@ -152,8 +152,8 @@ async function askEverything(server, name, positions) {
   };
   for (const position of positions) {
     const params = { textDocument, position };
-    const [items] = await Promise.all(AT_POSITION.map((method) => ask(`textDocument/${method}`, params)));
-    for (const item of items?.slice(0, 2) ?? []) await ask("completionItem/resolve", item);
+    const [offered] = await Promise.all(AT_POSITION.map((method) => ask(`textDocument/${method}`, params)));
+    for (const item of (offered?.items ?? offered ?? []).slice(0, 2)) await ask("completionItem/resolve", item);
     await ask("textDocument/references", { ...params, context: { includeDeclaration: true } });
     await ask("textDocument/rename", { ...params, newName: "renamed" }).catch((error) => {
       if (error.code !== -32803) throw error;

@@ -195,7 +195,7 @@ describe("in SimpleSchema", () => {
 
 describe("a value", () => {
   const size = (value) => offered(`${INSTANCE}  size: ${value}\n`, { files });
-  const files = { "rgd.yaml": rgd('schema:\n  spec:\n    size: string | enum="on,large"') };
+  const files = { "app.yaml": rgd('schema:\n  spec:\n    size: string | enum="on,large"') };
 
   test.each([
     ["‸", '"on"'],

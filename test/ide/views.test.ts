@@ -66,3 +66,18 @@ test("several RGDs get a box each", async () => {
     "g2r1 --> g2r2",
   ]);
 });
+
+test("a nested graph is drawn in a box with the node that holds it", async () => {
+  const [{ nodes }] = picturesOf((await at(GRAPH)).file);
+  const nested = [nodes[0], { ...nodes[0], parent: 0 }, { ...nodes[0], parent: 1 }, nodes[0]];
+  expect(toMermaid([{ name: "A", nodes: nested }]).match(/^ +(subgraph \w+|\w+)/gm)).toEqual([
+    "  subgraph r1n",
+    "    r1",
+    "    subgraph r2n",
+    "      r2",
+    "      r3",
+    "    end",
+    "  end",
+    "  r4",
+  ]);
+});

@@ -20,7 +20,7 @@ async function openAt(marked, files = {}) {
 
 test("completion edits the right place after CRLF and emoji, and resolves to a description", async () => {
   const { server, text, ask } = await openAt(app("a: 🙂 ${web.status.rea‸}").replaceAll("\n", "\r\n"));
-  const item = (await ask("completion")).items.find(({ label }) => label === "readyReplicas");
+  const item = (await ask("completion")).find(({ label }) => label === "readyReplicas");
   expect(TextDocument.applyEdits(documentOf(text), [item.textEdit])).toContain("🙂 ${web.status.readyReplicas}\r\n");
   expect((await server.request("completionItem/resolve", item)).documentation.value).toContain("Ready Condition");
 });

@@ -40,3 +40,13 @@ test.each([
   const [finding] = await expectIn(body, `structure/${name}`);
   expect(finding.fixes).toEqual([]);
 });
+
+test.each([
+  ["{ app: 'a', «'kro.run/owned'»: 'true' }", "labels: { app: 'a' }"],
+  ["{ «'kro.run/owned'»: 'true', app: 'a' }", "labels: { app: 'a' }"],
+])("removing a label from %s leaves no stray comma", (labels, becomes) =>
+  expectIn(`configMap({ id: 'c', metadata: { name: 'c', labels: ${labels} } });`, {
+    rule: "ownership/reserved-prefix",
+    becomes,
+  }),
+);

@@ -23,8 +23,14 @@ function statements({ nodes }: Picture, prefix: string): string[] {
       node.conditions.length > 0 && "stroke-dasharray:5 3",
       node.errors.length > 0 && "stroke:#d33,stroke-width:2px",
     ].filter(Boolean);
+  const shapesIn = (parent: number | undefined): string[] =>
+    nodes.flatMap((node, index) => {
+      if (node.parent !== parent) return [];
+      const [own, inner] = [`${prefix}${index + 1}${shape(node, index)}`, shapesIn(index)];
+      return inner.length > 0 ? [`subgraph ${prefix}${index + 1}n[" "]`, ...indented([own, ...inner]), "end"] : own;
+    });
   return [
-    ...nodes.map((node, index) => `${prefix}${index + 1}${shape(node, index)}`),
+    ...shapesIn(undefined),
     ...nodes.flatMap(({ needs }, index) => needs.map((need) => `${prefix}${need + 1} --> ${prefix}${index + 1}`)),
     ...nodes.flatMap((node, index) => (styles(node).length > 0 ? `style ${prefix}${index + 1} ${styles(node)}` : [])),
   ];

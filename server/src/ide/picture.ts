@@ -14,6 +14,8 @@ export interface PictureNode {
   readonly warnings: readonly string[];
   /** The nodes that it waits for, by index. */
   readonly needs: readonly number[];
+  /** The index of the node that holds it, if it is part of a nested graph. */
+  readonly parent?: number;
   readonly place: Place;
   /** All that is written of it. In a composition, that is only its `place`. */
   readonly extent: Place;

@@ -11,6 +11,7 @@ const KINDS: Record<editor.CompletionKind, lsp.CompletionItemKind> = {
   function: lsp.CompletionItemKind.Function,
   namespace: lsp.CompletionItemKind.Module,
   key: lsp.CompletionItemKind.Property,
+  keyword: lsp.CompletionItemKind.Keyword,
   value: lsp.CompletionItemKind.EnumMember,
   type: lsp.CompletionItemKind.Struct,
   snippet: lsp.CompletionItemKind.Snippet,
@@ -65,7 +66,7 @@ export function registerCompletion(session: Session, client: () => lsp.Initializ
       }),
     );
     // The editor then asks again at each letter, so the list can close once a name is typed in full.
-    return { isIncomplete: latest.items.some(editor.mayEndLine), items };
+    return latest.items.some(editor.mayEndLine) ? { isIncomplete: true, items } : items;
   });
 
   connection.onCompletionResolve(async (item) => {

@@ -26,6 +26,8 @@ export interface NodeView {
   readonly warnings: readonly string[];
   /** The nodes that it waits for, by index. */
   readonly needs: readonly number[];
+  /** The index of the node that holds it, if it is part of a nested graph. */
+  readonly parent?: number;
   readonly location: { readonly uri: string; readonly range: Range };
   /** All that is written of it, in the file of its `location`. */
   readonly extent: Range;

@@ -68,7 +68,7 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
     return (analysis ? editor.picturesOf(analysis) : []).map(({ name, nodes }) => ({
       name,
       nodes: nodes.map((node) => {
-        const { id, kind, conditions, errors, warnings, needs, place, extent } = node;
+        const { id, kind, conditions, errors, warnings, needs, parent, place, extent } = node;
         return {
           id,
           kind,
@@ -76,6 +76,7 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
           errors,
           warnings,
           needs,
+          parent,
           traits: editor.traitsOf(node),
           location: toLocation(session, uri, place),
           extent: toLocation(session, uri, extent).range,

@@ -63,7 +63,7 @@ function roots({ scope, checked }: Cel, at: Ident): Completion[] {
     .namespaces()
     .filter((name) => name !== "runtime" && functions(scope, scope.environment.inNamespace(name)).length > 0)
     .map((label): Completion => ({ label, kind: "namespace" }));
-  const constants = ["true", "false", "null"].map((label): Completion => ({ label, kind: "value" }));
+  const constants = ["true", "false", "null"].map((label): Completion => ({ label, kind: "keyword" }));
   return distinct([
     ...locals,
     ...variables,

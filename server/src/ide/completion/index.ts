@@ -25,19 +25,19 @@ export const namesKind = (text: string, offset: number): boolean =>
   /\b(apiVersion|kind)["']?: +["']?[\w./-]*$/.test(text.slice(Math.max(lineStart(text, offset), offset - 300), offset));
 
 export function complete(file: IdeFile, offset: number, circumstances: Circumstances = {}): Offered | undefined {
-  const offered = offeredAt(file, offset, circumstances);
+  const subject = subjectAt(file, offset);
+  const offered = subject && offeredAt(subject, offset, circumstances);
   if (!offered) return undefined;
   // An open list would take the Enter that ends the line, only to insert what is there already.
-  const typed = file.text.slice(offset - offered.replaces, offset);
+  const typed = subject.node.source.slice(offset - offered.replaces, offset);
   const isTyped = (item: Completion) => mayEndLine(item) && !item.edits && (item.text ?? item.label) === typed;
   return offered.items.some(isTyped) ? { ...offered, items: [] } : offered;
 }
 
-function offeredAt(file: IdeFile, offset: number, circumstances: Circumstances): Offered | undefined {
+function offeredAt(subject: Subject, offset: number, circumstances: Circumstances): Offered | undefined {
   const { trigger, localKinds = [] } = circumstances;
-  const subject = subjectAt(file, offset);
-  const slot = subject && slotAt(subject.node, offset);
-  if (!subject || !slot) return undefined;
+  const slot = slotAt(subject.node, offset);
+  if (!slot) return undefined;
   const { rgd } = subject;
   const cel = rgd && celBefore(rgd, slot);
   if (cel) return trigger && !/(^|\.\??)$/.test(cel.text) ? undefined : completeExpression(cel.scope, cel.text);

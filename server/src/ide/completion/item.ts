@@ -1,7 +1,7 @@
 import type { TextEdit } from "../../text/edit";
 
 export type CompletionKind =
-  "resource" | "variable" | "field" | "function" | "namespace" | "key" | "value" | "type" | "snippet";
+  "resource" | "variable" | "field" | "function" | "namespace" | "key" | "keyword" | "value" | "type" | "snippet";
 
 export interface Completion {
   readonly label: string;
