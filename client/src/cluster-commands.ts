@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import {
-  asPlainNotice,
   CONTEXTS,
   type Contexts,
   PULL_SCHEMAS,
@@ -9,6 +8,7 @@ import {
   type Status,
 } from "../../server/src/lsp/protocol";
 import { count } from "../../server/src/text/words";
+import { notify } from "./notices";
 import type { Server } from "./server";
 import { describeStatus } from "./status-text";
 
@@ -27,8 +27,7 @@ const withProgress = <Result>(title: string, work: Promise<Result>) =>
 
 async function refresh(server: Server): Promise<Status> {
   const status = await withProgress("kro: asking the cluster", server.request<Status>(REFRESH));
-  if (status.state !== "ready")
-    void window.showWarningMessage(asPlainNotice(describeStatus(status, Date.now()).sentence));
+  if (status.state !== "ready") notify("warning", describeStatus(status, Date.now()).sentence);
   return status;
 }
 
@@ -63,9 +62,10 @@ async function pickContext(server: Server, pinned: string): Promise<string | und
 async function pullSchemas(server: Server): Promise<void> {
   const pulled = await withProgress("kro: downloading CRDs", server.request<Pulled>(PULL_SCHEMAS));
   const failures = pulled.filter(({ error }) => error !== undefined);
-  for (const { url, error } of failures) void window.showErrorMessage(asPlainNotice(`${url}: ${error}`));
+  for (const { url, error } of failures) notify("error", `${url}: ${error}`);
   if (failures.length > 0) return;
-  void window.showInformationMessage(
+  notify(
+    "info",
     pulled.length > 0
       ? `Downloaded ${count(pulled.length, "schema file")}.`
       : "kro-analyzer.yaml lists no URL under `crds`, and no kind in use comes from a catalogue.",

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { GENERATE, type GeneratedView } from "../../server/src/lsp/ide-protocol";
+import { notify } from "./notices";
 import type { Server } from "./server";
 
 const COMMANDS = {
@@ -24,5 +25,5 @@ async function generate(server: Server, what: string): Promise<void> {
     await vscode.window.showTextDocument(opened, { viewColumn: vscode.ViewColumn.Beside, preview: false });
   }
   // A notification makes a link of `[text](target)`, and the notes quote the file.
-  if (notes.length > 0) void vscode.window.showWarningMessage(notes.join(" ").replaceAll("](", "] ("));
+  if (notes.length > 0) notify("warning", notes.join(" "));
 }

@@ -10,8 +10,9 @@ import {
   LIST_INSTANCES,
   WRITE_GUARD,
 } from "../../server/src/lsp/live-protocol";
-import { asPlainNotice } from "../../server/src/lsp/protocol";
+import type { Scope } from "../../server/src/lsp/protocol";
 import type { Answer } from "../../server/src/lsp/terraform-protocol";
+import { notify } from "./notices";
 import { activeScope, type Server } from "./server";
 
 const { window, workspace, commands, Uri } = vscode;
@@ -29,17 +30,23 @@ export function registerLiveCommands(context: vscode.ExtensionContext, server: S
 
 /** The texts of the diffs, by URI. Inspecting an instance again replaces its own. */
 class Sides implements vscode.TextDocumentContentProvider {
-  private readonly texts = new Map<string, string>();
+  private readonly texts = new Map<string, { text: string; scope: Scope }>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.texts.get(uri.toString()) ?? "# Run kro: Inspect an Instance again.\n";
+    return this.texts.get(uri.toString())?.text ?? "# Run kro: Inspect an Instance again.\n";
   }
 
-  set(side: string, { gvk, namespace = "", name }: Instance, text: string): vscode.Uri {
+  /** The active document or, in a diff, the RGD that it came from. */
+  scope(): Scope {
+    const active = activeScope();
+    return this.texts.get(active.uri ?? "")?.scope ?? active;
+  }
+
+  set(side: string, { gvk, namespace = "", name }: Instance, text: string, scope: Scope): vscode.Uri {
     const uri = Uri.from({ scheme: SCHEME, path: `/${side}/${name}.yaml`, query: `${gvk.kind}/${namespace}` });
-    this.texts.set(uri.toString(), text);
+    this.texts.set(uri.toString(), { text, scope });
     this.changed.fire(uri);
     return uri;
   }
@@ -49,20 +56,20 @@ async function ask<Result extends object>(server: Server, method: string, params
   const progress = { location: vscode.ProgressLocation.Notification, title: "kro: reading the cluster" };
   const answer = await window.withProgress(progress, () => server.request<Answer<Result>>(method, params));
   if (!("refusal" in answer)) return answer;
-  void window.showWarningMessage(asPlainNotice(answer.refusal));
+  notify("warning", answer.refusal);
   return undefined;
 }
 
 async function inspectInstance(server: Server, sides: Sides): Promise<void> {
-  const scope = activeScope();
+  const scope = sides.scope();
   const listed = await ask<Instances>(server, LIST_INSTANCES, scope);
   const instance = listed && (await pickInstance(listed));
   const inspected = instance && (await ask<Inspected>(server, INSPECT, { ...scope, instance }));
   if (!instance || !inspected) return;
-  void window.showInformationMessage(asPlainNotice(inspected.summary));
+  notify("info", inspected.summary);
   const [rendered, live] = [
-    sides.set("rendered", instance, inspected.rendered),
-    sides.set("live", instance, inspected.live),
+    sides.set("rendered", instance, inspected.rendered, scope),
+    sides.set("live", instance, inspected.live, scope),
   ];
   if (inspected.rendered === "" && inspected.live === "") return;
   const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
@@ -71,7 +78,7 @@ async function inspectInstance(server: Server, sides: Sides): Promise<void> {
 
 async function pickInstance({ context, instances }: Instances): Promise<Instance | undefined> {
   if (instances.length === 0) {
-    void window.showInformationMessage(asPlainNotice(`No instance of this RGD was found in context "${context}".`));
+    notify("info", `No instance of this RGD was found in context "${context}".`);
     return undefined;
   }
   const items = instances.map((instance) => ({

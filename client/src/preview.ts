@@ -6,7 +6,7 @@ import {
   type PreviewChoices,
   type PreviewSubject,
 } from "../../server/src/lsp/preview-protocol";
-import { asPlainNotice } from "../../server/src/lsp/protocol";
+import { notify } from "./notices";
 import type { Server } from "./server";
 
 const { commands, window, workspace, Uri, ViewColumn } = vscode;
@@ -95,7 +95,7 @@ function markRgdEditor(): void {
 async function previewInstance(server: Server, uri: vscode.Uri | undefined): Promise<void> {
   if (!uri) return void window.showInformationMessage("Open an RGD to preview an instance of it.");
   const { choices, starters, problem } = await server.request<PreviewChoices>(PREVIEW_CHOICES, { uri: uri.toString() });
-  if (problem) return void window.showInformationMessage(asPlainNotice(problem));
+  if (problem) return notify("info", problem);
   const [only, another] = choices;
   if (only && !another) return show(only.name, only.subject);
   const items = [

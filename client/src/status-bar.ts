@@ -3,8 +3,8 @@ import { STATUS, type Status } from "../../server/src/lsp/protocol";
 import { activeScope, type Server } from "./server";
 import { describeStatus } from "./status-text";
 
-/** Milliseconds between updates of the answer's age. */
-const TICK = 30_000;
+/** Milliseconds between updates. Each lets the server see whether the cluster has gone or come back. */
+const TICK = 5_000;
 
 /** Shows, for a file that concerns kro, which kro judges it and what the cluster has said. */
 export function registerStatusBar(context: vscode.ExtensionContext, server: Server): void {

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import { asPlainNotice } from "../../server/src/lsp/protocol";
 import {
   type Answer,
   IMPORT_TERRAFORM,
@@ -10,6 +9,7 @@ import {
   type Survey,
 } from "../../server/src/lsp/terraform-protocol";
 import { isKindName, KIND_ADVICE } from "../../server/src/terraform/names";
+import { notify } from "./notices";
 import type { Server } from "./server";
 
 const { window, workspace, commands, Uri } = vscode;
@@ -38,7 +38,7 @@ async function ask<Result extends object>(server: Server, method: string, params
   const progress = { location: vscode.ProgressLocation.Window, title: "kro: reading Terraform's state" };
   const answer = await window.withProgress(progress, () => server.request<Answer<Result>>(method, params));
   if (!("refusal" in answer)) return answer;
-  void window.showErrorMessage(asPlainNotice(answer.refusal));
+  notify("error", answer.refusal);
   return undefined;
 }
 

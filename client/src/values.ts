@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import { PREVIEW_CHOICES, type PreviewChoices } from "../../server/src/lsp/preview-protocol";
-import { asPlainNotice } from "../../server/src/lsp/protocol";
 import { CHOOSE_INSTANCE_COMMAND, SHOW_VALUES_COMMAND, SKIPPED } from "../../server/src/lsp/values-protocol";
+import { notify } from "./notices";
 import { plain } from "./preview";
 import type { Server } from "./server";
 
@@ -37,7 +37,7 @@ export function registerValues(context: vscode.ExtensionContext, server: Server)
     ];
     if (items.length === 0) {
       const lack = "The workspace has no instance of this RGD. Preview Instance can create one.";
-      return void window.showInformationMessage(asPlainNotice(problem ?? lack));
+      return notify("info", problem ?? lack);
     }
     const title = "The instance or case to show values for";
     const picked = await window.showQuickPick(items, { title, matchOnDescription: true });

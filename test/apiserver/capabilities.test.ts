@@ -142,7 +142,7 @@ describe("a cluster that cannot be asked is never said to lack a kind", () => {
   };
 
   test.for([
-    ["a bad token", async () => [plain.cluster, { token: TOKEN }], /forbidden/],
+    ["a bad token", async () => [plain.cluster, { token: TOKEN }], /unauthorized/],
     [
       "a wrong CA",
       async () => [{ ...mutating.cluster, server: plain.cluster.server }, { token: TOKEN }],

@@ -143,7 +143,7 @@ describe("credentials", () => {
   const otherCa = () => ({ "certificate-authority-data": undefined, "certificate-authority": cert });
 
   test.each([
-    ["a bad token", () => on(plain, { token: "SECRET" }), "forbidden", "HTTP 401"],
+    ["a bad token", () => on(plain, { token: "SECRET" }), "unauthorized", "HTTP 401"],
     ["a token that cannot be sent", () => on(plain, { token: "SECRET\nSECRET" }), "other", "cannot be sent"],
     ["no credentials", () => on(plain, {}), "forbidden", "HTTP 403"],
     ["a wrong CA", () => on(plain, { token: "SECRET" }, otherCa()), "unreachable", "certificate authority"],

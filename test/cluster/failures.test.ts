@@ -12,7 +12,7 @@ test.each([
   ["foreign JSON", reply(200, {}), "other", /not from a Kubernetes API server/],
   ["an unasked 304", reply(304), "other", /not from a Kubernetes API server/],
   ["a plain 404", reply(404, "404 page not found\n"), "other", /HTTP 404/],
-  ["401", reply(401, { kind: "Status", message: "SECRET" }), "forbidden", /HTTP 401/],
+  ["401", reply(401, { kind: "Status", message: "SECRET" }), "unauthorized", /HTTP 401/],
   ["429", reply(429), "other", /limiting requests/],
   ["500", reply(500, "SECRET"), "other", /HTTP 500/],
   ["HTML with 502", reply(502, HTML), "unreachable", /HTTP 502/],

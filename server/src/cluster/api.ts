@@ -71,6 +71,24 @@ export class Api {
     }
   }
 
+  get usesPlugin(): boolean {
+    return this.plugin !== undefined;
+  }
+
+  /** Whether the server still answers. Nobody asked for this, so it never starts a plugin, which may open a browser. */
+  async isUp(): Promise<boolean> {
+    try {
+      const { status } = await this.send(
+        "/version",
+        { signal: this.lifetime },
+        this.plugin?.current ?? this.target.user,
+      );
+      return status < 500 && (status !== 401 || this.usesPlugin);
+    } catch {
+      return false;
+    }
+  }
+
   private async attempt(path: string, question: Question): Promise<Answer | Refusal> {
     try {
       const credentials = (await this.plugin?.credentials()) ?? this.target.user;

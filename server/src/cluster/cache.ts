@@ -33,6 +33,7 @@ export class ClusterCache {
   answeredAt?: number;
   failure?: Unknown;
   private askedAt = -Infinity;
+  private polledAt = -Infinity;
   private served: ReadonlySet<string> = new Set();
   private readonly needed = new Set<string>();
   private running?: Promise<void>;
@@ -62,6 +63,20 @@ export class ClusterCache {
     // Started a tick later, so that `running` is set before the run can clear it.
     this.running ??= Promise.resolve().then(() => this.run());
     await this.running;
+  }
+
+  /** Notices that the cluster has gone or come back. However often it is called, it seldom makes a request. */
+  async poll(apiVersions: Iterable<string>): Promise<void> {
+    const now = this.host.clock.now();
+    if (this.running || now < Math.max(this.askedAt, this.polledAt) + UNKNOWN_LIFETIME) return;
+    // Signing in again is for the user to start.
+    if (this.failure?.reason === "unauthorized" && this.api.usesPlugin) return;
+    this.polledAt = Infinity;
+    const isWell = !this.failure && (await this.api.isUp());
+    this.polledAt = this.host.clock.now();
+    if (isWell) return;
+    this.askedAt = -Infinity;
+    await this.load(apiVersions);
   }
 
   /** Makes the next load ask at once, without waiting for a request that is under way. */

@@ -40,6 +40,21 @@ export class Clusters {
 
   /** Without a context, the connection follows `current-context`. */
   connection(context?: string): Connection {
+    return this.connectionTo(context);
+  }
+
+  /** Changes with the context or its server, but not with new credentials. */
+  destination(context?: string): string {
+    const { route } = this.connectionTo(context);
+    return JSON.stringify([route.context, route.server]);
+  }
+
+  /** For as long as a status is on show, so that it follows an outage and the recovery. */
+  poll(context?: string): Promise<void> {
+    return this.connectionTo(context).poll();
+  }
+
+  private connectionTo(context: string | undefined): ContextConnection {
     const pinned = context || undefined;
     const connection = this.connections.get(pinned) ?? new ContextConnection(this.routeTo(pinned), () => this.reread());
     this.connections.set(pinned, connection);
@@ -88,7 +103,7 @@ export class Clusters {
       context ??= kubeconfig.current;
       if (context === undefined || kubeconfig.contexts.size === 0) return {};
       const target = targetOf(kubeconfig, context);
-      return { context, namespace: target.namespace, cache: this.cacheOf(target) };
+      return { context, namespace: target.namespace, server: target.cluster.server, cache: this.cacheOf(target) };
     } catch (error) {
       return { context, problem: classifyError(error).problem };
     }

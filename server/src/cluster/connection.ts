@@ -35,6 +35,7 @@ export interface Connection {
 export interface Route {
   readonly context?: string;
   readonly namespace?: string;
+  readonly server?: string;
   readonly cache?: ClusterCache;
   readonly problem?: Unknown;
 }
@@ -77,6 +78,10 @@ export class ContextConnection implements Connection {
     this.rereadKubeconfig();
     this.route.cache?.expire();
     await this.load([...this.inUse]);
+  }
+
+  async poll(): Promise<void> {
+    if (this.used) await this.route.cache?.poll(this.inUse);
   }
 
   get(gvk: Gvk, namespace: string | undefined, name: string): Promise<GetResult> {

@@ -27,8 +27,13 @@ export class ExecPlugin {
     private readonly lifetime: AbortSignal,
   ) {}
 
+  /** Those that can be had without running the plugin. */
+  get current(): Credentials | undefined {
+    return this.held && this.host.clock.now() < this.held.expiresAt ? this.held.credentials : undefined;
+  }
+
   async credentials(): Promise<Credentials> {
-    if (this.held && this.host.clock.now() < this.held.expiresAt) return this.held.credentials;
+    if (this.current) return this.current;
     this.running ??= this.obtain().finally(() => {
       this.running = undefined;
     });
@@ -46,7 +51,7 @@ export class ExecPlugin {
 
   private async obtain(): Promise<Credentials> {
     const parsed = v.safeParse(ExecCredential, parseJson(await this.run()));
-    if (!parsed.success) throw new Failure("forbidden", `${this.subject} printed no credentials. ${HINT}`);
+    if (!parsed.success) throw new Failure("unauthorized", `${this.subject} printed no credentials. ${HINT}`);
     const { token, clientCertificateData, clientKeyData, expirationTimestamp } = parsed.output.status;
     const credentials: Credentials = {
       headers: token ? { authorization: `Bearer ${token}` } : {},
@@ -74,7 +79,7 @@ export class ExecPlugin {
       });
       if (status === 0) return output;
       const ending = typeof status === "number" ? `status ${status}` : status;
-      throw new Failure("forbidden", `${this.subject} failed (${ending}). ${HINT}`);
+      throw new Failure("unauthorized", `${this.subject} failed (${ending}). ${HINT}`);
     } catch (error) {
       if (timeout.aborted)
         throw new Failure("timeout", `${this.subject} did not finish within ${deadline / 1000} s. ${HINT}`);

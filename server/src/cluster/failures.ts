@@ -65,9 +65,9 @@ export function classifyReply(path: string, status: number, body: string): Verdi
     problem: unknown(reason, `${cause} (HTTP ${status}).`),
     retryable,
   });
-  if (status === 401) return verdict("forbidden", "The server did not accept the credentials");
+  if (status === 401) return verdict("unauthorized", "The server did not accept the credentials");
   if (status === 403) return verdict("forbidden", `This user may not read ${path}`);
-  if (status === 407) return verdict("forbidden", "The proxy did not accept its credentials");
+  if (status === 407) return verdict("unauthorized", "The proxy did not accept its credentials");
   if (status === 429) return verdict("other", "The server is limiting requests", true);
   if (status === 408 || status === 504) return verdict("timeout", `The server gave up on ${path}`, true);
   if (status === 502 || status === 503)

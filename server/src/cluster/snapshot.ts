@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ClusterView } from "../kube/discovery/served";
+import { type ClusterView, UNKNOWN_REASONS } from "../kube/discovery/served";
 import { apiVersionOf } from "../kube/gvk";
 import { type Definitions, isDefinitions, OpenApi } from "../kube/schema/openapi";
 import { type Knowledge, viewOfKnowledge } from "./cache";
@@ -31,7 +31,7 @@ const Version1 = v.object({
     v.string(),
     v.object({
       state: v.literal("unknown"),
-      reason: v.picklist(["forbidden", "timeout", "unreachable", "other"]),
+      reason: v.picklist(UNKNOWN_REASONS),
       detail: v.string(),
     }),
   ),

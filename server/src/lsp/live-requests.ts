@@ -45,10 +45,11 @@ async function listInstances(session: Session, scope: Scope): Promise<Instances>
 
 async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
   const cluster = clusterOf(session, { uri });
+  const destination = session.destinationOf(uri);
   const { analysis, sides, summary } = await inspectInstance(session.workspace, cluster, session.pathOf(uri), instance);
   if (session.documents.get(uri)?.getText() !== analysis.text)
     throw new UserError("The RGD was edited or closed while its instance was being read. Inspect it again.");
-  session.liveFindings.set(uri, analysis.findings);
+  session.liveFindings.set(uri, { destination, findings: analysis.findings });
   session.invalidate();
   return { summary, ...sides };
 }

@@ -31,8 +31,8 @@ export class Session {
   clientCommands: readonly string[] = [];
   /** The server's own commands, by id. */
   readonly commands = new Map<string, (...args: LSPAny[]) => unknown>();
-  /** By URI: what the last inspection of an instance found. It lasts until the document is edited. */
-  readonly liveFindings = new Map<string, readonly Finding[]>();
+  /** By URI: what the last inspection of an instance found. It lasts until the document is edited or its cluster changes. */
+  readonly liveFindings = new Map<string, { destination: string | undefined; findings: readonly Finding[] }>();
   /** The workspace folders' paths. */
   folders: string[] = [];
   /** By folder, and under `""` the user's own. */
@@ -108,6 +108,12 @@ export class Session {
     return enabled ? this.clusters?.connection(context) : undefined;
   }
 
+  /** Tells the cluster that a document is checked against from any other. */
+  destinationOf(uri: string): string | undefined {
+    const { enabled, context } = this.settingsFor(this.pathOf(uri)).cluster;
+    return enabled ? this.clusters?.destination(context) : undefined;
+  }
+
   private optionsFor(path: string): Options {
     const folder = this.folderOf(path);
     const { kroVersion, featureGates, crds, catalogs, offline } = this.settingsFor(path);
@@ -134,7 +140,7 @@ export class Session {
     void pending?.then(() => this.invalidate());
     // Until the workspace has been searched, a kind that seems to be missing may yet be found in it.
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
-    const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri) ?? [])] };
+    const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri)?.findings ?? [])] };
     this.analyses.set(uri, analysis);
     const asked = result && this.workspace.askCluster(path, kindsIn(result));
     if (download) void asked?.then(() => this.downloadOnceQuiet(download, () => this.analyses.get(uri) === analysis));
@@ -156,6 +162,8 @@ export class Session {
 
   /** Something that every analysis may depend on has changed. */
   invalidate(): void {
+    for (const [uri, { destination }] of this.liveFindings)
+      if (destination !== this.destinationOf(uri)) this.liveFindings.delete(uri);
     this.workspace.optionsChanged();
     this.analyses.clear();
     for (const listener of this.listeners) listener();

@@ -31,6 +31,8 @@ async function runImport(session: Session, { kind, except, ...uris }: ImportRequ
   const [state, out] = [session.pathOf(uris.state), session.pathOf(uris.out)];
   const options = { out, kind, except, config: uris.config && session.pathOf(uris.config) };
   const from = session.folderOf(out) ?? dirname(state);
+  // The same `terraform apply` may have only just installed a CRD.
+  await session.clusterFor(out)?.refresh();
   const result = await importTerraform(session.workspace, session.host.files.readText(state), options, from);
   session.invalidate();
   return { ...result, rgd: session.uriOf(result.rgd) };

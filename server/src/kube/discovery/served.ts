@@ -8,7 +8,9 @@ export interface ServedKind extends Gvk {
   readonly verbs: readonly string[];
 }
 
-export type UnknownReason = "forbidden" | "timeout" | "unreachable" | "other";
+/** `unauthorized` means that the user is not signed in, and `forbidden` that the user lacks a permission. */
+export const UNKNOWN_REASONS = ["unauthorized", "forbidden", "timeout", "unreachable", "other"] as const;
+export type UnknownReason = (typeof UNKNOWN_REASONS)[number];
 
 /** Why a cluster could not answer. `detail` is a sentence for the user, free of credentials. */
 export interface Unknown {

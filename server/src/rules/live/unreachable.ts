@@ -5,5 +5,5 @@ export const unreachable: Rule = {
   id: "live/unreachable",
   severity: "info",
   summary: "An inspection is partial, because the cluster did not answer for something.",
-  check: { live: (inspection) => gapReports(inspection, ["unreachable", "timeout", "other"]) },
+  check: { live: (inspection) => gapReports(inspection, ["unauthorized", "unreachable", "timeout", "other"]) },
 };
