@@ -5,7 +5,7 @@ import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED }
 import { CHOOSE_INSTANCE_COMMAND } from "../../server/src/lsp/values-protocol";
 import { decode } from "../../server/src/text/decode";
 
-const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact"];
+const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact", "javascript"];
 const SELECTOR = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
 const MENTIONS_KRO = /kro\.run\/|ResourceGraphDefinition|["']typekro["'/]/;
 /** A group with a dot that is not one of Kubernetes' own. */

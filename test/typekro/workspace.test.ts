@@ -9,6 +9,7 @@ import { composition, expectIn } from "./support";
 
 const FROZEN = "structure/frozen-value";
 const LOUD = "data({ k: «spec.name.toUpperCase()» });";
+const NOT_FOLLOWED = { rule: "structure/not-followed", severity: "info" };
 const HELPER = "export const loud = (text: string) => text.toUpperCase();\n";
 const rulesOf = (analysis) => analysis?.findings.map(({ rule }) => rule);
 
@@ -30,11 +31,17 @@ test.each([
   expect(rulesOf(await check(workspace, path))).toEqual([]);
 });
 
-test("an import that cannot be resolved is unknown", () =>
-  expectIn("if (isBig(spec)) data({ k: pick(spec.name) });", [], { top: "import { isBig, pick } from './gone.js';" }));
+test("an import that cannot be resolved is unknown, and each function is named once", () =>
+  expectIn(
+    "if («isBig»(spec)) data({ k: «pick»(spec.name), l: pick(spec.image).trim() });",
+    [NOT_FOLLOWED, NOT_FOLLOWED],
+    { top: "import { isBig, pick } from './gone.js';" },
+  ));
 
 test("code that is not followed may give a resource its condition", () =>
-  expectIn("if (spec.debug) onlyWhen(extra(), spec.debug);", [], { top: "import { onlyWhen } from 'elsewhere';" }));
+  expectIn("if (spec.debug) «onlyWhen»(extra(), spec.debug);", NOT_FOLLOWED, {
+    top: "import { onlyWhen } from 'elsewhere';",
+  }));
 
 test("a script that has nothing to do with TypeKro gets nothing", async () => {
   expect((await analyse(HELPER, { name: "names.ts" })).analysis).toBeUndefined();

@@ -1,6 +1,6 @@
 import { dirname, extname, isAbsolute, relative, sep } from "node:path";
 
-const SCRIPT_EXTENSIONS = ["ts", "mts", "cts", "tsx"];
+const SCRIPT_EXTENSIONS = ["ts", "mts", "cts", "tsx", "js", "mjs", "cjs"];
 const MANIFEST_EXTENSIONS = ["yaml", "yml", "json"];
 
 export const isScript = (path: string): boolean => SCRIPT_EXTENSIONS.includes(extname(path).slice(1));

@@ -26,7 +26,7 @@ import { registerTerraformRequests } from "./terraform-requests";
 import { registerTestRequests } from "./test-requests";
 
 const WATCHERS = [
-  { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx}" },
+  { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx,js,mjs,cjs}" },
   // Deleting or moving a folder gives one event, for the folder.
   { globPattern: "**/*", kind: WatchKind.Delete },
 ];

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Environment } from "../cel/environment";
 import type { Host } from "../host/host";
 import { isScript } from "../host/paths";
@@ -38,7 +39,8 @@ export class Compositions {
     // An edit changes only what reads the file. A file that comes or goes may change where any import leads.
     if (exists && this.existing.has(path)) {
       for (const user of this.results.keys()) if (this.imports.reach(user).files.has(path)) this.results.delete(user);
-    } else if (isScript(path) || affectsResolution(path)) {
+    } else if (isScript(path) || affectsResolution(path) || this.imports.knows(path)) {
+      if (basename(path) === "package.json") this.resolver.packages.add(path);
       this.resolver.clear();
       this.results.clear();
     } else return;

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Clock } from "../host/host";
 import { isScript } from "../host/paths";
 import type { FolderIndex } from "./folder-index";
@@ -10,7 +11,9 @@ interface Summary {
 
 // A file that names TypeKro or one of its entry points.
 const SUSPECT = /\bfrom\s*["']typekro["'/]|\b(kubernetesComposition|toResourceGraph)\b/;
-const SPECIFIER = /\bfrom\s*["']([^"'\n]+)["']/g;
+const SPECIFIER = /(?:\bfrom|\b(?:require|import)\s*\(|\)\()\s*["']([^"'\n]+)["']/g;
+// A compiler's output, whose source is checked in its place.
+const COMPILED = /^\/\/# sourceMappingURL=/m;
 
 /** Scripts summarized between turns for other work. */
 const SLICE = 200;
@@ -41,6 +44,10 @@ export class ImportIndex {
 
   private async scanAll(folder: FolderIndex): Promise<void> {
     await folder.scan();
+    for (const path of folder.files) if (basename(path) === "package.json") this.resolver.packages.add(path);
+    // An import that led nowhere may lead into one of those.
+    this.resolver.clear();
+    this.reaches.clear();
     for (const [index, path] of [...folder.files].filter(isScript).entries()) {
       this.summarize(path);
       if (index % SLICE === SLICE - 1) await this.clock.nextTurn();
@@ -55,6 +62,11 @@ export class ImportIndex {
     this.summaries.delete(path);
     this.suspects.delete(path);
     this.summarize(path);
+  }
+
+  /** Whether it is a script, or a JSON file that one imports. */
+  knows(path: string): boolean {
+    return this.summaries.has(path);
   }
 
   /** The files that reach both TypeKro and `path`, which may be one of them. */
@@ -72,7 +84,7 @@ export class ImportIndex {
     const specifiers = Array.from(text.matchAll(SPECIFIER), (match) => structuredClone(match[1] ?? ""));
     const summary = { specifiers };
     this.summaries.set(path, summary);
-    if (SUSPECT.test(text)) this.suspects.add(path);
+    if (isScript(path) && SUSPECT.test(text) && !COMPILED.test(text)) this.suspects.add(path);
     return summary;
   }
 

@@ -1,8 +1,9 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Files } from "../host/host";
 import { ancestors, isScript, shownPath } from "../host/paths";
 import type { Resolved } from "../typekro/interpreter/host";
+import { entriesOf, mapped, type PackageFile } from "./package-entries";
 
 interface Aliases {
   readonly base: string;
@@ -11,8 +12,7 @@ interface Aliases {
   readonly baseUrl?: string | undefined;
 }
 
-interface Settings {
-  readonly name?: unknown;
+interface Settings extends PackageFile {
   readonly version?: unknown;
   readonly extends?: unknown;
   readonly compilerOptions?: { readonly baseUrl?: unknown; readonly paths?: Aliases["paths"] };
@@ -26,10 +26,12 @@ const MOST_EXTENDS = 8;
 
 export const affectsResolution = (path: string): boolean => /(^|[\\/])(package|[tj]sconfig[^\\/]*)\.json$/.test(path);
 
-/** Finds the file that an import means, as TypeScript would, without looking into other packages. */
+/** Finds the file that an import means, as TypeScript would. Of other packages, it looks only into the workspace's own. */
 export class ScriptResolver {
   private readonly settings = new Map<string, Settings | undefined>();
   private readonly resolved = new Map<string, Resolved | undefined>();
+  /** The workspace's `package.json` files. */
+  readonly packages = new Set<string>();
 
   constructor(
     private readonly files: Files,
@@ -55,7 +57,9 @@ export class ScriptResolver {
   }
 
   private search(specifier: string, directory: string): Resolved | undefined {
-    const stems = specifier.startsWith(".") ? [resolve(directory, specifier)] : this.aliased(specifier, directory);
+    const stems = specifier.startsWith(".")
+      ? [resolve(directory, specifier)]
+      : [...this.aliased(specifier, directory), ...this.inPackage(specifier, directory)];
     const path = stems.flatMap(candidates).find((each) => this.files.typeOf(each) === "file");
     const owner = path ? this.nearest(dirname(path), "package.json") : undefined;
     const inside = path && owner?.settings.name === "typekro" ? shownPath(path, dirname(owner.path)) : "";
@@ -64,25 +68,33 @@ export class ScriptResolver {
     return path ? { path } : undefined;
   }
 
+  private inPackage(specifier: string, directory: string): string[] {
+    const [, name = "", rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const isOwn = specifier.startsWith("#");
+    const path = isOwn ? this.nearest(directory, "package.json")?.path : this.packageNamed(name, directory);
+    const entries = path ? entriesOf(this.settingsIn(path) ?? {}, isOwn ? specifier : `.${rest}`) : [];
+    return entries.map((entry) => resolve(dirname(path ?? ""), entry));
+  }
+
+  /** A package manager links the workspace's packages into `node_modules`. Before it has, their names tell. */
+  private packageNamed(name: string, directory: string): string | undefined {
+    const installed = this.nearest(directory, join("node_modules", name, "package.json"))?.path;
+    const real = installed && this.files.realPath(installed);
+    if (real?.split(sep).includes("node_modules")) return undefined;
+    const distance = (path: string) => relative(directory, path).split(sep).length;
+    const named = [...this.packages].filter((path) => this.settingsIn(path)?.name === name);
+    // The workspace's own spelling of the path, which may itself go through a link.
+    return (
+      named.find((path) => this.files.realPath(path) === real) ??
+      real ??
+      named.sort((a, b) => distance(a) - distance(b))[0]
+    );
+  }
+
   private aliased(specifier: string, directory: string): string[] {
     const configuration = this.nearest(directory, "tsconfig.json")?.path;
     const { base = "", paths = {}, baseUrl } = configuration ? this.aliases(configuration, 0) : {};
-    // The pattern with the longest prefix wins.
-    const patterns = Object.entries(paths).sort(([a], [b]) => `${b}*`.indexOf("*") - `${a}*`.indexOf("*"));
-    const stems = patterns.flatMap(([pattern, targets]) => {
-      const [prefix = "", suffix] = pattern.split("*");
-      const matches =
-        suffix === undefined ? specifier === prefix : specifier.startsWith(prefix) && specifier.endsWith(suffix);
-      const star = specifier.slice(prefix.length, specifier.length - (suffix?.length ?? 0));
-      return matches
-        ? strings(targets).map((target) =>
-            resolve(
-              baseUrl ?? base,
-              target.replace("*", () => star),
-            ),
-          )
-        : [];
-    });
+    const stems = mapped(paths, specifier).map((target) => resolve(baseUrl ?? base, target));
     return baseUrl ? [...stems, resolve(baseUrl, specifier)] : stems;
   }
 
@@ -117,8 +129,11 @@ export class ScriptResolver {
 
 const strings = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");
 
+/** TypeScript comes before the JavaScript that it may have been compiled to. */
 function candidates(stem: string): string[] {
   const compiled = /\.([cm]?)jsx?$/.exec(stem);
   const name = compiled ? stem.slice(0, compiled.index) : stem;
-  return [...(isScript(stem) ? [stem] : []), `${name}.${compiled?.[1] ?? ""}ts`, `${name}.tsx`, join(stem, "index.ts")];
+  const exact = isScript(stem) || stem.endsWith(".json") ? [stem] : [];
+  const indexes = ["index.ts", "index.js"].map((index) => join(stem, index));
+  return [`${name}.${compiled?.[1] ?? ""}ts`, `${name}.tsx`, ...exact, `${name}.ts`, `${name}.js`, ...indexes];
 }

@@ -6,7 +6,7 @@ import { isSourceFile, isWithin, shownPath } from "../host/paths";
 
 const SKIPPED = new Set(["node_modules", ".git"]);
 
-/** The YAML, JSON and TypeScript files under a folder. Only the `.gitignore` files within it count. */
+/** The YAML files, JSON files and scripts under a folder. Only the `.gitignore` files within it count. */
 export class SourceTree {
   private readonly ignoreFiles = new Map<string, Ignore | undefined>();
 

@@ -122,11 +122,13 @@ import { javascriptInCel as structureJavascriptInCel } from "./structure/javascr
 import { leakedMarker as structureLeakedMarker } from "./structure/leaked-marker";
 import { lostCheck as structureLostCheck } from "./structure/lost-check";
 import { misplacedTernary as structureMisplacedTernary } from "./structure/misplaced-ternary";
+import { nestedField as structureNestedField } from "./structure/nested-field";
 import { notANumber as structureNotANumber } from "./structure/not-a-number";
 import { notFollowed as structureNotFollowed } from "./structure/not-followed";
 import { optionalFlag as structureOptionalFlag } from "./structure/optional-flag";
 import { pastedJavascript as structurePastedJavascript } from "./structure/pasted-javascript";
 import { presenceTest as structurePresenceTest } from "./structure/presence-test";
+import { skippedFactory as structureSkippedFactory } from "./structure/skipped-factory";
 import { spreadMap as structureSpreadMap } from "./structure/spread-map";
 import { stubResource as structureStubResource } from "./structure/stub-resource";
 import { unloweredCondition as structureUnloweredCondition } from "./structure/unlowered-condition";
@@ -267,11 +269,13 @@ export const RULES: readonly Rule[] = [
   structureLeakedMarker,
   structureLostCheck,
   structureMisplacedTernary,
+  structureNestedField,
   structureNotANumber,
   structureNotFollowed,
   structureOptionalFlag,
   structurePastedJavascript,
   structurePresenceTest,
+  structureSkippedFactory,
   structureSpreadMap,
   structureStubResource,
   structureUnloweredCondition,

@@ -3,7 +3,9 @@ import type { Environment } from "../cel/environment";
 import type { CommentSyntax } from "../text/suppression";
 import { code } from "../text/words";
 import { callValue } from "./interpreter/calls";
+import { construct, constructParent, defineClass } from "./interpreter/classes";
 import { scriptComments } from "./interpreter/comments";
+import { evaluate } from "./interpreter/expressions";
 import { callClosure } from "./interpreter/functions";
 import type { Host } from "./interpreter/host";
 import { Modules } from "./interpreter/modules";
@@ -27,7 +29,16 @@ export class Interpreter {
 
   interpret(path: string, environment: Environment): Interpretation {
     const machine: Machine = {
-      evaluator: { call: callValue, callClosure, exportOf: (file, name) => modules.exportOf(file, name) },
+      evaluator: {
+        evaluate,
+        defineClass,
+        construct,
+        constructParent,
+        call: callValue,
+        callClosure,
+        exportOf: (file, name) => modules.exportOf(file, name),
+        moduleAt: (specifier, from) => modules.required(specifier, from),
+      },
       defined: [],
       values: new Map(),
       closures: new Map(),
@@ -53,7 +64,11 @@ export class Interpreter {
     for (const { call, node } of enclosingFunctions(file)) {
       if (machine.defined.some(({ composition }) => composition.node === call)) continue;
       const args = node.parameters.map((parameter) => ({ value: UNKNOWN, node: parameter }));
-      callClosure({ kind: "function", node, scope: machine.closures.get(node) ?? frame.scope }, args, frame);
+      callClosure(
+        { kind: "function", node, scope: machine.closures.get(node) ?? frame.scope, self: UNKNOWN },
+        args,
+        frame,
+      );
     }
     const own = machine.defined.filter(({ loading }) => loading === path).slice(0, MOST_COMPOSITIONS);
     const compositions = own.map(({ composition }) => {

@@ -1,15 +1,20 @@
+import ts from "typescript";
+import { conditionOf } from "../lowering/control-flow/conditions";
 import { callArktype, shapeAfter } from "../lowering/library/arktype";
 import { resourceMethod } from "../lowering/library/resources";
 import { callNested } from "../lowering/library/runs";
 import { callTypeKro } from "../lowering/library/typekro";
+import { hashMethod } from "../lowering/placeholders/built-ins";
+import { collectionMethod } from "../lowering/placeholders/collections";
 import { callGlobal } from "../lowering/placeholders/globals";
 import { listMethod, referenceMethod } from "../lowering/placeholders/lists";
-import { stringMethod } from "../lowering/placeholders/strings";
+import { member } from "../lowering/placeholders/members";
+import { patternMethod, stringMethod } from "../lowering/placeholders/strings";
 import { callUnknown } from "../lowering/placeholders/unknown-call";
 import { either, inheriting } from "../values/derived";
-import { type Call, valuesOf } from "../values/frame";
-import type { Value } from "../values/types";
-import { OPAQUE } from "../values/values";
+import { type Call, under, valuesOf } from "../values/frame";
+import type { Closure, Value } from "../values/types";
+import { isNullish, OPAQUE, UNKNOWN } from "../values/values";
 
 export function callMethod(receiver: Value, name: string, call: Call): Value {
   switch (receiver.kind) {
@@ -26,15 +31,46 @@ export function callMethod(receiver: Value, name: string, call: Call): Value {
       return inheriting(either(receiver.options.map((option) => callMethod(option, name, call))), receiver);
     case "composition":
       return OPAQUE;
+    case "pattern":
+      return patternMethod(receiver, name, call);
+    case "function":
+      return functionMethod(receiver, name, call);
+    case "object":
+      return callValue(boundTo(receiver, member(receiver, name, call.node, call.frame)), call);
+    case "list":
+      if (!receiver.identity.collection) return listMethod(receiver, name, call);
+      return (receiver.identity.collection === "Hash" ? hashMethod : collectionMethod)(receiver, name, call);
     default:
       return listMethod(receiver, name, call);
   }
 }
 
+export const boundTo = (self: Value, callee: Value): Value =>
+  callee.kind === "function" ? { self, ...callee } : callee;
+
+function functionMethod(callee: Closure, name: string, call: Call): Value {
+  const [self, ...args] = call.args;
+  const bound = { self: self?.value, ...callee };
+  if (name === "bind") return { ...bound, bound: [...(callee.bound ?? []), ...args] };
+  const list = args[0]?.value;
+  if (name === "apply" && list?.kind === "list") return callValue(bound, { ...call, args: list.items });
+  return name === "call" ? callValue(bound, { ...call, args }) : callUnknown(call);
+}
+
 export function callValue(callee: Value, call: Call): Value {
-  if (callee.kind === "function") return call.frame.machine.evaluator.callClosure(callee, call.args, call.frame);
-  if (callee.kind === "composition") return callNested(callee, call);
-  if (callee.kind !== "api") return callUnknown(call);
+  if (callee.kind === "function")
+    return inheriting(call.frame.machine.evaluator.callClosure(callee, call.args, call.frame), callee);
+  if (callee.kind === "either") {
+    // Which one runs is not known, so none of them surely does.
+    const frame = under(call.frame, conditionOf("if", call.node, UNKNOWN, call.frame));
+    const results = callee.options
+      .filter((each) => !isNullish(each))
+      .map((each) => callValue(each, { ...call, frame }));
+    return inheriting(either(results), callee);
+  }
+  const { node } = call;
+  if (callee.kind === "composition" && ts.isCallExpression(node)) return callNested(callee, { ...call, node });
+  if (callee.kind !== "api" || !ts.isCallExpression(node)) return inheriting(callUnknown(call), callee);
   if (callee.owner === "arktype") return callArktype(callee.name, call);
-  return callee.owner === "global" ? callGlobal(callee.name, call) : callTypeKro(callee, call);
+  return callee.owner === "global" ? callGlobal(callee.name, call) : callTypeKro(callee, { ...call, node });
 }

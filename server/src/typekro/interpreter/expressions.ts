@@ -1,21 +1,21 @@
 import ts from "typescript";
-import { afterWrite } from "../lowering/control-flow/choices";
 import { branchesOf } from "../lowering/control-flow/conditions";
 import { coalesce, shortCircuit } from "../lowering/control-flow/logical";
 import { ternary } from "../lowering/control-flow/ternary";
 import { celTag } from "../lowering/library/cel-helpers";
-import { noteAlias } from "../lowering/library/runs";
-import { constructGlobal } from "../lowering/placeholders/globals";
+import { globalNamed } from "../lowering/placeholders/built-ins";
 import { spreadItems } from "../lowering/placeholders/iteration";
+import { add } from "../lowering/placeholders/lists";
 import { entriesOf, indexed, member, setMember } from "../lowering/placeholders/members";
 import { binary, unary } from "../lowering/placeholders/operators";
-import { inheriting, interpolate, unknownFrom } from "../values/derived";
+import { inheriting, interpolate } from "../values/derived";
 import { type Frame, step, under } from "../values/frame";
-import { findVariable, variableValue } from "../values/scope";
-import { bare, descendants, isFunction, keyText, operatorOf } from "../values/syntax";
-import type { Value } from "../values/types";
-import { isNullish, listOf, OPAQUE, objectOf, plain, UNDEFINED, UNKNOWN } from "../values/values";
-import { callMethod, callValue } from "./calls";
+import { variableValue } from "../values/scope";
+import { bare, isFunction, keyText, operatorOf } from "../values/syntax";
+import type { ObjectValue, Value } from "../values/types";
+import { isNullish, listOf, OPAQUE, objectOf, plain, stringOf, UNDEFINED, UNKNOWN } from "../values/values";
+import { assign } from "./assignments";
+import { boundTo, callMethod, callValue } from "./calls";
 
 export function evaluate(node: ts.Node, frame: Frame): Value {
   const inner = bare(node);
@@ -28,22 +28,26 @@ const KEYWORDS = new Map([
   [ts.SyntaxKind.TrueKeyword, plain(true)],
   [ts.SyntaxKind.FalseKeyword, plain(false)],
   [ts.SyntaxKind.NullKeyword, plain(null)],
+  [ts.SyntaxKind.ImportKeyword, globalNamed("require")],
 ]);
-
-const FUNCTIONS = [ts.isArrowFunction, ts.isFunctionExpression, ts.isFunctionDeclaration, ts.isMethodDeclaration];
-
-const GLOBALS =
-  /^(Object|Array|JSON|Math|String|Number|Boolean|Buffer|console|parseInt|parseFloat|btoa|encodeURI(Component)?|structuredClone)$/;
 
 const literal = (node: ts.LiteralLikeNode): Value => ({ kind: "plain", value: node.text, literal: node });
 
 function dispatch(node: ts.Node, frame: Frame): Value {
-  if (ts.isIdentifier(node)) return variableValue(frame.scope, node.text) ?? globalNamed(node.text);
+  if (ts.isIdentifier(node))
+    return (
+      variableValue(frame.scope, node.text) ??
+      (node.text === "undefined" ? UNDEFINED : (globalNamed(node.text) ?? UNKNOWN))
+    );
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return self(frame);
+  if (node.kind === ts.SyntaxKind.SuperKeyword) return variableValue(frame.scope, "super") ?? UNKNOWN;
   if (ts.isStringLiteralLike(node)) return literal(node);
   if (ts.isNumericLiteral(node)) return plain(Number(node.text));
   if (ts.isPropertyAccessExpression(node)) {
     // The name is empty while the author has typed only the dot.
-    return node.name.text ? member(evaluate(node.expression, frame), node.name.text, node, frame) : OPAQUE;
+    if (!node.name.text) return OPAQUE;
+    const receiver = node.expression.kind === ts.SyntaxKind.SuperKeyword ? self(frame) : undefined;
+    return member(evaluate(node.expression, frame), node.name.text, node, frame, receiver);
   }
   if (ts.isElementAccessExpression(node)) {
     return indexed(evaluate(node.expression, frame), evaluate(node.argumentExpression, frame), node, frame);
@@ -52,17 +56,25 @@ function dispatch(node: ts.Node, frame: Frame): Value {
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(node, frame);
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(node.elements, frame);
   if (ts.isTemplateExpression(node)) return interpolate(templateParts(node, frame));
-  if (ts.isTaggedTemplateExpression(node))
-    return celTag(evaluate(node.tag, frame), templateParts(node.template, frame));
+  if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, frame);
   if (ts.isConditionalExpression(node)) return conditional(node, frame);
   if (ts.isBinaryExpression(node)) return binaryExpression(node, frame);
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) return unaryExpression(node, frame);
   if (ts.isTypeOfExpression(node)) return unary("typeof", evaluate(node.expression, frame), node, frame);
   if (ts.isRegularExpressionLiteral(node)) return { kind: "pattern", source: node.text };
-  if (ts.isNewExpression(node)) return constructed(node, frame);
+  if (ts.isNewExpression(node)) {
+    const callee = evaluate(node.expression, frame);
+    return frame.machine.evaluator.construct(callee, {
+      node,
+      args: arrayLiteral(node.arguments ?? [], frame).items,
+      frame,
+    });
+  }
+  if (ts.isClassLike(node)) return frame.machine.evaluator.defineClass(node, frame);
+  if (ts.isYieldExpression(node)) return yielded(node, frame);
   if (ts.isDeleteExpression(node)) assign(node.expression, UNDEFINED, node, frame);
   if (ts.isVoidExpression(node)) evaluate(node.expression, frame);
-  if (FUNCTIONS.some((is) => is(node)) && isFunction(node)) {
+  if (isFunction(node)) {
     frame.machine.closures.set(node, frame.scope);
     return { kind: "function", node, scope: frame.scope };
   }
@@ -71,15 +83,32 @@ function dispatch(node: ts.Node, frame: Frame): Value {
 
 function evaluateCall(node: ts.CallExpression, frame: Frame): Value {
   const callee = bare(node.expression);
-  const receiver = ts.isPropertyAccessExpression(callee) ? evaluate(callee.expression, frame) : undefined;
-  const name = ts.isPropertyAccessExpression(callee) ? callee.name.text : "";
-  const isMethod = receiver && !["object", "module", "api"].includes(receiver.kind);
-  const target = isMethod ? receiver : receiver ? member(receiver, name, callee, frame) : evaluate(callee, frame);
-  frame.machine.values.set(callee, target);
-  if (isNullish(target)) return inheriting(receiver?.kind === "object" ? UNKNOWN : UNDEFINED, target);
-  const call = { node, args: arrayLiteral(node.arguments, frame).items, frame };
-  return isMethod ? callMethod(target, name, call) : callValue(target, call);
+  const { evaluator, values } = frame.machine;
+  frame.run?.rendering.reached.add(node);
+  const call = () => ({ node, args: arrayLiteral(node.arguments, frame).items, frame });
+  if (callee.kind === ts.SyntaxKind.SuperKeyword) return evaluator.constructParent(call());
+  if (!ts.isPropertyAccessExpression(callee) && !ts.isElementAccessExpression(callee)) {
+    const target = evaluate(callee, frame);
+    return isNullish(target) ? inheriting(UNDEFINED, target) : callValue(target, call());
+  }
+  const receiver = evaluate(callee.expression, frame);
+  const key = ts.isPropertyAccessExpression(callee)
+    ? plain(callee.name.text)
+    : evaluate(callee.argumentExpression, frame);
+  if (isNullish(receiver)) return inheriting(UNDEFINED, receiver);
+  const name = stringOf(key);
+  if (name !== undefined && !["object", "module", "api"].includes(receiver.kind))
+    return callMethod(receiver, name, call());
+  const target = indexed(receiver, key, callee, frame);
+  values.set(callee, target);
+  if (isNullish(target)) return inheriting(node.questionDotToken ? UNDEFINED : UNKNOWN, target);
+  return callValue(
+    boundTo(callee.expression.kind === ts.SyntaxKind.SuperKeyword ? self(frame) : receiver, target),
+    call(),
+  );
 }
+
+const self = ({ scope }: Frame): Value => variableValue(scope, "this") ?? UNKNOWN;
 
 function conditional(node: ts.ConditionalExpression, frame: Frame): Value {
   const arms = branchesOf("ternary", node.condition, evaluate(node.condition, frame), frame).map((condition) => ({
@@ -89,15 +118,29 @@ function conditional(node: ts.ConditionalExpression, frame: Frame): Value {
   return ternary(node, arms, frame);
 }
 
-function constructed(node: ts.NewExpression, frame: Frame): Value {
-  const args = (node.arguments ?? []).map((each) => evaluate(each, frame));
-  const name = node.expression.getText();
-  return findVariable(frame.scope, name) ? unknownFrom(args) : constructGlobal(name, args, node, frame);
+function taggedTemplate(node: ts.TaggedTemplateExpression, frame: Frame): Value {
+  const [tag, parts] = [evaluate(node.tag, frame), templateParts(node.template, frame)];
+  if (tag.kind === "api" && tag.name === "String.raw") {
+    const raw = (part: Value) =>
+      part.kind === "plain" && part.literal && ts.isTemplateLiteralToken(part.literal)
+        ? { ...part, value: part.literal.rawText ?? part.value }
+        : part;
+    return interpolate(parts.map((part, index) => (index % 2 === 0 ? raw(part) : part)));
+  }
+  const entries = (parity: number) => parts.flatMap((value, index) => (index % 2 === parity ? { value, node } : []));
+  const args = [{ value: listOf(entries(0), frame.conditions), node }, ...entries(1)];
+  return celTag(tag, parts) ?? callValue(tag, { node, args, frame });
 }
 
-function globalNamed(name: string): Value {
-  if (name === "undefined") return UNDEFINED;
-  return GLOBALS.test(name) ? { kind: "api", owner: "global", name } : UNKNOWN;
+function yielded(node: ts.YieldExpression, frame: Frame): Value {
+  const list = variableValue(frame.scope, "yield");
+  const items = listOf([], frame.conditions);
+  const value = node.expression ? evaluate(node.expression, frame) : UNDEFINED;
+  if (node.asteriskToken) spreadItems(items, value, node);
+  else items.items.push({ value, node: node.expression ?? node });
+  if (list?.kind !== "list") return UNKNOWN;
+  list.identity.open ||= items.identity.open;
+  return add(list, "push", { args: items.items, frame });
 }
 
 function templateParts(node: ts.TemplateLiteral, frame: Frame): Value[] {
@@ -125,12 +168,28 @@ function objectLiteral(node: ts.ObjectLiteralExpression, frame: Frame): Value {
       object.identity.open ||= open;
       continue;
     }
-    const shorthand = ts.isShorthandPropertyAssignment(property) ? property.name : property;
-    const source = ts.isPropertyAssignment(property) ? property.initializer : shorthand;
-    const key = propertyKey(property.name, frame);
-    setMember(object, key, { value: evaluate(source, frame), node: source, key: property.name }, frame);
+    defineMember(object, property, frame);
   }
   return object;
+}
+
+export function defineMember(
+  object: ObjectValue,
+  node: Exclude<ts.ObjectLiteralElementLike, ts.SpreadAssignment>,
+  frame: Frame,
+): void {
+  const shorthand = ts.isShorthandPropertyAssignment(node) ? node.name : node;
+  const source = ts.isPropertyAssignment(node) ? node.initializer : shorthand;
+  const [key, value] = [propertyKey(node.name, frame), evaluate(source, frame)];
+  const name = stringOf(key);
+  if (!ts.isAccessor(node) || name === undefined)
+    setMember(object, key, { value, node: source, key: node.name }, frame);
+  else {
+    const { identity, entries } = object;
+    identity.accessors ??= new Map();
+    identity.accessors.set(name, { ...identity.accessors.get(name), [ts.isGetAccessor(node) ? "get" : "set"]: value });
+    entries.set(name, { value: OPAQUE, node, key: node.name });
+  }
 }
 
 const uncertain = (value: Value): Value =>
@@ -179,22 +238,4 @@ function unaryExpression(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpress
   const changed = binary(operator.slice(1), operand, plain(1), node, frame);
   assign(node.operand, changed, node, frame);
   return ts.isPrefixUnaryExpression(node) ? changed : operand;
-}
-
-function assign(target: ts.Node, value: Value, source: ts.Node, frame: Frame): void {
-  const node = bare(target);
-  if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
-    const keyNode = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
-    const key = ts.isPropertyAccessExpression(node) ? plain(node.name.text) : evaluate(keyNode, frame);
-    setMember(evaluate(node.expression, frame), key, { value, node: source, key: keyNode }, frame);
-    return;
-  }
-  // The names of a destructuring assignment are not followed.
-  for (const name of descendants(node).filter(ts.isIdentifier)) {
-    const variable = findVariable(frame.scope, name.text);
-    const before = variableValue(frame.scope, name.text) ?? UNKNOWN;
-    if (variable)
-      variable.value = afterWrite(before, name === node ? value : UNKNOWN, variable.createdUnder, frame, "value");
-    noteAlias(name.text, value, frame);
-  }
 }

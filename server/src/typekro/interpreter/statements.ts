@@ -5,9 +5,11 @@ import { iterate } from "../lowering/placeholders/iteration";
 import { keysOf } from "../lowering/placeholders/members";
 import { binary } from "../lowering/placeholders/operators";
 import { type Frame, inBlock, step, under } from "../values/frame";
+import { variableValue } from "../values/scope";
 import { keyText } from "../values/syntax";
-import type { Condition, Member } from "../values/types";
-import { objectOf, truthOf, UNDEFINED, UNKNOWN } from "../values/values";
+import type { Condition, Member, Value } from "../values/types";
+import { objectOf, plain, stringOf, truthOf, UNDEFINED, UNKNOWN } from "../values/values";
+import { assign } from "./assignments";
 import { bind } from "./bindings";
 import { evaluate } from "./expressions";
 
@@ -48,7 +50,7 @@ function dispatch(node: ts.Statement, frame: Frame): Outcome {
     return executeCounted(node, frame);
   if (ts.isLabeledStatement(node)) return execute(node.statement, frame);
   if (ts.isTryStatement(node)) {
-    const outcome = execute(node.tryBlock, frame);
+    const outcome = execute(node.tryBlock, node.catchClause ? { ...frame, guarded: true } : frame);
     if (node.finallyBlock) execute(node.finallyBlock, frame);
     return outcome.left === "throw" && node.catchClause ? execute(node.catchClause.block, frame) : outcome;
   }
@@ -64,9 +66,12 @@ function dispatch(node: ts.Statement, frame: Frame): Outcome {
     return { left: ts.isBreakStatement(node) ? "break" : "continue", escapes: [] };
   if (ts.isExpressionStatement(node) || ts.isExportAssignment(node)) evaluate(node.expression, frame);
   else if (ts.isVariableStatement(node)) declare(node.declarationList, frame);
-  else if (ts.isEnumDeclaration(node))
-    bind(node.name, objectOf(enumMembers(node, frame), frame.conditions, true), frame);
-  else if (ts.isClassDeclaration(node) && node.name) bind(node.name, UNKNOWN, frame);
+  else if (ts.isEnumDeclaration(node)) bind(node.name, enumOf(node, frame), frame);
+  else if (ts.isModuleDeclaration(node) && ts.isIdentifier(node.name)) bind(node.name, namespaceOf(node, frame), frame);
+  else if (ts.isClassDeclaration(node)) {
+    const value = evaluate(node, frame);
+    if (node.name) bind(node.name, value, frame);
+  }
   return NORMAL;
 }
 
@@ -78,11 +83,32 @@ function declare({ declarations }: ts.VariableDeclarationList, frame: Frame): vo
   }
 }
 
-const enumMembers = ({ members }: ts.EnumDeclaration, frame: Frame): Member[] =>
-  members.map((node) => [
-    keyText(node.name) ?? "",
-    { node, value: node.initializer ? evaluate(node.initializer, frame) : UNKNOWN },
-  ]);
+function enumOf({ members }: ts.EnumDeclaration, frame: Frame): Value {
+  let value = plain(-1);
+  const entries = members.map((node): Member => {
+    value = node.initializer ? evaluate(node.initializer, frame) : binary("+", value, plain(1), node, frame);
+    return [keyText(node.name) ?? "", { node, value }];
+  });
+  // A numeric member is also a key for its name.
+  return objectOf(
+    entries,
+    frame.conditions,
+    entries.some(([, entry]) => stringOf(entry.value) === undefined),
+  );
+}
+
+function namespaceOf(node: ts.ModuleDeclaration, outer: Frame): Value {
+  if (!node.body || !ts.isModuleBlock(node.body)) return UNKNOWN;
+  const frame = inBlock(outer);
+  executeAll(node.body.statements, frame);
+  const entries = [...frame.scope.variables.keys()].map(
+    (name): Member => [name, { node, value: variableValue(frame.scope, name) ?? UNKNOWN }],
+  );
+  // It may be merged with a class or a function of the same name.
+  const merged = variableValue(outer.scope, node.name.text);
+  if (merged?.kind === "object") for (const entry of entries) merged.entries.set(...entry);
+  return merged ?? objectOf(entries, frame.conditions, true);
+}
 
 interface Branch {
   readonly condition: Condition;
@@ -150,6 +176,7 @@ function executeEach(node: ts.ForOfStatement | ts.ForInStatement, frame: Frame):
   for (const { item, conditions } of iterate(list, node.expression, frame, name)) {
     const inner = inBlock(under(afterOutcome(frame, outcome), ...conditions));
     if (name) bind(name, item, inner);
+    else assign(node.initializer, item, node.expression, inner);
     const iteration = absorbing(execute(node.statement, inner), "continue");
     const left = conditions.length > 0 ? undefined : iteration.left;
     outcome = { left, escapes: [...outcome.escapes, ...iteration.escapes] };

@@ -12,6 +12,11 @@ export const LOWERED_CALLEES: ReadonlySet<string> = new Set(
   externalRef observedResource`.split(/\s+/),
 );
 
+/** Those of them for which it can add an empty resource, before any of the kind has been made. */
+export const STUBBED_CALLEES: ReadonlySet<string> = new Set(
+  "Deployment ConfigMap Service Ingress StatefulSet Secret secret NetworkPolicy".split(" "),
+);
+
 /** Where TypeKro writes the CEL for a ternary under this key of a factory's argument, whatever the factory. */
 export function guessedPath(key: string): string {
   if (["name", "namespace", "labels", "annotations"].includes(key)) return `metadata.${key}`;

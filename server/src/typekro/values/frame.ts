@@ -1,9 +1,16 @@
 import type ts from "typescript";
 import { newScope } from "./scope";
+import type { Invocation } from "./syntax";
 import type { Closure, CompositionValue, Condition, Conditions, Entry, Fault, Run, Scope, Value } from "./types";
 
 /** What an operation on values asks of the interpreter, as `.map` does to run its callback. */
 export interface Evaluator {
+  evaluate(node: ts.Node, frame: Frame): Value;
+  defineClass(node: ts.ClassLikeDeclaration, frame: Frame): Value;
+  construct(callee: Value, call: Call): Value;
+  constructParent(call: Call): Value;
+  /** What `require` or `import()` gives. */
+  moduleAt(specifier: string, from: string): Value;
   call(callee: Value, call: Call): Value;
   /** `inComposition` is for a function whose text TypeKro reads. */
   callClosure(closure: Closure, args: readonly Entry[], caller: Frame, inComposition?: boolean): Value;
@@ -41,13 +48,18 @@ export interface Frame {
   /** The functions being called, outermost first. */
   readonly stack: readonly ts.Node[];
   readonly returns: Arm[];
+  /** Inside a `try`, what throws need not end the rendering. */
+  readonly guarded?: boolean;
 }
 
 export interface Call {
-  readonly node: ts.CallExpression;
+  readonly node: Invocation;
   readonly args: readonly Entry[];
   readonly frame: Frame;
 }
+
+/** One that is written as `f(…)`. */
+export type PlainCall = Call & { readonly node: ts.CallExpression };
 
 export const valuesOf = ({ args }: Pick<Call, "args">): Value[] => args.map(({ value }) => value);
 
@@ -57,7 +69,7 @@ export const under = (frame: Frame, ...conditions: Condition[]): Frame =>
 export const inBlock = (frame: Frame): Frame => ({ ...frame, scope: newScope(frame.scope) });
 
 /** Behind a test that was not understood, a reference may never get here. */
-export const isUnderOpaqueTest = ({ conditions }: Frame): boolean =>
+export const isUnderOpaqueTest = ({ conditions }: Pick<Frame, "conditions">): boolean =>
   conditions.some(({ category }) => category === "opaque");
 
 /** The fault of an expression, as a list that is empty where nothing can be said. */

@@ -3,6 +3,11 @@ import { UNKNOWN } from "./values";
 
 export const newScope = (parent?: Scope): Scope => ({ variables: new Map(), parent });
 
+export const scopeWith = (parent: Scope | undefined, values: Readonly<Record<string, Value>>): Scope => ({
+  variables: new Map(Object.entries(values).map(([name, value]) => [name, { value, createdUnder: [] }])),
+  parent,
+});
+
 export const findVariable = ({ variables, parent }: Scope, name: string): Variable | undefined =>
   variables.get(name) ?? (parent && findVariable(parent, name));
 

@@ -55,27 +55,33 @@ export const isNamed = (node: ts.Node, name: string | undefined): boolean =>
 export const mentions = (node: ts.Node, name: string | undefined): boolean =>
   descendants(node).some((each) => isNamed(each, name));
 
+export type Invocation = ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression;
+
+export const calleeOf = (call: Invocation): ts.Expression =>
+  ts.isTaggedTemplateExpression(call) ? call.tag : call.expression;
+
 /** The last name of a call's callee, as written. */
-export function calleeName(call: ts.CallExpression): ts.MemberName | undefined {
-  const callee = bare(call.expression);
+export function calleeName(call: Invocation): ts.MemberName | undefined {
+  const callee = bare(calleeOf(call));
   if (ts.isPropertyAccessExpression(callee)) return callee.name;
   return ts.isIdentifier(callee) ? callee : undefined;
 }
 
-export const calleeText = (call: ts.CallExpression): string => calleeName(call)?.text ?? "";
+export const calleeText = (call: Invocation): string => calleeName(call)?.text ?? "";
 
 export const keyText = (name: ts.Node): string | undefined =>
-  ts.isIdentifier(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name) ? name.text : undefined;
+  ts.isMemberName(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name) ? name.text : undefined;
 
-/** Whether the call's first argument has `id: "…"` written in it, which is how TypeKro finds the resource. */
-export function hasLiteralId(call: ts.CallExpression): boolean {
+/** The `id: "…"` written in the call's first argument, which is how TypeKro finds the resource. */
+export function literalId(call: ts.CallExpression): string | undefined {
   const argument = call.arguments[0] && bare(call.arguments[0]);
-  if (!argument || !ts.isObjectLiteralExpression(argument)) return false;
-  return argument.properties.some(
-    (each) =>
-      ts.isPropertyAssignment(each) && keyText(each.name) === "id" && ts.isStringLiteral(bare(each.initializer)),
-  );
+  const properties = argument && ts.isObjectLiteralExpression(argument) ? argument.properties : undefined;
+  const written = properties?.filter(ts.isPropertyAssignment).find(({ name }) => keyText(name) === "id");
+  const id = written && bare(written.initializer);
+  return id && ts.isStringLiteral(id) ? id.text : undefined;
 }
+
+export const hasLiteralId = (call: ts.CallExpression): boolean => literalId(call) !== undefined;
 
 export const operatorOf = (node: ts.Node): string | undefined => {
   if (ts.isBinaryExpression(node)) return ts.tokenToString(node.operatorToken.kind);

@@ -72,13 +72,34 @@ export interface Identity {
   open: boolean;
   /** A write under any other condition happens only for some instances. */
   readonly createdUnder: Conditions;
+  /** Where a member that it lacks is looked for. */
+  prototype?: ObjectValue | undefined;
+  accessors?: Map<string, { readonly get?: Closure; readonly set?: Closure }>;
+  /** The object is a class, and its entries are the static members. */
+  class?: ClassParts;
+  /** The list stands for one of these, and has its methods. */
+  collection?: "Map" | "Set" | "Hash";
+}
+
+export interface ClassParts {
+  readonly node: ts.ClassLikeDeclaration;
+  readonly scope: Scope;
+  readonly parent: Value | undefined;
+  readonly prototype: ObjectValue;
 }
 
 export type ObjectValue = Provenance & { kind: "object"; entries: Map<string, Entry>; identity: Identity };
 
 export type ListValue = Provenance & { kind: "list"; items: Entry[]; identity: Identity };
 
-export type Closure = Provenance & { kind: "function"; node: ts.FunctionLikeDeclaration; scope: Scope };
+export interface Closure extends Provenance {
+  readonly kind: "function";
+  readonly node: ts.FunctionLikeDeclaration;
+  readonly scope: Scope;
+  /** Its `this` and its first arguments, once those are bound. */
+  readonly self?: Value;
+  readonly bound?: readonly Entry[];
+}
 
 /** `parts` are joined as CEL text or, in a `template`, as a string with `${…}` in it. */
 export type CelValue = Provenance & { kind: "cel"; parts: readonly Value[]; template: boolean };
@@ -165,6 +186,8 @@ export interface Rendering {
   /** The variables that hold resources, which CEL in the status may use for ids. */
   readonly aliases: Map<string, Resource | undefined>;
   readonly nested: { readonly composition: CompositionValue; readonly argument: Value }[];
+  /** The calls that some instance could get to. */
+  readonly reached: Set<ts.Node>;
   /** Code that was not followed may have made more resources. */
   open: boolean;
 }
@@ -181,6 +204,9 @@ export type FaultKind =
   | "computed-key"
   | "spread-map"
   | "lost-check"
+  | "not-followed"
+  | "skipped-factory"
+  | "nested-field"
   | "namespace-use"
   | "namespace-in-status"
   | "dropped-field"
@@ -205,4 +231,6 @@ export interface Fault {
   readonly loweredInStatus?: boolean;
   /** TypeKro turns it into CEL in templates too. */
   readonly loweredInTemplates?: boolean;
+  /** It only chose whether a variable holds a resource. In the status, kro leaves out what reads a skipped one. */
+  readonly choosesResource?: boolean;
 }

@@ -5,7 +5,18 @@ import { type Arm, type Frame, isUnderOpaqueTest } from "../../values/frame";
 import { quote } from "../../values/places";
 import { isInside } from "../../values/syntax";
 import type { Condition, Conditions, Fault, Ref, Value } from "../../values/types";
-import { contents, isLoopItem, isRef, refName, sameConstant, stringOf, truthOf, UNKNOWN } from "../../values/values";
+import {
+  contents,
+  isLoopItem,
+  isNullish,
+  isRef,
+  OPAQUE,
+  refName,
+  sameConstant,
+  stringOf,
+  truthOf,
+  UNKNOWN,
+} from "../../values/values";
 import {
   conditionsSince,
   earlierFaults,
@@ -66,7 +77,7 @@ function choiceFaults(condition: Condition, result: Value, choice: Choice, fixes
     return earlier.map((fault) => ({
       ...fault,
       loweredInTemplates: loweredInTemplates || fault.loweredInTemplates,
-      loweredInStatus: loweredInStatus && fault.loweredInStatus,
+      loweredInStatus: fault.choosesResource || (loweredInStatus && fault.loweredInStatus),
     }));
   const answer = truthOf(condition.value);
   const outcome = answer === undefined || form === "switch" ? "one outcome" : `the outcome for \`${answer}\``;
@@ -83,11 +94,17 @@ export function merged(arms: readonly Arm[], frame: Frame, choice: Choice, fixes
   const conditions = arms.flatMap((arm) => arm.conditions).filter(varies);
   const distinct = conditions.filter((each, index) => conditions.findIndex(({ test }) => test === each.test) === index);
   const allSame = arms.length > 1 && arms.every(({ value }) => sameConstant(value, result));
+  // A choice that was not understood gives no constant, even among constants.
+  if (result.kind === "either" && arms.some(isUnderOpaqueTest))
+    return { ...result, from: [OPAQUE, ...(result.from ?? [])] };
   if (distinct.length === 0 || allSame || isUnderOpaqueTest(frame)) return result;
-  const faults = distinct.flatMap((condition) => [
-    ...choiceFaults(condition, result, choice, fixes),
-    ...lostAlternative(condition, result, arms, frame),
-  ]);
+  const choosesResource = result.kind === "resource" && arms.every(({ value }) => value === result || isNullish(value));
+  const faults = distinct
+    .flatMap((condition) => [
+      ...choiceFaults(condition, result, choice, fixes),
+      ...lostAlternative(condition, result, arms, frame),
+    ])
+    .map((fault) => (choosesResource ? { ...fault, choosesResource } : fault));
   const { from } = computed(UNKNOWN, [...distinct.map(({ value }) => value), ...arms.map(({ value }) => value)]);
   const own = faultsOf(result).filter(({ node }) => !distinct.some(({ test }) => isInside(node, test)));
   return withFaults({ ...result, faults: own.length > 0 ? own : undefined, from }, faults);

@@ -4,7 +4,7 @@ import { explicitTrueFix } from "../../fixes/rewrites";
 import { faultsOf, refsBehind, unknownFrom } from "../../values/derived";
 import { type Frame, mayAddResources, report } from "../../values/frame";
 import { quote } from "../../values/places";
-import { isInside, mentions, syntaxOf, wrapped } from "../../values/syntax";
+import { bare, calleeText, descendants, isInside, mentions, syntaxOf, wrapped } from "../../values/syntax";
 import type { Condition, Conditions, Fault, Ref, Value } from "../../values/types";
 import { isRef, refName, truthOf, UNKNOWN } from "../../values/values";
 
@@ -27,8 +27,25 @@ function categoryOf(value: Value): Condition["category"] {
   return value.kind === "api" || unknownFrom([value]) !== UNKNOWN ? "opaque" : "unknown";
 }
 
+/** In `if (a === 'x') … else if (isKubernetesRef(a)) …`, the first test is meant for plain values alone. */
+function leavesReferencesToLater(test: ts.Node): boolean {
+  const { parent } = wrapped(test);
+  const next = ts.isIfStatement(parent)
+    ? parent.elseStatement
+    : ts.isConditionalExpression(parent) && bare(parent.whenFalse);
+  const later = next && (ts.isIfStatement(next) ? next.expression : ts.isConditionalExpression(next) && next.condition);
+  if (!later) return false;
+  const guards = descendants(later)
+    .filter(ts.isCallExpression)
+    .filter((call) => calleeText(call) === "isKubernetesRef");
+  const isTested = ({ arguments: [subject] }: ts.CallExpression) =>
+    descendants(test).some((each) => each.getText() === subject?.getText());
+  return guards.some(isTested) || leavesReferencesToLater(later);
+}
+
 export function conditionOf(form: Form, test: ts.Node, value: Value, frame: Frame, holds = true): Condition {
-  const category = categoryOf(value);
+  const usual = categoryOf(value);
+  const category = usual === "computed" && !frame.inComposition && leavesReferencesToLater(test) ? "constant" : usual;
   const truth = category === "opaque" ? undefined : truthOf(value);
   if (form === "count" && category !== "constant") mayAddResources(frame);
   const taken = truth === undefined ? undefined : truth === holds;
@@ -73,7 +90,12 @@ export const conditionsSince = (start: Conditions, { conditions }: Pick<Frame, "
 
 /** For a branch that throws. */
 export function reportLostCheck({ category, taken, test, value }: Condition, frame: Frame): void {
+  const refs = refsBehind(value);
+  if (category === "computed" && taken && !frame.guarded && frame.conditions.every((each) => each.taken)) {
+    const effect = `${quote(test)} is tested on a placeholder, which fails this check, so rendering throws.`;
+    report(frame, { kind: "lost-check", node: test, effect, refs, rejected: true });
+  }
   if (category !== "computed" || taken !== false || !frame.inComposition) return;
   const effect = `${quote(test)} is tested once, on a placeholder, so this check never fires and is not in the RGD.`;
-  report(frame, { kind: "lost-check", node: test, effect, refs: refsBehind(value) });
+  report(frame, { kind: "lost-check", node: test, effect, refs });
 }

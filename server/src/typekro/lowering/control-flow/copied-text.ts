@@ -18,7 +18,7 @@ import type { Condition, Fault, Value } from "../../values/types";
 import { LOWERED_CALLEES } from "../versions";
 import { namesSpec, optionalFlagFault, varies } from "./conditions";
 
-const CEL_OPERATORS = /^([=!]==?|[<>]=?|&&|\|\||[-+*/%!])$/;
+const CEL_OPERATORS = /^([=!]==?|[<>]=?|&&|\|\||[-+*/%!]|in)$/;
 const CEL_METHODS = /^(startsWith|endsWith|split|trim|join|replace|substring|indexOf|charAt)$/;
 
 const ONLY_JAVASCRIPT = [ts.isTypeOfExpression, ts.isNewExpression, ts.isRegularExpressionLiteral, ts.isSpreadElement];
@@ -40,6 +40,7 @@ export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolea
   }
   // TypeKro puts `schema.` only before a `spec` that a dot follows.
   if (ts.isElementAccessExpression(node) && ts.isIdentifier(bare(node.expression))) return node;
+  if (ts.isBinaryExpression(node) && operatorOf(node) === "in" && ts.isIdentifier(bare(node.right))) return node;
   if (ONLY_JAVASCRIPT.some((is) => is(node)) || !CEL_OPERATORS.test(operatorOf(node) ?? "!")) return node;
   const parts: ts.Node[] = [];
   if (ts.isPropertyAssignment(node)) parts.push(node.initializer);

@@ -21,9 +21,11 @@ import {
 } from "../../values/syntax";
 import type { Condition, Fault, Run } from "../../values/types";
 import { fieldOf, isRef, stringOf, truthOf } from "../../values/values";
-import { camelCase, LOWERED_CALLEES } from "../versions";
+import { camelCase } from "../versions";
 import { earlierFaults, namesSpec, varies } from "./conditions";
 import { copiedTextFault, notCel } from "./copied-text";
+import { unmappedTest, unmappedText } from "./nested-text";
+import { isKnownFactory, readingOf } from "./reading";
 
 /** A call of a factory. */
 interface FactoryCall {
@@ -41,7 +43,13 @@ export function controlFlowFaults(call: ts.CallExpression, id: string | undefine
     const fault = varies(condition) || copiedAnyway ? conditionFault(condition, factoryCall) : undefined;
     if (fault) return [{ related: [relatedAt(calleeName(call) ?? call, `This makes ${factoryCall.name}.`)], ...fault }];
   }
-  return [];
+  return frame.run?.outer && isKnownFactory(call, frame.run) ? nestedFaults(call, frame.run, frame) : [];
+}
+
+function nestedFaults(call: ts.CallExpression, run: Run, frame: Frame): Fault[] {
+  const around = run.composition.buildStatus ? [] : (readingOf(run).get(call) ?? []);
+  const isTest = (node: ts.Node) => frame.conditions.some(({ test, form }) => test === node && form !== "each");
+  return around.flatMap((node) => (isTest(node) ? unmappedTest : unmappedText)(node, frame) ?? []).slice(0, 1);
 }
 
 function conditionFault(condition: Condition, factoryCall: FactoryCall): Fault | undefined {
@@ -93,12 +101,15 @@ function whyNotLowered(condition: Condition, { call, frame }: FactoryCall): stri
   if (!namesSpec(condition))
     return "TypeKro follows only what names the spec parameter itself, and no variable, item or resource";
   if (frame.run !== writtenIn) return whyNestedIsNotLowered(condition, frame.run);
-  if (!frame.inComposition && !isInside(call, governedBy(condition)))
-    return "the factory is called in a helper, where TypeKro does not look";
-  const callee = calleeText(call);
-  const known = LOWERED_CALLEES.has(callee) || writtenIn.rendering.resources.some(({ gvk }) => gvk?.kind === callee);
-  if (!known) return `TypeKro does not know ${code(callee)} as the name of a factory`;
-  return hasLiteralId(call) ? undefined : "the factory's `id` is not a string literal";
+  if (!isInside(call, governedBy(condition))) return "the factory is called in a helper, where TypeKro does not look";
+  if (!isKnownFactory(call, writtenIn))
+    return `TypeKro does not know ${code(calleeText(call))} as the name of a factory`;
+  if (!hasLiteralId(call)) return "the factory's `id` is not a string literal";
+  const around = readingOf(writtenIn).get(call);
+  if (!around) return "the factory's call is a method's argument or in a `catch`, where TypeKro does not look";
+  return around.includes(condition.test)
+    ? undefined
+    : "TypeKro looks for none inside a `switch`, a counted loop, an assignment or a call's arguments";
 }
 
 /** The statement or the expression that holds a condition's branches, or its loop's body. */

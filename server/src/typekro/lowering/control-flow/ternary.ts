@@ -12,6 +12,7 @@ import { guessedPath } from "../versions";
 import { merged } from "./choices";
 import { namesSpec } from "./conditions";
 import { copiedTextFault } from "./copied-text";
+import { unmappedText } from "./nested-text";
 
 /** `arms` are those that some instance could take. */
 export function ternary(node: ts.ConditionalExpression, arms: readonly Arm[], frame: Frame): Value {
@@ -66,6 +67,7 @@ function targetFaults(node: ts.Node, condition: Condition, target: Target, frame
     const effect = `TypeKro writes the choice on ${quote(condition.test)} at ${code(strayField)}, where the kind has no such field, and not at the field that the factory fills.`;
     return [{ kind: "frozen-choice", node: condition.test, effect, refs: refsBehind(condition.value) }];
   }
-  const copied = reachesField && !unsure && !frame.run?.outer && copiedTextFault(node, condition, frame.machine);
+  if (!reachesField || unsure) return [];
+  const copied = frame.run?.outer ? unmappedText(node, frame) : copiedTextFault(node, condition, frame.machine);
   return copied ? [copied] : [];
 }

@@ -1,6 +1,5 @@
 import { replaceWithCel } from "../../fixes/cel-expr";
 import type { CelParts } from "../../fixes/to-cel";
-import { unknownFrom } from "../../values/derived";
 import { type Call, faultIn } from "../../values/frame";
 import type { Fault, Value } from "../../values/types";
 import { isRef, plain, stringOf, UNKNOWN } from "../../values/values";
@@ -39,13 +38,14 @@ export function celHelper(name: string, args: readonly Value[]): Value {
   return cel([plain(`${name}(`), ...joined(args, ", "), plain(")")]);
 }
 
-export function celTag(tag: Value, parts: readonly Value[]): Value {
+export function celTag(tag: Value, parts: readonly Value[]): Value | undefined {
   const isCel = tag.kind === "api" && tag.owner === "typekro" && (tag.name === "cel" || tag.name === "Cel.tag");
-  return isCel ? cel(joined(parts, " + ")) : unknownFrom(parts);
+  return isCel ? cel(joined(parts, " + ")) : undefined;
 }
 
 /** Two of TypeKro's helpers write other CEL than their names suggest. */
-export function celHelperFaults(name: string, { node, args: [first, second], frame }: Call): Fault[] {
+export function celHelperFaults(name: string, { node, args, frame }: Call): Fault[] {
+  const [first, second] = args;
   const ref = first?.value;
   if (!first || !ref || !isRef(ref) || ref.resource) return [];
   const operand = { code: first.node.getText() };
@@ -65,12 +65,7 @@ export function celHelperFaults(name: string, { node, args: [first, second], fra
     );
   }
   const separator = stringOf(second?.value);
-  if (
-    name !== "Cel.join" ||
-    ref.shape.kind !== "list" ||
-    node.arguments.length > 2 ||
-    !separator?.match(/^[^\w"'[(]+$/)
-  )
+  if (name !== "Cel.join" || ref.shape.kind !== "list" || args.length > 2 || !separator?.match(/^[^\w"'[(]+$/))
     return [];
   return fault("`Cel.join` joins pieces of CEL and not a list's items, so kro refuses the RGD.", [
     operand,

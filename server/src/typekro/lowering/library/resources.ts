@@ -1,6 +1,6 @@
 import { gvkOf } from "../../../kube/gvk";
 import { refsBehind, withFaults } from "../../values/derived";
-import { type Call, type Frame, faultIn, mayAddResources } from "../../values/frame";
+import { type Call, type Frame, faultIn, mayAddResources, type PlainCall } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Entry, Member, ObjectValue, Resource, Value } from "../../values/types";
 import {
@@ -18,14 +18,15 @@ import {
 import { isLoop } from "../control-flow/conditions";
 import { controlFlowFaults } from "../control-flow/resource-conditions";
 import { type Factory, manifestPath } from "../factories";
+import { marked } from "../placeholders/markers";
 import { entriesOf } from "../placeholders/members";
 import { derivedId } from "../versions";
 
-export function makeResource(factory: Factory, call: Call): Value {
+export function makeResource(factory: Factory, call: PlainCall): Value {
   const { node, frame } = call;
   const config = configOf(factory, call);
   const manifest = objectOf([], frame.conditions);
-  const unplaced: Entry[] = [];
+  const unplaced = checkedRepository(factory, config, frame);
   for (const [key, entry] of config.entries) {
     const path = key === "id" ? undefined : manifestPath(factory, key);
     if (!path) unplaced.push(key === "id" ? checkedId(entry, frame) : entry);
@@ -79,6 +80,16 @@ function refused(entry: Entry, effect: string, frame: Frame): Entry {
   if (!(isRef(value) || (value.kind === "text" && contents(value).some(isRef)))) return entry;
   const faults = faultIn(frame, { kind: "frozen-value", node, effect, refs: refsBehind(value), rejected: true });
   return { ...entry, value: withFaults(value, faults) };
+}
+
+/** With no `sourceRef`, a HelmRelease names its repository after the URL's last step, unless that is an OCI one. */
+function checkedRepository({ kind }: Factory, config: ObjectValue, frame: Frame): Entry[] {
+  const chart = kind?.endsWith(" HelmRelease") && !config.identity.open ? fieldOf(config, "chart") : undefined;
+  const url = chart?.kind === "object" && !config.entries.has("sourceRef") && chart.entries.get("repository");
+  if (!url || !/^(?!oci:).*\n[^/]*$/s.test(marked(url.value).constant)) return [];
+  const effect =
+    "With no `sourceRef`, `helmRelease` makes the repository's name from this URL. On a placeholder it throws, or gives a name that does not exist. Give it a `sourceRef`.";
+  return [refused(url, effect, frame)];
 }
 
 function checkedId(entry: Entry, frame: Frame): Entry {

@@ -1,9 +1,10 @@
 import ts from "typescript";
 import { faultsOf } from "../../values/derived";
-import type { Call, Frame } from "../../values/frame";
+import type { Frame, PlainCall } from "../../values/frame";
 import type { CompositionValue, Member, Rendering, Run, Value } from "../../values/types";
 import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
-import { callUnknown } from "../placeholders/unknown-call";
+import { stubFaults } from "../control-flow/stubs";
+import { callUnknown, noteUnchecked } from "../placeholders/unknown-call";
 import { shapeOf } from "./arktype";
 
 function runOf(composition: CompositionValue, rendering: Rendering, outer?: Run["outer"]): Run {
@@ -18,6 +19,11 @@ function build(run: Run, spec: Value, caller: Frame): Value {
   const { callClosure } = frame.machine.evaluator;
   if (build.kind !== "function") {
     run.rendering.open = true;
+    noteUnchecked(
+      node.arguments[1] ?? node,
+      "The composition's function comes from code that is not followed, so it was not checked.",
+      frame,
+    );
     return OPAQUE;
   }
   if (!buildStatus) return callClosure(build, [{ value: spec, node }], frame, true);
@@ -34,12 +40,23 @@ function build(run: Run, spec: Value, caller: Frame): Value {
 /** Runs a composition as `toYaml()` does: with a placeholder for the spec. */
 export function render(composition: CompositionValue, frame: Frame): { run: Run; status: Value } {
   const spec = shapeOf(fieldOf(composition.definition, "spec"));
-  const run = runOf(composition, { spec, resources: [], faults: [], aliases: new Map(), nested: [], open: false });
-  return { run, status: build(run, rootRef(spec), frame) };
+  const run = runOf(composition, {
+    spec,
+    resources: [],
+    faults: [],
+    aliases: new Map(),
+    nested: [],
+    reached: new Set(),
+    open: false,
+  });
+  const status = build(run, rootRef(spec), frame);
+  if (!frame.machine.cutShort && !(status.kind === "unknown" && status.opaque))
+    run.rendering.faults.push(...stubFaults(run));
+  return { run, status };
 }
 
 /** A composition called inside another. Its resources join the caller's, and its status is inlined where it is read. */
-export function callNested(composition: CompositionValue, call: Call): Value {
+export function callNested(composition: CompositionValue, call: PlainCall): Value {
   const { node, frame } = call;
   if (!frame.run) return callUnknown(call);
   const { rendering } = frame.run;

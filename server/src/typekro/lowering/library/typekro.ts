@@ -1,5 +1,5 @@
 import { either, withFaults } from "../../values/derived";
-import { type Call, valuesOf } from "../../values/frame";
+import { type PlainCall, valuesOf } from "../../values/frame";
 import type { Value } from "../../values/types";
 import { OPAQUE, plain, UNDEFINED, UNKNOWN } from "../../values/values";
 import { factoryOf } from "../factories";
@@ -16,7 +16,7 @@ export function typeKroExport(library: string, name: string | undefined): Value 
 }
 
 /** One of TypeKro's own functions. */
-export function callTypeKro(callee: Value & { kind: "api" }, call: Call): Value {
+export function callTypeKro(callee: Value & { kind: "api" }, call: PlainCall): Value {
   const { name } = callee;
   const { node, frame } = call;
   const args = valuesOf(call);

@@ -32,7 +32,10 @@ export function statusFaults(status: Value, run: Run, environment: Environment):
       .toReversed()
       .map((leaf) => [leaf.path.join("."), leaf]),
   );
-  const frozenShape = located.filter(({ value }) => value.kind === "object").flatMap(({ value }) => faultsOf(value));
+  const frozenShape = located
+    // What a list's item lacks is of no account if the whole list is dropped.
+    .filter(({ value, path }) => value.kind === "object" && (holdsResource(value) || !path.some(Number.isInteger)))
+    .flatMap(({ value }) => faultsOf(value));
   return [
     ...frozenShape.filter(({ loweredInStatus }) => !loweredInStatus),
     ...[...leaves.values()].flatMap((leaf) => leafFaults(leaf, run, environment)),

@@ -1,9 +1,10 @@
 import type ts from "typescript";
 import { celFix } from "../../fixes/cel-expr";
 import { computed, faultsOf, refsBehind, withFaults } from "../../values/derived";
-import { type Frame, faultIn } from "../../values/frame";
+import { type Call, type Frame, faultIn } from "../../values/frame";
+import { quote } from "../../values/places";
 import type { Fault, Value } from "../../values/types";
-import { OPAQUE } from "../../values/values";
+import { isRef, listOf, OPAQUE, UNDEFINED, UNKNOWN } from "../../values/values";
 
 /** The result of JavaScript that ran on a placeholder, where the author meant an instance's value. */
 export function frozen(
@@ -20,4 +21,32 @@ export function frozen(
   const first = inputs.every((input) => faultsOf(input).length === 0);
   const faults = first ? faultIn(frame, { kind: "frozen-value", node, effect, refs, fixes, ...more }) : [];
   return first && faults.length === 0 ? OPAQUE : withFaults(computed(result, inputs), faults);
+}
+
+/** The same for an operation that throws, which counts wherever its result goes. */
+export function throwing(inputs: readonly Value[], node: ts.Node, frame: Frame, effect: string): Value {
+  const result = frozen(OPAQUE, inputs, node, frame, effect, {
+    rejected: !frame.guarded,
+    fixes: undefined,
+    loweredInStatus: false,
+  });
+  const runs = !frame.guarded && frame.conditions.every(({ taken }) => taken);
+  if (runs) frame.run?.rendering.faults.push(...faultsOf(result));
+  return result;
+}
+
+const MOST_COUNTED = 200;
+
+/** A list of so many empty items. */
+export function counted(length: Value, { node, frame }: Call): Value {
+  if (isRef(length) || faultsOf(length).length > 0) {
+    const effect = `A placeholder is no length, so ${quote(node)} does not follow an instance's count.`;
+    return frozen(UNKNOWN, [length], node, frame, effect, { fixes: undefined });
+  }
+  const count = length.kind === "plain" ? (length.value ?? 0) : undefined;
+  if (typeof count !== "number" || !(count <= MOST_COUNTED)) return UNKNOWN;
+  return listOf(
+    Array.from({ length: count }, () => ({ value: UNDEFINED, node })),
+    frame.conditions,
+  );
 }

@@ -1,8 +1,8 @@
-import type ts from "typescript";
-import { computed, either, faultsOf, inheriting, interpolate, unknownFrom } from "../../values/derived";
-import { type Call, type Frame, valuesOf } from "../../values/frame";
+import { computed, either, inheriting, interpolate, unknownFrom } from "../../values/derived";
+import { type Call, step, valuesOf } from "../../values/frame";
 import { quote } from "../../values/places";
-import type { Value } from "../../values/types";
+import { calleeOf } from "../../values/syntax";
+import type { Entry, Member, Value } from "../../values/types";
 import {
   contents,
   fieldOf,
@@ -12,13 +12,15 @@ import {
   OPAQUE,
   objectOf,
   plain,
+  stringOf,
   UNDEFINED,
   UNKNOWN,
 } from "../../values/values";
-import { frozen } from "./frozen";
+import { callBuiltIn, loosePlaceholders } from "./built-ins";
+import { counted, frozen, throwing } from "./frozen";
 import { eachResult, listMethod } from "./lists";
 import { entriesOf, keysOf, setMember } from "./members";
-import { tested, unary } from "./operators";
+import { binary, tested, unary } from "./operators";
 
 /** A function of JavaScript's own. None of them makes a resource. */
 export function callGlobal(name: string, call: Call): Value {
@@ -39,13 +41,9 @@ export function callGlobal(name: string, call: Call): Value {
     case "Object.freeze":
       return first;
     case "structuredClone":
-      if (!isRef(first)) return first;
-      return frozen(OPAQUE, [first], node, frame, "A placeholder cannot be cloned, so rendering throws.", {
-        rejected: true,
-        fixes: undefined,
-      });
-    case "JSON.parse":
-      return inheriting(unknownFrom(args), first);
+      return loosePlaceholders(first).length > 0
+        ? throwing(loosePlaceholders(first), node, frame, "A placeholder cannot be cloned, so rendering throws.")
+        : cloned(first, frame);
     case "Object.assign":
       return assigned(first, call);
     case "Object.fromEntries":
@@ -55,42 +53,56 @@ export function callGlobal(name: string, call: Call): Value {
     case "Array.from":
       return arrayFrom(first, call);
     case "Array":
-      return isRef(first) ? counted(first, call) : UNKNOWN;
+      return args.length === 1 ? counted(first, call) : listOf([...call.args], frame.conditions);
     case "JSON.stringify":
       return stringified(first, call);
-    case "btoa":
-    case "Buffer.from":
-    case "encodeURI":
-    case "encodeURIComponent": {
-      if (!holdsRef(first)) return inheriting(unknownFrom(args), first);
-      const effect = `\`${name}\` encodes TypeKro's marker for the value, so an instance's own value is never encoded.`;
-      return frozen(OPAQUE, [first], node, frame, effect);
+    case "require": {
+      const specifier = stringOf(first);
+      return specifier ? frame.machine.evaluator.moduleAt(specifier, node.getSourceFile().fileName) : UNKNOWN;
     }
-    default: {
-      if (!/^(Math\.\w+|Number|(Number\.)?parse(Int|Float))$/.test(name)) return unknownFrom(args);
-      if (!args.some(isRef)) return args.reduce(inheriting, unknownFrom(args));
-      const effect = `A placeholder is no number, so ${quote(node)} is \`NaN\` in the RGD.`;
-      return frozen(plain(Number.NaN), args, node, frame, effect);
-    }
+    case "Object.hasOwn":
+      return binary("in", args[1] ?? UNDEFINED, first, node, frame);
+    default:
+      return NUMERIC.test(name) ? numeric(name, call) : callBuiltIn(name, call);
   }
 }
 
-/** `new` on a class of JavaScript's own. A set or a map stands as a list that may hold more. */
-export function constructGlobal(name: string, args: readonly Value[], node: ts.Node, frame: Frame): Value {
-  const [first = UNDEFINED] = args;
-  if (name === "Array" && isRef(first)) return counted(first, { node, frame });
-  if (name === "Set" && isRef(first) && !first.resource) {
-    const effect = `The set holds one placeholder item while TypeKro renders, so the RGD has the bare list, repeats and all.`;
-    return frozen(first, [first], node, frame, effect, { fixes: undefined });
+const NUMERIC = /^(Math\.\w+|Number|(Number\.)?parse(Int|Float))$/;
+
+const ON_CONSTANTS: Readonly<Record<string, (...args: never[]) => number>> = {
+  Number,
+  parseInt: Number.parseInt,
+  "Number.parseInt": Number.parseInt,
+  ...Object.fromEntries(
+    (["min", "max", "floor", "ceil", "round"] as const).map((name) => [`Math.${name}`, Math[name]]),
+  ),
+};
+
+function numeric(name: string, call: Call): Value {
+  const args = valuesOf(call);
+  if (args.some(holdsRef)) {
+    const effect = `A placeholder is no number, so ${quote(call.node)} is \`NaN\` in the RGD.`;
+    return frozen(plain(Number.NaN), args, call.node, call.frame, effect);
   }
-  return (name === "Set" || name === "Map") && first.kind === "list"
-    ? inheriting(listOf([...first.items], frame.conditions, true), first)
-    : unknownFrom(args);
+  const constants = args.flatMap((each) => (each.kind === "plain" ? [each.value] : []));
+  const operation = constants.length === args.length ? ON_CONSTANTS[name] : undefined;
+  return args.reduce(inheriting, operation ? plain(Reflect.apply(operation, undefined, constants)) : unknownFrom(args));
+}
+
+function cloned(value: Value, frame: Call["frame"]): Value {
+  const copy = (entry: Entry): Entry => ({ ...entry, value: step(frame, OPAQUE, () => cloned(entry.value, frame)) });
+  if (value.kind === "list" && !value.identity.collection)
+    return inheriting(listOf(value.items.map(copy), frame.conditions, value.identity.open), value);
+  if (value.kind !== "object") return value;
+  const entries = [...value.entries].map(([key, entry]): Member => [key, copy(entry)]);
+  return inheriting(objectOf(entries, frame.conditions, value.identity.open), value);
 }
 
 function isArray(value: Value): Value {
   if (value.kind === "either") return either(value.options.map(isArray));
-  return value.kind === "unknown" || value.kind === "api" ? unknownFrom([value]) : plain(value.kind === "list");
+  return value.kind === "unknown" || value.kind === "api"
+    ? unknownFrom([value])
+    : plain(value.kind === "list" && !value.identity.collection);
 }
 
 function assigned(target: Value, { args, frame }: Call): Value {
@@ -113,25 +125,17 @@ function fromEntries(pairs: Value, { node, frame }: Call): Value {
   return object;
 }
 
-function counted(length: Value, { node, frame }: { node: ts.Node; frame: Frame }): Value {
-  const effect = `A placeholder is no length, so ${quote(node)} does not follow an instance's count.`;
-  return frozen(UNKNOWN, [length], node, frame, effect, { fixes: undefined });
-}
-
-const MOST_COUNTED = 200;
-
 function arrayFrom(source: Value, call: Call): Value {
-  const { node, frame, args } = call;
+  const { frame, args } = call;
   const length = fieldOf(source, "length");
-  let list = source;
-  if (length && (isRef(length) || faultsOf(length).length > 0)) list = counted(length, call);
-  else if (length?.kind === "plain" && Number(length.value) <= MOST_COUNTED) {
-    const items = Array.from({ length: Number(length.value) }, () => ({ value: UNDEFINED, node }));
-    list = listOf(items, frame.conditions);
-  } else if (length) list = UNKNOWN;
+  const copy =
+    source.kind === "list"
+      ? inheriting(listOf([...source.items], frame.conditions, source.identity.open), source)
+      : source;
+  const list = length ? counted(length, call) : copy;
   if (!args[1]) return list;
   if (list.kind === "list") return listMethod(list, "map", { ...call, args: args.slice(1) });
-  eachResult(list, args[1], call, "count", args[0]?.node);
+  eachResult(list, args[1], call, { form: "count", source: args[0]?.node });
   return inheriting(OPAQUE, list);
 }
 
@@ -139,12 +143,9 @@ function arrayFrom(source: Value, call: Call): Value {
 function stringified(value: Value, { node, frame }: Call): Value {
   const inside = contents(value);
   const held = new Set(inside.flatMap((each) => (each.kind === "text" || each.kind === "cel" ? each.parts : [])));
-  const entries = inside.flatMap((each) =>
-    each.kind === "object" ? [...each.entries.values()] : each.kind === "list" ? each.items : [],
-  );
-  const lost = [value, ...entries.map((entry) => entry.value)].filter(isRef);
+  const lost = loosePlaceholders(value);
   if (lost.length === 0)
     return held.size > 0 ? { kind: "text", parts: [UNKNOWN, computed(OPAQUE, [value])] } : computed(UNKNOWN, [value]);
   const effect = `\`JSON.stringify\` leaves placeholders out, so the text in the RGD lacks every value that is taken straight from the spec or a resource.`;
-  return frozen(OPAQUE, lost, node.expression, frame, effect, { fixes: undefined });
+  return frozen(OPAQUE, lost, calleeOf(node), frame, effect, { fixes: undefined });
 }

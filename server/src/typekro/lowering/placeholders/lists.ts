@@ -1,9 +1,9 @@
 import ts from "typescript";
 import { code } from "../../../text/words";
-import { computed, faultsOf, inheriting, interpolate, refsBehind, unknownFrom } from "../../values/derived";
-import { type Call, type Frame, report, under, valuesOf } from "../../values/frame";
+import { computed, either, faultsOf, inheriting, interpolate, refsBehind, unknownFrom } from "../../values/derived";
+import { type Call, type Frame, mayAddResources, report, under, valuesOf } from "../../values/frame";
 import { quote } from "../../values/places";
-import { bare, calleeName, calleeText } from "../../values/syntax";
+import { bare, calleeName, calleeOf, calleeText } from "../../values/syntax";
 import type { Entry, ListValue, Ref, Value } from "../../values/types";
 import {
   contents,
@@ -19,30 +19,31 @@ import {
   UNKNOWN,
 } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
-import { conditionOf, isLoop, isTestedInText } from "../control-flow/conditions";
+import { conditionOf, conditionsSince, isLoop, isTestedInText } from "../control-flow/conditions";
 import { frozen } from "./frozen";
 import { iterate, spreadItems } from "./iteration";
-import { indexed } from "./members";
-import { callUnknown } from "./unknown-call";
+import { callUnknown, notFollowed, RESOURCE_METHODS } from "./unknown-call";
 
 const receiverNode = ({ node }: Call): ts.Node =>
-  (bare(node.expression) as Partial<ts.PropertyAccessExpression>).expression ?? node;
+  (bare(calleeOf(node)) as Partial<ts.PropertyAccessExpression>).expression ?? node;
 
-/** Calls `callback` for each iteration of a loop over `list`. `form` is `count` for a loop that TypeKro does not lower. */
-export function eachResult(
-  list: Value,
-  callback: Entry | undefined,
-  call: Call,
-  form?: "count",
-  source = receiverNode(call),
-) {
+interface Looping {
+  /** `count` is for a loop that TypeKro does not lower. */
+  readonly form?: "count" | undefined;
+  readonly source?: ts.Node | undefined;
+  readonly argumentsFor?: (item: Value, index: Value) => Value[];
+}
+
+/** Calls `callback` for each iteration of a loop over `list`. */
+export function eachResult(list: Value, callback: Entry | undefined, call: Call, looping: Looping = {}) {
+  const { form, source = receiverNode(call), argumentsFor = (item, index) => [item, index, list] } = looping;
   const { evaluator } = call.frame.machine;
   const closure = callback?.value.kind === "function" ? callback.value : undefined;
   const inComposition = call.frame.inComposition && !!callback && closure?.node === bare(callback.node);
   const iterations = iterate(list, source, call.frame, closure?.node.parameters[0]?.name);
   return iterations.map(({ item, index, conditions }) => {
     const frame = under(call.frame, ...conditions.map((each) => (form && isLoop(each) ? { ...each, form } : each)));
-    const args = [item, index].map((value) => ({ value, node: source }));
+    const args = argumentsFor(item, index).map((value) => ({ value, node: source }));
     const result = closure
       ? evaluator.callClosure(closure, args, frame, inComposition)
       : evaluator.call(callback?.value ?? UNKNOWN, { ...call, args, frame });
@@ -63,7 +64,7 @@ export function referenceMethod(ref: Ref, name: string, call: Call): Value {
     return frozen(UNDEFINED, [ref], node, frame, effect);
   }
   const before = resourceCount(frame);
-  const [iteration] = eachResult(ref, args[0], call, name === "flatMap" ? "count" : undefined);
+  const [iteration] = eachResult(ref, args[0], call, { form: name === "flatMap" ? "count" : undefined });
   if (name === "forEach" || !iteration) return UNDEFINED;
   // The resources of a collection: TypeKro translates what the status asks of them.
   if (resourceCount(frame) > before) return OPAQUE;
@@ -95,7 +96,7 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     return result;
   }
   if (list.kind !== "list")
-    return inheriting(name.startsWith("with") ? unknownFrom([list]) : unknownOf(list, call), list);
+    return inheriting(RESOURCE_METHODS.test(name) ? unknownFrom([list]) : unknownOf(list, call), list);
   if (name === "push" || name === "unshift") return add(list, name, call);
   if (name === "concat" || name === "flat")
     return concatenated(list, name === "flat" ? list.items : [{ value: list, node }, ...args], call);
@@ -111,13 +112,16 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     const effect = `\`.filter\` keeps the placeholder, so an instance without ${code(refName(dropped))} gets an empty string for the whole text.`;
     return frozen(OPAQUE, [dropped], calleeName(node) ?? node, frame, effect, { fixes: undefined });
   }
-  if (name === "join" && !open) {
+  if (name === "join") {
     const separator = args[0]?.value ?? plain(",");
     const parts = list.items.flatMap(({ value }, index) => (index > 0 ? [separator, value] : [value]));
-    return inheriting(interpolate(parts), list);
+    return inheriting(interpolate(open ? [...parts, UNKNOWN] : parts), list);
   }
-  if ((name === "includes" || name === "has") && args[0]) return includes(list, args[0].value, call);
-  if (name === "get" && args[0] && isRef(args[0].value)) return indexed(list, args[0].value, node, frame);
+  if (name === "includes" && args[0]) return includes(list, args[0].value, call);
+  if (/^(indexOf|at|slice)$/.test(name) && valuesOf(call).some(isRef)) {
+    const effect = `${quote(node)} is computed once, on a placeholder, so it is the same for every instance.`;
+    return frozen(UNKNOWN, valuesOf(call), node, frame, effect);
+  }
   if (ASKS_ITEMS.includes(name)) return asked(list, name, call);
   if (name === "entries") {
     const pair = (item: Entry, index: number) => ({
@@ -126,9 +130,11 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     });
     return listOf(list.items.map(pair), frame.conditions, open);
   }
+  const moved = rearranged(list, name, call);
+  if (moved) return moved;
   if (KEEPS_ITEMS.includes(name)) return inheriting(listOf([...list.items], frame.conditions, true), list);
-  list.identity.open = true;
-  return unknownFrom([list]);
+  list.identity.open ||= !/^(indexOf|lastIndexOf|at|keys|values|toString)$/.test(name);
+  return notFollowed([list, ...valuesOf(call)], call);
 }
 
 /** The optional field in `[a, spec.b].filter(Boolean)`. */
@@ -142,11 +148,11 @@ function optionalItemFiltered({ items }: ListValue, call: Call): Ref | undefined
 }
 
 const unknownOf = (receiver: Value, call: Call): Value =>
-  valuesOf(call).some(({ kind }) => kind === "function" || kind === "object" || kind === "ref" || kind === "text")
+  valuesOf(call).some(({ kind }) => kind !== "plain" && kind !== "unknown")
     ? unknownFrom([receiver, callUnknown(call)])
     : unknownFrom([receiver]);
 
-function add(list: ListValue, name: string, { args, frame }: Call): Value {
+export function add(list: ListValue, name: string, { args, frame }: Pick<Call, "args" | "frame">): Value {
   const items = [...args];
   const { faults } = afterWrite(UNDEFINED, listOf(items, frame.conditions), list.identity.createdUnder, frame, "value");
   const conditions = frame.conditions.filter((condition) => !list.identity.createdUnder.includes(condition));
@@ -190,14 +196,42 @@ function filtered(list: ListValue, call: Call): Value {
 }
 
 function reduced(list: ListValue, call: Call): Value {
+  const { node, frame, args } = call;
   const [callback, initial] = valuesOf(call);
-  if (callback?.kind !== "function" || !initial || list.identity.open) return unknownFrom([list, callUnknown(call)]);
-  const { node, frame } = call;
+  if (callback?.kind !== "function") return unknownFrom([list, callUnknown(call)]);
+  const [start, ...items] = [...(initial ? args.slice(1, 2) : []), ...list.items];
   const { callClosure } = frame.machine.evaluator;
-  return list.items.reduce((value, item) => callClosure(callback, [{ value, node }, item], frame), initial);
+  const next = (value: Value, item: Entry, index: number) =>
+    callClosure(callback, [{ value, node }, item, { value: plain(initial ? index : index + 1), node }], frame);
+  const result = items.reduce(next, start?.value ?? UNKNOWN);
+  if (!list.identity.open) return result;
+  mayAddResources(frame);
+  for (const each of contents(result)) if ("identity" in each) each.identity.open = true;
+  return "identity" in result ? result : either([result, UNKNOWN]);
 }
 
-function includes(list: ListValue, wanted: Value, { node, frame }: Call): Value {
+/** The methods that only pick or move items, and so can run on the entries themselves. */
+function rearranged(list: ListValue, name: string, call: Call): Value | undefined {
+  const { frame, args } = call;
+  const { items, identity } = list;
+  const numbers = valuesOf(call).flatMap((each) =>
+    each.kind === "plain" && typeof each.value === "number" ? each.value : [],
+  );
+  const copy = (entries: Entry[]) => inheriting(listOf(entries, frame.conditions), list);
+  const item = (entry: Entry | undefined) => inheriting(entry?.value ?? UNDEFINED, list);
+  if (identity.open || items.some(({ value }) => isLoopItem(value))) return undefined;
+  if (name === "fill" && args[0] && args.length === 1) return copy(items.fill(args[0]));
+  if (numbers.length < args.length) return undefined;
+  if (name === "at") return item(items.at(numbers[0] ?? 0));
+  if (name === "slice" || name === "values") return copy(items.slice(...numbers));
+  if (name === "keys") return copy(items.map(({ node }, index) => ({ node, value: plain(index) })));
+  if (name === "toReversed") return copy(items.toReversed());
+  if (conditionsSince(identity.createdUnder, frame).length > 0) return undefined;
+  if (name === "pop" || name === "shift") return item(items[name]());
+  return name === "reverse" ? copy(items.reverse()) : undefined;
+}
+
+export function includes(list: ListValue, wanted: Value, { node, frame }: Call): Value {
   if (isRef(wanted)) {
     const effect = `A placeholder is in no list, so ${quote(node)} is \`false\` for every instance.`;
     return frozen(plain(false), [wanted], node, frame, effect);
@@ -216,7 +250,8 @@ function asked(list: ListValue, name: string, call: Call): Value {
   const truths = answers.map(truthOf);
   let result = unknownFrom([list, ...answers]);
   if (!truths.includes(undefined)) {
-    if (name === "find") result = iterations[truths.indexOf(true)]?.item ?? UNDEFINED;
+    if (name === "findIndex") result = plain(truths.indexOf(true));
+    else if (name === "find") result = iterations[truths.indexOf(true)]?.item ?? UNDEFINED;
     else if (name === "some" || name === "every") result = plain(truths[name](Boolean));
   }
   return answers.reduce(inheriting, result);

@@ -1,19 +1,42 @@
-import type ts from "typescript";
+import ts from "typescript";
 import { code } from "../../../text/words";
 import { celFix } from "../../fixes/cel-expr";
 import { computed, either, faultsOf, inheriting, refsBehind, unknownFrom, withFaults } from "../../values/derived";
 import { type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
 import { ANY, fieldShape } from "../../values/shape";
-import type { Entry, Member, Ref, Value } from "../../values/types";
+import { operatorOf, wrapped } from "../../values/syntax";
+import type { Entry, Member, ObjectValue, Ref, Value } from "../../values/types";
 import { holdsRef, isRef, listOf, OPAQUE, plain, refName, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
 import { frozen } from "./frozen";
+import { marked } from "./markers";
 
-export const member = (target: Value, key: string, node: ts.Node, frame: Frame): Value =>
-  inheriting(read(target, key, node, frame), target);
+/** `self` is the `this` of a getter. */
+export function member(target: Value, key: string, node: ts.Node, frame: Frame, self = target): Value {
+  const value = read(target, key, node, frame, self);
+  const isOnlyHandle = target.kind === "resource" && faultsOf(target).every(({ choosesResource }) => choosesResource);
+  return isOnlyHandle ? value : inheriting(value, target);
+}
 
-function read(target: Value, key: string, node: ts.Node, frame: Frame): Value {
+/** The object and its prototypes, nearest first. */
+export const lineageOf = (object: ObjectValue): ObjectValue[] =>
+  object.identity.prototype ? [object, ...lineageOf(object.identity.prototype)] : [object];
+
+function property(object: ObjectValue, key: string, frame: Frame, self: Value): Value {
+  const lineage = lineageOf(object);
+  const holder = lineage.find(({ entries }) => entries.has(key));
+  const getter = holder?.identity.accessors?.get(key)?.get;
+  if (getter) return frame.machine.evaluator.callClosure({ ...getter, self }, [], frame);
+  const value = holder?.entries.get(key)?.value;
+  if (value) return value;
+  const { class: parts } = object.identity;
+  if (parts && key === "name") return plain(parts.node.name?.text ?? "");
+  if (parts && key === "prototype") return parts.prototype;
+  return lineage.some(({ identity }) => identity.open) ? UNKNOWN : UNDEFINED;
+}
+
+function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Value): Value {
   if (target.via && target.kind === "object") return resourceField(target.via, key, node);
   switch (target.kind) {
     case "ref":
@@ -21,15 +44,26 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame): Value {
       return target.resource ? resourceField(target, key, node) : specField(target, key, node);
     case "resource":
       if (key === "id") return target.resource.id ? plain(target.resource.id) : UNKNOWN;
+      if (key === "kind" && target.resource.gvk) return plain(target.resource.gvk.kind);
       return resourceField({ ...rootRef(ANY), resource: target.resource }, key, node);
     case "object":
-      return target.entries.get(key)?.value ?? (target.identity.open ? UNKNOWN : UNDEFINED);
+      return property(target, key, frame, self);
     case "list":
       if (target.identity.open) return unknownFrom([target]);
-      return key === "length" ? plain(target.items.length) : (target.items[Number(key)]?.value ?? UNDEFINED);
+      // The strings of a tagged template have `raw` too.
+      if (key === "raw") return listOf([...target.items], frame.conditions);
+      return key === (target.identity.collection ? "size" : "length")
+        ? plain(target.items.length)
+        : (target.items[Number(key)]?.value ?? UNDEFINED);
     case "plain":
       if (typeof target.value !== "string") return UNDEFINED;
-      return key === "length" ? plain(target.value.length) : UNKNOWN;
+      return key === "length"
+        ? plain(target.value.length)
+        : /^\d+$/.test(key)
+          ? plain(target.value[Number(key)])
+          : UNKNOWN;
+    case "text":
+      return key === "length" && holdsRef(target) ? textLength(target, node, frame) : unknownFrom([target]);
     case "either":
       return either(target.options.map((option) => member(option, key, node, frame)));
     case "module":
@@ -44,6 +78,17 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame): Value {
 function lengthOf(ref: Ref, node: ts.Node, frame: Frame): Value {
   const effect = `The \`length\` of a placeholder is 1, so ${quote(node)} is 1 for every instance.`;
   return frozen(plain(1), [ref], node, frame, effect, { rejected: frame.inComposition });
+}
+
+function textLength(text: Value, node: ts.Node, frame: Frame): Value {
+  const { parent } = wrapped(node);
+  const isOperand = ts.isBinaryExpression(parent) && !/^(&&|\|\|)$/.test(operatorOf(parent) ?? "");
+  const asksIfEmpty = isOperand
+    ? /^[01]$/.test(parent.right.getText()) && /[<>=]/.test(operatorOf(parent) ?? "")
+    : !ts.isTemplateSpan(parent) && !ts.isCallExpression(parent) && !ts.isPropertyAssignment(parent);
+  const length = plain(marked(text).text.length);
+  const effect = `${quote(node)} is the length of TypeKro's marker, and the same for every instance.`;
+  return asksIfEmpty ? length : frozen(UNKNOWN, [text], node, frame, effect);
 }
 
 export function specField(ref: Ref, key: string, node: ts.Node): Ref {
@@ -82,7 +127,7 @@ export function indexed(target: Value, key: Value, node: ts.Node, frame: Frame):
     return frozen(OPAQUE, [target, key], node, frame, effect);
   }
   if (!holdsRef(key) || (target.kind !== "object" && target.kind !== "list"))
-    return inheriting(unknownFrom([target, key]), key);
+    return inheriting(inheriting(unknownFrom([target, key]), target), key);
   const effect = `A placeholder is no key of the table, so ${quote(node)} is \`undefined\` for every instance.`;
   return frozen(UNDEFINED, [key], node, frame, effect);
 }
@@ -93,6 +138,10 @@ export function setMember(target: Value, key: Value, entry: Entry, frame: Frame)
   if (target.kind !== "object") return;
   const { entries, identity } = target;
   if (key.kind === "plain") {
+    const setter = lineageOf(target)
+      .find((each) => each.entries.has(String(key.value)))
+      ?.identity.accessors?.get(String(key.value))?.set;
+    if (setter) return void frame.machine.evaluator.callClosure({ ...setter, self: target }, [entry], frame);
     const before = entries.get(String(key.value))?.value;
     const after = inheriting(entry.value, key);
     const value = afterWrite(before ?? UNDEFINED, after, identity.createdUnder, frame, before ? "value" : "keys");
@@ -127,7 +176,18 @@ export function entriesOf(source: Value, node: ts.Node, frame: Frame): { entries
 }
 
 function ownEntries(source: Value, node: ts.Node, frame: Frame): ReturnType<typeof entriesOf> {
-  if (source.kind === "object") return { entries: [...source.entries], open: source.identity.open };
+  if (source.kind === "object") {
+    const { accessors, prototype, open } = source.identity;
+    const entries = [...source.entries]
+      .filter(([key]) => !(prototype && key.startsWith("#")))
+      .map(
+        ([key, entry]): Member => [
+          key,
+          accessors?.has(key) ? { ...entry, value: property(source, key, frame, source) } : entry,
+        ],
+      );
+    return { entries, open };
+  }
   if (source.kind === "either") {
     const all = source.options.map((option) => entriesOf(option, node, frame));
     const valueIn = (key: string) => either(all.map(({ entries }) => new Map(entries).get(key)?.value ?? UNKNOWN));

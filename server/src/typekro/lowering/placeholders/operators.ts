@@ -5,8 +5,10 @@ import type { Frame } from "../../values/frame";
 import { quote } from "../../values/places";
 import { mentions } from "../../values/syntax";
 import type { Fault, Primitive, Ref, Value } from "../../values/types";
-import { isNullish, isPlain, isRef, OPAQUE, plain, stringOf, truthOf } from "../../values/values";
+import { holdsRef, isNullish, isPlain, isRef, OPAQUE, plain, stringOf, truthOf, UNKNOWN } from "../../values/values";
 import { frozen } from "./frozen";
+import { isSpeltOut, marked, seeksMarker } from "./markers";
+import { lineageOf } from "./members";
 
 const OPERATIONS: Record<string, (a: number, b: number) => Primitive> = {
   "-": (a, b) => a - b,
@@ -15,6 +17,10 @@ const OPERATIONS: Record<string, (a: number, b: number) => Primitive> = {
   "%": (a, b) => a % b,
   "**": (a, b) => a ** b,
   "+": (a, b) => a + b,
+  "<<": (a, b) => a << b,
+  ">>": (a, b) => a >> b,
+  "&": (a, b) => a & b,
+  "|": (a, b) => a | b,
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
@@ -27,13 +33,12 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
   const inputs = [left, right];
   if (operator === ",") return right;
   if (/^[=!]==?$/.test(operator)) return equality(operator, left, right, node, frame);
-  if (operator === "in" && right.kind === "object" && !right.identity.open && left.kind === "plain") {
-    return inheriting(plain(right.entries.has(String(left.value))), left);
-  }
+  if (operator === "in") return hasKey(right, left, node, frame);
+  if (operator === "instanceof") return isInstance(left, right);
   const operation = OPERATIONS[operator];
   if (!operation) return unknownFrom(inputs);
   if (inputs.some(isRef)) {
-    const compares = /[<>]/.test(operator);
+    const compares = /^[<>]=?$/.test(operator);
     if (compares) return comparison(false, inputs, node, frame);
     const joins =
       operator === "+" && inputs.some((each) => isString(each) || (isRef(each) && each.shape.kind === "string"));
@@ -44,6 +49,27 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
   if (operator === "+" && inputs.some(isString)) return interpolate(inputs);
   if (left.kind !== "plain" || right.kind !== "plain") return computed(unknownFrom(inputs), inputs);
   return computed(plain(operation(left.value as number, right.value as number)), inputs);
+}
+
+function hasKey(target: Value, key: Value, node: ts.Node, frame: Frame): Value {
+  if (target.kind === "object" && holdsRef(key)) return comparison(false, [key], node, frame);
+  const name = stringOf(key);
+  // A name that starts with `__` is TypeKro's own, by which code tells a reference.
+  if (isRef(target) && target.shape.kind === "map" && name && !name.startsWith("__")) {
+    const effect = `${quote(node)} is computed once, on a placeholder, so it is the same for every instance.`;
+    return frozen(UNKNOWN, [target], node, frame, effect);
+  }
+  const lineage = target.kind === "object" && key.kind === "plain" ? lineageOf(target) : undefined;
+  if (!lineage || key.kind !== "plain" || lineage.some(({ identity }) => identity.open))
+    return unknownFrom([target, key]);
+  return inheriting(plain(lineage.some(({ entries }) => entries.has(String(key.value)))), key);
+}
+
+function isInstance(value: Value, type: Value): Value {
+  if (value.kind === "either") return either(value.options.map((each) => isInstance(each, type)));
+  const prototype = type.kind === "object" ? type.identity.class?.prototype : undefined;
+  if (!prototype || value.kind === "unknown") return unknownFrom([value]);
+  return plain(value.kind === "object" && lineageOf(value).some(({ identity }) => identity === prototype.identity));
 }
 
 function comparison(answer: boolean, inputs: Value[], node: ts.Node, frame: Frame, more?: Partial<Fault>): Value {
@@ -74,6 +100,12 @@ function equality(operator: string, left: Value, right: Value, node: ts.Node, fr
     return computed(plain(same !== negated), inputs);
   }
   const other = left.kind === "plain" ? right : left;
+  const constant = stringOf(left) ?? stringOf(right);
+  if (constant !== undefined && holdsRef(other) && isSpeltOut(other) && !seeksMarker(constant)) {
+    const pieces = marked(other).constant.split("\n");
+    const mayEqual = constant !== "" && constant.startsWith(pieces[0] ?? "") && constant.endsWith(pieces.at(-1) ?? "");
+    return mayEqual ? comparison(negated, [other], node, frame) : plain(negated);
+  }
   const differs = inputs.some(isNullish)
     ? truthOf(other)
     : inputs.some(({ kind }) => kind === "plain") && other.kind === "object";
@@ -102,7 +134,12 @@ const TYPE_NAMES: Partial<Record<Value["kind"], string>> = {
 export function unary(operator: string, operand: Value, node: ts.Node, frame: Frame): Value {
   if (operator === "typeof") {
     if (operand.kind === "either") return either(operand.options.map((each) => unary(operator, each, node, frame)));
-    const name = operand.kind === "plain" ? typeof operand.value : TYPE_NAMES[operand.kind];
+    const name =
+      operand.kind === "plain"
+        ? typeof operand.value
+        : operand.kind === "object" && operand.identity.class
+          ? "function"
+          : TYPE_NAMES[operand.kind];
     return name ? plain(name) : unknownFrom([operand]);
   }
   if (operator !== "!")
