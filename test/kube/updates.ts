@@ -128,6 +128,7 @@ export const UPDATES = EDITS.flatMap(([type, body, refused, taken], index) => {
 
 export function refusalsBetween(before, after) {
   const gvk = gvkOf(before.apiVersion, before.kind);
-  const schema = gvk.kind === "Lock" ? crdDefinitions(LOCK_CRD, "lock.yaml")[0].schema : bundledKubernetes().schema(gvk);
+  const schema =
+    gvk.kind === "Lock" ? crdDefinitions(LOCK_CRD, "lock.yaml")[0].schema : bundledKubernetes().schema(gvk);
   return refusedUpdates(before, after, gvk, schema);
 }
