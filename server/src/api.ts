@@ -20,11 +20,12 @@ export {
 } from "./features/generate";
 export { drawGraphs } from "./features/graph";
 export { importTerraform, surveyTerraform } from "./features/import/terraform";
+export { init } from "./features/init";
 export { findRgd } from "./features/inspect/find-rgd";
 export { inspectInstance, instancesOf } from "./features/inspect/inspect";
 export { unifiedDiff } from "./features/inspect/sides";
 export { guardFile, guardVersion } from "./features/label-guard";
-export { existing, type OpenOptions, openWorkspace, requireValid } from "./features/open";
+export { existing, type OpenOptions, openWorkspace, pathInRepository, requireValid } from "./features/open";
 export { planAgainstCluster } from "./features/plan/against-cluster";
 export { planAgainst } from "./features/plan/against-git";
 export { holdsAny, planAsJson, planAsMarkdown, planAsText } from "./features/plan/output";

@@ -49,6 +49,22 @@ describe("formats", () => {
     });
   });
 
+  test("sarif describes a rule in full, and doubles the braces in a message", async () => {
+    const { stdout } = await cli(folder({ "a.yaml": holding("${schema") }), ["check", "--format", "sarif"]);
+    const [{ tool, results }] = JSON.parse(stdout).runs;
+    expect(tool.driver.rules[0].fullDescription.text).toMatch(/^[^#\n]{20,1024}$/);
+    expect(results[0].message.text).toContain("`${{`");
+  });
+
+  test.each([
+    ["sarif", '"uri": "team/rgds/a.yaml"'],
+    ["github", "::error file=team/rgds/a.yaml,"],
+    ["json", '"path": "rgds/a.yaml"'],
+  ])("from a subfolder of a repository, %s gives %s", async (format, expected) => {
+    const root = folder({ ".git/HEAD": "", "team/rgds/a.yaml": holding("${wbe.kind}") });
+    expect((await cli(join(root, "team"), ["check", "--format", format])).stdout).toContain(expected);
+  });
+
   test("github escapes what would end a property", async () => {
     expect((await run("github", "a,b.yaml")).stdout).toContain(
       `::error file=a%2Cb.yaml,line=${LINE},endLine=${LINE},col=18,`,

@@ -45,6 +45,15 @@ function rootOf(host: Host, directory: string): string {
   return marked([".git"]) ?? marked(CONFIGURATION_FILES) ?? (projects.includes(cwd) ? cwd : directory);
 }
 
+/** A path as GitHub names it: from the root of the repository that we run in, or else of the file's own. */
+export function pathInRepository(host: Host, path: string): string {
+  const folders = [...ancestors(resolve()), ...ancestors(dirname(resolve(path)))];
+  return shownPath(
+    resolve(path),
+    folders.find((each) => host.files.typeOf(join(each, ".git"))),
+  );
+}
+
 /** `targets` are the absolute files and folders that the command was given. */
 export async function openWorkspace(
   host: Host,

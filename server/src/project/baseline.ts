@@ -18,6 +18,8 @@ const BaselineFile = v.object({
   files: v.record(v.string(), v.array(v.string())),
 });
 
+export const isBaseline = (text: string): boolean => text.includes(`"format": "${FORMAT}"`);
+
 const ruleOf = (entry: string): string => entry.replace(/ .*/s, "");
 
 /** Findings that a team has accepted for now. */

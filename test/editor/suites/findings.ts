@@ -21,7 +21,7 @@ export async function run() {
   await eventually(() => document.getText().includes('${"${HOME}"} ${"${USER}"}'), true);
   await eventually(() => squiggles(document), []);
 
-  await replaceText(document, "clusterIP", "clusterName");
+  await replaceText(document, "spec.clusterIP", "spec.clusterName");
   await eventually(() => squiggles(document), [["reference/unknown-field", "clusterName"]]);
   await applyFix(document, diagnostics(document)[0].range, "Ignore reference/unknown-field on this line");
   await eventually(() => squiggles(document), []);

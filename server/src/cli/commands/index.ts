@@ -4,6 +4,7 @@ import { generateCommand } from "./generate";
 import { graph } from "./graph";
 import { guard } from "./guard";
 import { importCommand } from "./import";
+import { initCommand } from "./init";
 import { inspect } from "./inspect";
 import { lsp } from "./lsp";
 import { plan } from "./plan";
@@ -15,6 +16,7 @@ import { test } from "./test";
 /** In the order of the help text. */
 export const COMMANDS = [
   check,
+  initCommand,
   render,
   test,
   generateCommand,

@@ -1,4 +1,5 @@
-import type { LocatedFinding, Report } from "../../api";
+import { type LocatedFinding, pathInRepository, type Report } from "../../api";
+import { host } from "../setup";
 import { printable } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "notice" };
@@ -9,7 +10,7 @@ const escapeProperty = (text: string): string => text.replace(/[%\r\n:,]/g, enco
 function command({ severity, path, line, endLine, column, endColumn, rule, message }: LocatedFinding): string {
   // GitHub drops an annotation that has columns and spans lines.
   const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
-  const properties = `file=${escapeProperty(path)},line=${line},endLine=${endLine}${columns},title=${rule}`;
+  const properties = `file=${escapeProperty(pathInRepository(host, path))},line=${line},endLine=${endLine}${columns},title=${rule}`;
   return printable(`::${LEVELS[severity]} ${properties}::${escapeText(message)}\n`);
 }
 

@@ -1,17 +1,32 @@
 import type { Location } from "../../api";
-import { explain, type Report, RULES, version } from "../../api";
+import { explain, pathInRepository, type Report, RULES, version } from "../../api";
 import { host } from "../setup";
 import { printableJson } from "../terminal";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
 const physicalLocation = ({ path, line, column, endLine, endColumn }: Location) => ({
-  artifactLocation: { uri: path.split("/").map(encodeURIComponent).join("/") },
+  artifactLocation: { uri: pathInRepository(host, path).split("/").map(encodeURIComponent).join("/") },
   region: { startLine: line, startColumn: column, endLine, endColumn },
 });
 
-/** SARIF reads brackets in a message as a link. */
-const messageOf = (text: string) => ({ text: text.replace(/[[\]](?=[^[\]]*\]\(|\()/g, "\\$&") });
+/** In a message, SARIF reads `[x](y)` as a link and `{0}` as a placeholder. */
+const messageOf = (text: string) => ({
+  text: text.replace(/[[\]](?=[^[\]]*\]\(|\()/g, "\\$&").replace(/[{}]/g, "$&$&"),
+});
+
+function descriptorOf({ id, summary, severity }: (typeof RULES)[number]) {
+  const page = explain(host, id);
+  const [, opening = summary] = page.split("\n\n");
+  return {
+    id,
+    shortDescription: messageOf(summary),
+    // GitHub takes at most 1,024 characters.
+    fullDescription: messageOf(opening.length < 900 ? opening.replaceAll("\n", " ") : summary),
+    help: { text: summary, markdown: page },
+    defaultConfiguration: { level: LEVELS[severity] },
+  };
+}
 
 export function sarif({ findings }: Report): string {
   const rules = RULES.filter(({ id }) => findings.some(({ rule }) => rule === id));
@@ -20,12 +35,7 @@ export function sarif({ findings }: Report): string {
       driver: {
         name: "kro-analyzer",
         version,
-        rules: rules.map(({ id, summary, severity }) => ({
-          id,
-          shortDescription: { text: summary },
-          help: { text: summary, markdown: explain(host, id) },
-          defaultConfiguration: { level: LEVELS[severity] },
-        })),
+        rules: rules.map(descriptorOf),
       },
     },
     columnKind: "utf16CodeUnits",
