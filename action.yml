@@ -28,7 +28,8 @@ runs:
   steps:
     - name: Build kro-analyzer
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/scripts/setup.mjs"
+      # The npm package comes built, and a checkout of the repository does not.
+      run: test -f "$GITHUB_ACTION_PATH/dist/cli.js" || node "$GITHUB_ACTION_PATH/scripts/setup.mjs"
     - id: run
       name: Run kro-analyzer
       shell: bash

@@ -38,6 +38,7 @@ function expectWorking(bin, installed) {
   expect(() => run(bin, ["check", "platform"], project)).toThrow(failure(/\.ts:\d+.*reference\/unknown-resource/s));
   expect(run(bin, ["explain", "graph/cycle"], project)).toMatch(/^# graph\/cycle/);
   expect(readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^yaml 2/m);
+  expect(readFileSync(join(installed, "action.yml"), "utf8")).toMatch(/^name: kro-analyzer/);
 }
 
 test("a fresh clone starts with `npm start`, and its tarball works outside it", () => {
