@@ -14,7 +14,8 @@ function shape(node: PictureNode, index: number): string {
   ];
   const label = `"${[`${index + 1} · ${escaped(id)}`, ...lines.filter(Boolean).map(escaped)].join("<br>")}"`;
   if (collection) return `[[${label}]]`;
-  return { owned: `[${label}]`, external: `([${label}])`, hoisted: `{{${label}}}` }[role];
+  if (role === "external") return `([${label}])`;
+  return role === "hoisted" ? `{{${label}}}` : `[${label}]`;
 }
 
 function statements({ nodes }: Picture, prefix: string): string[] {

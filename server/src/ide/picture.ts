@@ -38,9 +38,9 @@ export function picturesOf({ path, graphs, findings, manifests }: Analysed): Pic
   return graphs.map((graph, at) => {
     const order = creationOrder(graph);
     const indexes = new Map(order.map(({ id }, index) => [id, index] as const).toReversed());
-    const written = manifests?.rgds[at]?.source.resources;
+    const written = manifests?.models[at]?.source.resources;
     const nodes = order.map((resource): PictureNode => {
-      const { id, kind, role, collection, conditions, references, place } = resource;
+      const { id, parent, kind, role, collection, conditions, references, place } = resource;
       const extent = written?.[graph.resources.indexOf(resource)]?.node;
       const own = findings.filter(({ range }) => (extent ? contains(extent, range) : marks(resource, path, range)));
       const messages = (wanted: Severity) =>
@@ -54,6 +54,7 @@ export function picturesOf({ path, graphs, findings, manifests }: Analysed): Pic
         errors: messages("error"),
         warnings: messages("warning"),
         needs: [...new Set(references.flatMap(({ target }) => indexes.get(target) ?? []))],
+        ...(parent !== undefined && { parent: indexes.get(parent) }),
         place,
         // A block scalar ends with its line break, which would reach into the next resource's line.
         extent: extent ? { range: { start: extent.start, end: extent.end - 1 } } : place,

@@ -32,6 +32,18 @@ export interface Release {
   readonly refusesTighterBounds: boolean;
   /** What kro must be allowed on the `/status` of its instances. */
   readonly statusVerbs: readonly string[];
+  /** Ids that this version reserves, beside those that all do. */
+  readonly reservedIds: readonly string[];
+  /** The quotes that the search for an expression's end knows of. */
+  readonly quotes: string;
+  /** A `${` that never closes is refused, and not sent as text. */
+  readonly refusesUnclosed: boolean;
+  /** An expression may give a whole selector, or a whole part of one. */
+  readonly computedSelectors: boolean;
+  /** Annotations under a reserved prefix that a template may carry, each with the gate that allows it. */
+  readonly gatedAnnotations: ReadonlyMap<string, string>;
+  /** It has the `Graph` kind, behind a gate. */
+  readonly graphKind: boolean;
 }
 
 const OLDEST: Release = {
@@ -57,6 +69,12 @@ const OLDEST: Release = {
   refusesLostDefaults: false,
   refusesTighterBounds: false,
   statusVerbs: ["update"],
+  reservedIds: [],
+  quotes: '"',
+  refusesUnclosed: false,
+  computedSelectors: false,
+  gatedAnnotations: new Map(),
+  graphKind: false,
 };
 
 /** `libraries` are those that a version adds; every other field replaces the one before. */
@@ -95,7 +113,17 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
     reservedAnnotationPrefixes: ["kro.run/", "internal.kro.run/"],
     sharesEachType: false,
   },
-  { version: "0.10.0", statusVerbs: ["get", "update", "patch"], libraries: [] },
+  {
+    version: "0.10.0",
+    libraries: ["simpleSchema"],
+    statusVerbs: ["get", "update", "patch"],
+    reservedIds: ["graphengine"],
+    quotes: `"'`,
+    refusesUnclosed: true,
+    computedSelectors: true,
+    gatedAnnotations: new Map([["kro.run/deletion-policy", "DeletionPolicy"]]),
+    graphKind: true,
+  },
 ];
 
 /** Oldest first. */
@@ -112,6 +140,8 @@ function accumulate(): Release[] {
 
 export const NEWEST = RELEASES.at(-1) ?? OLDEST;
 export const ASSUMED_VERSION = "0.9.3";
+export const FIRST_WITH_GRAPHS = RELEASES.find(({ graphKind }) => graphKind) ?? NEWEST;
+export const GRAPH_GATE = "GraphKind";
 export const OMIT_GATE = "CELOmitFunction";
 
 /** The kro that judges a file. */

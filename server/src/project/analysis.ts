@@ -1,4 +1,6 @@
-import type { Rgd } from "../kro/read/rgd";
+import type { SourceGraph } from "../kro/read/graph";
+import { Rgd } from "../kro/read/rgd";
+import { stampedIn } from "../kro/read/stamped";
 import type { Kro } from "../kro/releases";
 import { kindsOf, type Topology } from "../kro/topology/model";
 import type { Gvk } from "../kube/gvk";
@@ -28,12 +30,18 @@ export interface FileAnalysis {
   readonly manifests?: ManifestAnalysis;
 }
 
-/** The kinds that RGDs use, and those that they define, which are compared with the cluster's. */
-export const kindsInRgds = (rgds: readonly Rgd[]): Gvk[] =>
-  rgds.flatMap((rgd) => [rgd, ...rgd.resources].map(({ gvk }) => gvk)).filter((gvk) => gvk !== undefined);
+/** The kinds that graphs use, and those that RGDs define, which are compared with the cluster's. */
+export const kindsInRgds = (sources: readonly SourceGraph[]): Gvk[] =>
+  sources.flatMap((source) => [...(source instanceof Rgd && source.gvk ? [source.gvk] : []), ...kindsUsedIn(source)]);
+
+/** Those of its nodes, and of the Graphs that it stamps out. */
+export const kindsUsedIn = (source: SourceGraph): Gvk[] => [
+  ...source.resources.flatMap(({ gvk }) => gvk ?? []),
+  ...stampedIn(source).flatMap(kindsUsedIn),
+];
 
 export const kindsIn = ({ manifests, graphs }: FileAnalysis): Gvk[] =>
-  manifests ? kindsInRgds(manifests.file.rgds) : graphs.flatMap(kindsOf);
+  manifests ? kindsInRgds(manifests.file.sources) : graphs.flatMap(kindsOf);
 
 export interface Coverage {
   readonly resources: number;
@@ -41,8 +49,10 @@ export interface Coverage {
 }
 
 export function coverageOf({ manifests }: FileAnalysis): Coverage {
-  const typed = (manifests?.rgds ?? []).flatMap((rgd) =>
-    rgd.source.resources.map((resource) => rgd.definitionOf(resource)),
+  const typed = (manifests?.models ?? []).flatMap((graph) =>
+    graph.source.resources
+      .filter(({ role }) => role !== "def" && role !== "graph")
+      .map((resource) => graph.definitionOf(resource)),
   );
   return { resources: typed.length, withSchema: typed.filter(Boolean).length };
 }

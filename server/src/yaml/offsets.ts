@@ -1,6 +1,6 @@
 import { nextLineStart } from "../text/lines";
 import type { Range } from "../text/range";
-import type { Scalar } from "./tree";
+import type { Scalar, Text } from "./tree";
 
 /** Where each UTF-16 unit of a value starts and ends in the source. */
 interface Alignment {
@@ -27,6 +27,23 @@ export function valueOffset(scalar: Scalar, offset: number): number {
   if (isVerbatim(scalar, value, body)) return Math.min(Math.max(offset - body.start, 0), value.length);
   const index = alignmentOf(scalar, value, body).starts.findIndex((start) => start >= offset);
   return index < 0 ? value.length : index;
+}
+
+/** Text that stands for a stretch of a string's value. */
+export interface Piece {
+  readonly text: string;
+  readonly from: Range;
+}
+
+/** A scalar with another value, whose ranges lead to where its pieces come from. */
+export function derivedText(scalar: Text, pieces: readonly Piece[]): Text {
+  const derived = { ...scalar, value: pieces.map(({ text }) => text).join("") };
+  const ranges = pieces.flatMap(({ text, from }) => Array<Range>(text.length).fill(sourceRange(scalar, from)));
+  alignments.set(derived, {
+    starts: Int32Array.from(ranges, ({ start }) => start),
+    ends: Int32Array.from(ranges, ({ end }) => end),
+  });
+  return derived;
 }
 
 const isVerbatim = ({ source }: Scalar, value: string, body: Range): boolean =>

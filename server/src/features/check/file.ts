@@ -1,8 +1,7 @@
 import { isScript } from "../../host/paths";
 import type { ManifestFile } from "../../kro/read/file";
 import type { Gvk } from "../../kube/gvk";
-import type { FileAnalysis } from "../../project/analysis";
-import { failedAnalysis, kindsIn, kindsInRgds } from "../../project/analysis";
+import { type FileAnalysis, failedAnalysis, kindsIn, kindsInRgds, kindsUsedIn } from "../../project/analysis";
 import type { Attempt, Workspace } from "../../project/workspace";
 import { analyzeManifests } from "../../rules/engine/analyze";
 import { doubtingCatalogs } from "../../rules/engine/catalogued";
@@ -64,10 +63,10 @@ function kindsUsedBy(workspace: Workspace, path: string, text: string | undefine
       analysisOf(workspace, path, text);
     return analysis ? kindsIn(analysis) : [];
   }
-  const rgds = manifestsIn(workspace, path, text)?.rgds ?? [];
-  const catalog = rgds.length > 0 ? workspace.inputs(path).catalog : undefined;
-  for (const { gvk } of rgds.flatMap(({ resources }) => resources)) if (gvk) catalog?.lookup(gvk);
-  return kindsInRgds(rgds);
+  const sources = manifestsIn(workspace, path, text)?.sources ?? [];
+  const catalog = sources.length > 0 ? workspace.inputs(path).catalog : undefined;
+  for (const gvk of sources.flatMap(kindsUsedIn)) catalog?.lookup(gvk);
+  return kindsInRgds(sources);
 }
 
 function analysisOf(workspace: Workspace, path: string, text: string | undefined): FileAnalysis | undefined {

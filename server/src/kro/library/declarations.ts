@@ -46,6 +46,14 @@ export const deepMerge = only(
 
 export const omit = only("omit", "Leaves this field or list element out of the object.", takes({}, DYN));
 
+// kro's sources have had it with one argument and with two, so neither is called wrong.
+export const simpleSchema = only(
+  "simpleschema.toOpenAPI",
+  "The OpenAPI schema of fields that are declared in SimpleSchema.",
+  takes({ fields: DYN, types: DYN }, mapOf(STRING, DYN)),
+  takes({ schema: DYN }, mapOf(STRING, DYN)),
+);
+
 export const json: Library = {
   declarations: [
     declareFunction("json.marshal", "The value as JSON text.", takes({ value: DYN }, STRING)),

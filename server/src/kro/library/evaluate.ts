@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { fail, type Outcome, spend, spendOnText } from "../../cel/evaluation/failure";
 import { fromJson } from "../../cel/evaluation/from-json";
 import { type Implementations, when } from "../../cel/evaluation/implementation";
+import { Unpredictable } from "../../cel/evaluation/pending";
 import {
   type CelMap,
   EntryMap,
@@ -78,6 +79,11 @@ function spliced(list: List, index: bigint, removed: number, ...inserted: Value[
 
 const IMPLEMENTATIONS: Implementations = {
   ...conditions,
+  "simpleschema.toOpenAPI": [
+    () => {
+      throw new Unpredictable();
+    },
+  ],
   omit: [() => new Omitted()],
   "random.seededString": [when([isInt, isString], seededString)],
   "random.seededInt": [when([isInt, isInt, isString], seededInt)],

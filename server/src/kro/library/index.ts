@@ -4,7 +4,18 @@ import { cidr, ip, kubernetesLists, quantity, regex, semver, urls } from "../../
 import { optionals } from "../../cel/libraries/optionals";
 import { standard } from "../../cel/libraries/standard";
 import { strings } from "../../cel/libraries/strings";
-import { deepMerge, hash, json, listEdits, merge, omit, runtime, seededInt, seededString } from "./declarations";
+import {
+  deepMerge,
+  hash,
+  json,
+  listEdits,
+  merge,
+  omit,
+  runtime,
+  seededInt,
+  seededString,
+  simpleSchema,
+} from "./declarations";
 
 export { CONDITION, RUNTIME } from "./declarations";
 
@@ -32,6 +43,7 @@ const LIBRARIES = {
   json,
   hash,
   listEdits,
+  simpleSchema,
   omit,
   runtime,
 };

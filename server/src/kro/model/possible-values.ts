@@ -1,5 +1,3 @@
-import { type TypedRgd } from "./typed-rgd";
-import { type TypedGraph } from "./typed-graph";
 import { type Call, type Expr, type Ident, stringConstant, ungroup, walk } from "../../cel/ast";
 import { propertyName } from "../../cel/property-names";
 import { memberOf, type Schema } from "../../kube/schema/schema";
@@ -8,6 +6,8 @@ import { nodeAt } from "../../yaml/tree";
 import type { Expression, GraphNode } from "../read/node";
 import { BUILT_IN_CONDITIONS, definerOf, INSTANCE_STATES } from "./instance-kind";
 import { bindingOf } from "./scope";
+import type { TypedGraph } from "./typed-graph";
+import type { TypedRgd } from "./typed-rgd";
 
 export type Scalar = string | number | boolean;
 
@@ -132,7 +132,9 @@ export class PossibleValues {
       return text === "filter" || fallsBackToNone ? this.itemOf(node.target) : undefined;
     }
     const resource =
-      node.kind === "ident" && !this.declarationOf(node) ? this.graph.source.resource(node.name) : undefined;
+      node.kind === "ident" && !this.declarationOf(node)
+        ? this.graph.source.scopeOf(this.expression.field.resource).lookup(node.name)
+        : undefined;
     return resource?.collection ? this.objectOf(resource) : step(this.placeOf(node), ITEM);
   }
 

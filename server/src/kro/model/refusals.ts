@@ -57,6 +57,10 @@ function fieldValue({ scalar, expressions, whole, padded }: Field): unknown {
   );
 }
 
+/** A patch is part of an object, so only a wrong value is certain to be wrong in the whole. */
+export const holdsFor = ({ role }: GraphNode, { cause, others }: Refusal): boolean =>
+  role !== "patch" || cause === "unknown-field" || (cause === "value" && !others?.length);
+
 /** What the API server refuses in a template whatever its expressions yield. What kro itself refuses is left out. */
 export const writtenRefusals = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Refusal[] => {
   const { body, gvk } = resource;
@@ -70,10 +74,12 @@ export const writtenRefusals = memoizedPerPart((graph: TypedGraph, resource: Gra
     if (field) return fieldValue(field);
     return isText(node) && !isFinal(node.value) ? UNKNOWN_VALUE : undefined;
   });
-  return refusalsOf(object, gvk, schema).filter(
-    ({ cause, path, missing }) =>
-      cause !== "unknown-field" &&
-      !(path.length === 0 && missing?.includes("metadata")) &&
-      path.every((step) => isFinal(String(step))),
-  );
+  return refusalsOf(object, gvk, schema)
+    .filter((refusal) => holdsFor(resource, refusal))
+    .filter(
+      ({ cause, path, missing }) =>
+        cause !== "unknown-field" &&
+        !(path.length === 0 && missing?.includes("metadata")) &&
+        path.every((step) => isFinal(String(step))),
+    );
 });

@@ -9,7 +9,7 @@ const isBoolean = (type: Type): boolean => type.kind === "bool" || type.kind ===
 
 /** Why kro refuses a value of this type in this field, if it does. */
 export function resultMisfit(graph: TypedGraph, field: Field, type: Type): Misfit | undefined {
-  if (type.kind === "unknown") return undefined;
+  if (type.kind === "unknown" || (type.kind === "dyn" && graph.source.grammar.takesDyn)) return undefined;
   switch (field.position) {
     case "includeWhen":
     case "readyWhen":

@@ -31,7 +31,7 @@ export const isCondition = (field: Field, release: Release): boolean =>
 /** What the name means anywhere in the field's resource or graph, whether or not the field may use it. */
 export function bindingOf(name: string, field: Field, { source, roots }: Names): Binding | undefined {
   const { resource } = field;
-  const named = source.resource(name);
+  const named = source.scopeOf(resource).lookup(name);
   if (resource?.iterators.some((iterator) => iterator.name === name) && !(named && field.position !== "template")) {
     return { kind: "iterator", resource, name };
   }
@@ -44,7 +44,13 @@ export function bindingOf(name: string, field: Field, { source, roots }: Names):
 /** A resource that names itself in its own template is in scope, and is refused as a cycle. */
 export function inScope(binding: Binding, field: Field, release: Release): boolean {
   const { position, resource } = field;
+  if (binding.kind === "resource" && binding.resource.role === "patch") return false;
   if (position === "readyWhen") {
+    // A Graph keeps the node's id in scope, and adds `each` for every list.
+    if (resource && !resource.grammar.awaitsReadiness) {
+      const isOwn = binding.kind === "resource" || (binding.kind === "each" && resource.collection);
+      return isOwn && binding.resource === resource;
+    }
     const own = resource?.iterators.length && !resource.external ? "each" : "resource";
     return binding.kind === own && binding.resource === resource;
   }
@@ -63,7 +69,13 @@ export function inScope(binding: Binding, field: Field, release: Release): boole
 export function namesInScope(field: Field, graph: Names): string[] {
   const roots = (first: boolean) => graph.roots.filter(({ hidesIds }) => hidesIds === first).map(({ kind }) => kind);
   const iterators = field.resource?.iterators.map(({ name }) => name) ?? [];
-  const names = new Set([...roots(true), ...iterators, ...graph.source.scope.ids, "each", ...roots(false)]);
+  const names = new Set([
+    ...roots(true),
+    ...iterators,
+    ...graph.source.scopeOf(field.resource).ids,
+    "each",
+    ...roots(false),
+  ]);
   if (field.resource && field.position !== "readyWhen") names.delete(field.resource.id);
   return [...names].filter((name) => {
     const binding = name && bindingOf(name, field, graph);

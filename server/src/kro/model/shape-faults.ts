@@ -2,7 +2,8 @@ import { memberOf, preservesUnknown, type Schema } from "../../kube/schema/schem
 import { admits, typeWords, violations } from "../../kube/validation/validate";
 import { memoized } from "../../text/memo";
 import { nearest } from "../../text/words";
-import { type Entry, isNull, type Mapping, type Node, nodeAt, type Path } from "../../yaml/tree";
+import { type Entry, isNull, isText, type Mapping, type Node, nodeAt, type Path } from "../../yaml/tree";
+import { COMPUTABLE } from "../read/shape";
 import { nodeType } from "./literals";
 import type { TypedGraph } from "./typed-graph";
 
@@ -14,16 +15,19 @@ export type ShapeFault = { readonly path: Path; readonly schema: Schema } & (
 
 /** What the API server refuses in the document itself, under kubectl's strict validation. */
 export const shapeFaults: (graph: TypedGraph) => ShapeFault[] = memoized((graph: TypedGraph): ShapeFault[] =>
-  graph.original?.release.absentKeys === graph.release.absentKeys
+  graph.original?.release.absentKeys === graph.release.absentKeys &&
+  graph.original.release.computedSelectors === graph.release.computedSelectors
     ? shapeFaults(graph.original)
     : faultsIn(graph.source.node, graph.shape),
 );
+
+const isOneExpression = (node: Node): boolean => isText(node) && /^\$\{.*\}$/s.test(node.value);
 
 function faultsIn(root: Node, shape: Schema): ShapeFault[] {
   const faults: ShapeFault[] = [];
 
   function compare(node: Node, schema: Schema, path: Path): void {
-    if (node.kind === "unreadable") return;
+    if (node.kind === "unreadable" || (COMPUTABLE.has(schema) && isOneExpression(node))) return;
     const invalid = (message: string, at: Node = node) =>
       faults.push({ fault: "invalid-value", path, schema, node: at, message });
     if (schema.type && !admits([schema.type], nodeType(node))) {
@@ -33,6 +37,7 @@ function faultsIn(root: Node, shape: Schema): ShapeFault[] {
     } else if (node.kind === "list") {
       if (node.items.length > (schema.maxItems ?? node.items.length))
         invalid(`must have at most ${schema.maxItems} items`);
+      if (node.items.length < (schema.minItems ?? 0)) invalid("must not be empty");
       const seen = new Set<unknown>();
       node.items.forEach((item, index) => {
         compare(item, schema.items ?? {}, [...path, index]);

@@ -31,11 +31,14 @@ export const topologyOf = memoized((graph: TypedGraph): Topology => {
   };
 });
 
+const ROLES = { template: "owned", ref: "external", def: "def", patch: "patch", graph: "graph" } as const;
+
 const written = (text: Text): Written => ({ place: { range: text }, rewrite: (value) => setValue(text, value) });
 
 /** A class, because V8 keeps a getter in an object literal, and the whole model with it, until a full collection. */
 class Described implements Resource {
   readonly id: string;
+  readonly parent: string | undefined;
   readonly place: Place;
   readonly role: Resource["role"];
   readonly collection: boolean;
@@ -49,9 +52,10 @@ class Described implements Resource {
   ) {
     const { gvk, body } = resource;
     const [apiVersion, kind] = [textAt(body, "apiVersion"), textAt(body, "kind")];
-    this.id = resource.id;
+    this.id = resource.path;
+    this.parent = resource.parent?.path;
     this.place = { range: headOf(resource.idNode ?? resource.node) };
-    this.role = resource.external ? "external" : "owned";
+    this.role = ROLES[resource.role];
     this.collection = resource.collection;
     this.kind = gvk && apiVersion && kind && { gvk, apiVersion: written(apiVersion), kind: written(kind) };
     this.conditions = resource.includeWhen.map(({ whole, scalar }) => ({
@@ -61,8 +65,9 @@ class Described implements Resource {
   }
 
   get labels(): LabelMap[] {
-    const { body, external } = this.resource;
-    this.labelMaps ??= body && !external ? labelMaps(this.graph, this.resource, body) : [];
+    const { body, role } = this.resource;
+    this.labelMaps ??=
+      body && (role === "template" || role === "patch") ? labelMaps(this.graph, this.resource, body) : [];
     return this.labelMaps;
   }
 
@@ -73,37 +78,40 @@ class Described implements Resource {
 
 /** Its place is seldom asked for, and in a folded scalar it is slow to find. */
 class NamedIn implements Reference {
-  readonly target: string;
-
   constructor(
+    readonly target: string,
     private readonly expression: Expression,
     private readonly ident: Ident,
-  ) {
-    this.target = ident.name;
-  }
+  ) {}
 
   get place(): Place {
     return { range: this.expression.rangeOf(this.ident) };
   }
 }
 
-export const referencesOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Reference[] => {
-  const found: Reference[] = [];
-  for (const field of resource.fields) {
-    for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
-      // Most expressions name no resource, which takes no type check to see.
-      const mayName = namesIn(expression.parsed.root).some((name) => graph.source.resource(name));
-      for (const ident of expression.wellFormed && mayName ? namesSeenByKro(graph, expression) : []) {
-        const binding = bindingOf(ident.name, field, graph);
-        const isEdge = binding?.kind === "resource" && inScope(binding, field, graph.release);
-        // Which of two resources a repeated id means cannot be told.
-        if (!isEdge || graph.source.scope.isRepeated(ident.name)) continue;
-        found.push(new NamedIn(expression, ident));
+export const referencesOf: (graph: TypedGraph, resource: GraphNode) => Reference[] = memoizedPerPart(
+  (graph: TypedGraph, resource: GraphNode): Reference[] => {
+    // A nested graph waits, as a whole, for all that its nodes read from outside it.
+    const found = resource.children
+      .flatMap((child) => referencesOf(graph, child))
+      .filter(({ target }) => !target.startsWith(`${resource.path}.`));
+    const scope = graph.source.scopeOf(resource);
+    for (const field of resource.fields) {
+      for (const expression of field.position === "readyWhen" ? [] : field.expressions) {
+        // Most expressions name no resource, which takes no type check to see.
+        const mayName = namesIn(expression.parsed.root).some((name) => scope.lookup(name));
+        for (const ident of expression.wellFormed && mayName ? namesSeenByKro(graph, expression) : []) {
+          const binding = bindingOf(ident.name, field, graph);
+          const isEdge = binding?.kind === "resource" && inScope(binding, field, graph.release);
+          // Which of two resources a repeated id means cannot be told.
+          if (!isEdge || scope.isRepeated(ident.name)) continue;
+          found.push(new NamedIn(binding.resource.path, expression, ident));
+        }
       }
     }
-  }
-  return found;
-});
+    return found;
+  },
+);
 
 /** These resources, and then all that they wait for, at any remove. */
 export function withDependencies(graph: TypedGraph, resources: readonly GraphNode[]): Set<GraphNode> {
@@ -180,7 +188,7 @@ function computedKeys(expression: Expression, part: Expr): LabelKey[] {
 function copyOf(graph: TypedGraph, expression: Expression, part: Expr, forSelector: boolean): LabelCopy | undefined {
   const [from = "", ...path] = selectionPath(part) ?? [];
   const binding = bindingOf(from, expression.field, graph);
-  const source = binding?.kind === "resource" && !binding.resource.external ? binding.resource : undefined;
+  const source = binding?.kind === "resource" && binding.resource.role === "template" ? binding.resource : undefined;
   if (path.join(".") !== "metadata.labels" || !(source || binding?.kind === "schema")) return undefined;
   const podLabels = forSelector ? nodeAt(source?.body, "spec", "template", "metadata", "labels") : undefined;
   const authored = asMapping(podLabels ?? nodeAt(source?.body, "metadata", "labels"));

@@ -1,5 +1,3 @@
-import { type Declaration } from "../read/simpleschema/build";
-import { copyOf } from "../../text/copy";
 import type { Expr } from "../../cel/ast";
 import type { Checked } from "../../cel/checked";
 import { check, checkCached } from "../../cel/checker";
@@ -9,10 +7,12 @@ import { listOf, STRING, type Type, UNKNOWN } from "../../cel/types";
 import type { Catalog, KindDefinition } from "../../kube/schema/catalog";
 import { objectTypeOf } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
+import { copyOf } from "../../text/copy";
 import { cached } from "../../text/memo";
 import { environmentOf } from "../library";
-import { type SourceGraph, type Part } from "../read/graph";
+import type { Part, SourceGraph } from "../read/graph";
 import type { Expression, Field, GraphNode } from "../read/node";
+import type { Declaration } from "../read/simpleschema/build";
 import { type Kro, OMIT_GATE, type Release } from "../releases";
 import { type Expectation, expectationAt } from "./fit";
 import { type Binding, bindingOf, inScope, type Root } from "./scope";
@@ -31,9 +31,10 @@ export abstract class TypedGraph {
     readonly catalog: Catalog,
     /** The same graph under another version, whose work is reused where the version makes no difference. */
     readonly original?: TypedGraph,
+    libraries = kro.release.libraries,
   ) {
     this.release = kro.release;
-    this.environment = environmentOf(this.release.libraries);
+    this.environment = environmentOf(libraries);
   }
 
   get expressions(): readonly Expression[] {
@@ -50,6 +51,11 @@ export abstract class TypedGraph {
 
   /** The names that expressions have beside ids, iterators and `each`. */
   abstract readonly roots: readonly Root[];
+
+  /** The same graph, typed also where kro takes anything. It is what the values will be when the graph runs. */
+  get fullyTyped(): TypedGraph {
+    return this;
+  }
 
   /** The schema of the document itself. */
   abstract readonly shape: Schema;
@@ -141,7 +147,7 @@ export abstract class TypedGraph {
   variable(name: string, field: Field): Type | undefined {
     const binding = bindingOf(name, field, this);
     if (!binding) return this.mayBeLost(name) ? UNKNOWN : undefined;
-    return inScope(binding, field, this.release) ? this.typeOf(binding) : undefined;
+    return inScope(binding, field, this.release) ? this.typeOf(binding, field) : undefined;
   }
 
   /** One object of the resource's kind. Its fields are named for `name`. */
@@ -150,7 +156,7 @@ export abstract class TypedGraph {
     return schema ? objectTypeOf(schema, name) : UNKNOWN;
   }
 
-  private typeOf(binding: Binding): Type {
+  protected typeOf(binding: Binding, _field: Field): Type {
     if ("visibleIn" in binding) return binding.type();
     switch (binding.kind) {
       case "each":
@@ -158,6 +164,7 @@ export abstract class TypedGraph {
       case "iterator": {
         const list = binding.resource.iterators.find(({ name }) => name === binding.name)?.field?.whole;
         const type = list && this.resultOf(list);
+        if (type?.kind === "dyn" && this.source.grammar.takesDyn) return type;
         return type?.kind === "list" ? type.element : UNKNOWN;
       }
       case "resource":
@@ -165,11 +172,11 @@ export abstract class TypedGraph {
     }
   }
 
-  private readonly resourceType = cached((resource: GraphNode): Type => {
-    if (resource.node.damaged || this.source.scope.isRepeated(resource.id)) return UNKNOWN;
+  protected readonly resourceType = cached((resource: GraphNode): Type => {
+    if (resource.node.damaged || this.source.scopeOf(resource).isRepeated(resource.id)) return UNKNOWN;
     return resource.collection
-      ? listOf(this.objectType(resource, `${resource.id}[]`))
-      : this.objectType(resource, resource.id);
+      ? listOf(this.objectType(resource, `${resource.path}[]`))
+      : this.objectType(resource, resource.path);
   });
 
   /** A syntax error may have taken the name's declaration with it. */

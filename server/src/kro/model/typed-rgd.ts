@@ -3,13 +3,12 @@ import { objectMetaSchema } from "../../kube/schema/bundled";
 import type { Catalog } from "../../kube/schema/catalog";
 import { celType } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
-import { copyOf } from "../../text/copy";
 import { cached } from "../../text/memo";
 import { RUNTIME } from "../library";
 import type { Part } from "../read/graph";
 import type { Rgd } from "../read/rgd";
 import { rgdShape } from "../read/shape";
-import { SimpleSchema, type Declaration } from "../read/simpleschema/build";
+import { type Declaration, SimpleSchema } from "../read/simpleschema/build";
 import type { Kro, Release } from "../releases";
 import { specFieldsInView } from "./input-reads";
 import { isCondition, type Root } from "./scope";
@@ -54,10 +53,11 @@ export class TypedRgd extends TypedGraph {
     return view;
   }
 
-  readonly under = cached(
-    (release: Release): TypedRgd =>
-      release === this.release ? this : new TypedRgd(this.source, { ...this.kro, release }, this.catalog, this),
-  );
+  readonly under = cached((release: Release): TypedRgd => {
+    if (release === this.release) return this;
+    const source = this.source.readBy(release);
+    return new TypedRgd(source, { ...this.kro, release }, this.catalog, source === this.source ? this : undefined);
+  });
 
   readonly roots: readonly Root[] = [
     {

@@ -143,7 +143,7 @@ const OWN_NAMESPACE = "schema.metadata.namespace";
 /** The templates of the graph, of any kind or of those given. */
 export const templatesOf = (graph: TypedGraph, ...kinds: string[]): Written[] =>
   graph.source.resources
-    .filter(({ gvk, external }) => gvk && !external && (kinds.length === 0 || kinds.includes(gvk.kind)))
+    .filter(({ gvk, role }) => gvk && role === "template" && (kinds.length === 0 || kinds.includes(gvk.kind)))
     .map((resource) => new Written(graph, resource, resource.body));
 
 /** The candidates that `name` surely names, in the namespace of the object that it is written in. */

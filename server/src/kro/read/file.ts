@@ -3,15 +3,16 @@ import type { Range } from "../../text/range";
 import { parseYaml, type YamlFile } from "../../yaml/parse";
 import { templateAction } from "../../yaml/tokens";
 import { entriesOf, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
-import { wellFormedGvk } from "./node";
+import { nodeAtOrMisspelt, wellFormedGvk } from "./node";
 import { RGD_KIND, Rgd } from "./rgd";
+import { GRAPH_GVK, StandaloneGraph } from "./standalone";
 
 /** What a file's place in the workspace says of it. */
 export type FileRole = "helm-template" | "patch";
 
 /** Looks like an RGD, but is not one that kro would be given as it stands. */
 export interface Fragment {
-  readonly reason: FileRole | "assertion" | "graph-kind";
+  readonly reason: FileRole | "assertion";
   readonly range: Range;
 }
 
@@ -19,6 +20,8 @@ export interface Fragment {
 export interface ManifestFile {
   readonly yaml: YamlFile;
   readonly rgds: readonly Rgd[];
+  /** The RGDs and the Graphs, in file order. */
+  readonly sources: readonly (Rgd | StandaloneGraph)[];
   readonly fragments: readonly Fragment[];
   /** Every other object. Those of a kind that an RGD defines are its instances. */
   readonly others: readonly Mapping[];
@@ -31,11 +34,13 @@ export interface ManifestFile {
 }
 
 // Anchored at the margin, so that an RGD merely named in a `target:` or quoted in a block does not count.
-const RGD_KIND_LINE = new RegExp(String.raw`(?:^kind|"kind")[^\S\n]*:[^\S\n]*["']?(${RGD_KIND})\b`, "md");
+const kindLine = (kind: string) => new RegExp(String.raw`(?:^kind|"kind")[^\S\n]*:[^\S\n]*["']?(${kind})\b`, "md");
+const [RGD_KIND_LINE, GRAPH_KIND_LINE] = [kindLine(RGD_KIND), kindLine(GRAPH_GVK.kind)];
 
-/** Where a file that cannot be parsed still declares an RGD. */
+/** Where a file that cannot be parsed still declares an RGD or a Graph. */
 function declaredRgd(text: string): Range | undefined {
-  const [start, end] = RGD_KIND_LINE.exec(text)?.indices?.[1] ?? [];
+  const found = RGD_KIND_LINE.exec(text) ?? (text.includes("kro.run/") ? GRAPH_KIND_LINE.exec(text) : undefined);
+  const [start, end] = found?.indices?.[1] ?? [];
   return start === undefined || end === undefined ? undefined : { start, end };
 }
 
@@ -54,7 +59,13 @@ function declaredKinds(text: string): { gvk: Gvk; range: Range }[] {
 }
 
 export function readManifests(text: string, role?: FileRole, earlier?: YamlFile): ManifestFile {
-  const unparsed = () => ({ yaml: { ...parseYaml(""), text, regular: false }, rgds: [], fragments: [], others: [] });
+  const unparsed = () => ({
+    yaml: { ...parseYaml(""), text, regular: false },
+    rgds: [],
+    sources: [],
+    fragments: [],
+    others: [],
+  });
   const action = templateAction(text);
   if (action || role === "helm-template") {
     const declared = declaredRgd(text);
@@ -68,7 +79,8 @@ export function readManifests(text: string, role?: FileRole, earlier?: YamlFile)
   }
   const yaml = parseYaml(text, earlier);
   const partial: (Fragment & { gvk: Gvk })[] = [];
-  const file = { yaml, rgds: [] as Rgd[], fragments: [] as Fragment[], others: [] as Mapping[], partial };
+  const sources: (Rgd | StandaloneGraph)[] = [];
+  const file = { yaml, sources, fragments: [] as Fragment[], others: [] as Mapping[], partial };
   for (const object of yaml.documents.flatMap(objectsOf)) {
     const kind = textAt(object, "kind");
     // Without an apiVersion it is an RGD being typed; with another group's it is someone else's kind.
@@ -78,18 +90,27 @@ export function readManifests(text: string, role?: FileRole, earlier?: YamlFile)
     if (ours && kind?.value === RGD_KIND) {
       const reason = role ?? (isAssertion(object) ? "assertion" : undefined);
       if (reason) file.fragments.push({ reason, range: kind });
-      else file.rgds.push(new Rgd(object, yaml));
-    } else if (ours && kind?.value === "Graph" && nodeAt(object, "spec", "nodes")) {
-      file.fragments.push({ reason: "graph-kind", range: kind });
+      else sources.push(new Rgd(object, yaml));
+    } else if (ours && kind?.value === GRAPH_GVK.kind && isGraph(object)) {
+      if (role) file.fragments.push({ reason: role, range: kind });
+      else sources.push(new StandaloneGraph(object, yaml));
     } else if (role && kind) {
       const gvk = wellFormedGvk(object);
       if (gvk) partial.push({ gvk, reason: role, range: kind });
     } else file.others.push(object);
   }
   const unread = yaml.refusal !== undefined || yaml.problems.length > 0;
-  return unread && file.rgds.length + file.fragments.length === 0
-    ? { ...file, lost: declaredRgd(text), maybeLost: declaredKinds(text) }
-    : file;
+  const rgds = sources.filter((source) => source instanceof Rgd);
+  return unread && sources.length + file.fragments.length === 0
+    ? { ...file, rgds, lost: declaredRgd(text), maybeLost: declaredKinds(text) }
+    : { ...file, rgds };
+}
+
+/** An RGD may define a kind of this name too, whose instances have other fields. An assertion has only a status. */
+function isGraph(object: Mapping): boolean {
+  const spec = nodeAtOrMisspelt(object, "spec");
+  if (nodeAtOrMisspelt(spec, "nodes") || nodeAt(spec, "resources")) return true;
+  return !nodeAt(object, "status") && entriesOf(spec).every(({ name }) => name === "serviceAccountName");
 }
 
 function objectsOf(node: Node): Mapping[] {

@@ -1,7 +1,8 @@
 import { copyOf } from "../../text/copy";
 import type { YamlFile } from "../../yaml/parse";
-import { itemsOf, type Mapping, type Node } from "../../yaml/tree";
-import { type Expression, type Field, GraphNode } from "./node";
+import type { Mapping, Node } from "../../yaml/tree";
+import type { Grammar } from "./grammar";
+import { type Expression, type Field, type GraphNode, nodesIn } from "./node";
 
 /** The nodes that an id can name. One of a scope's own hides its parent's. */
 export class Scope {
@@ -37,8 +38,11 @@ export type Part = GraphNode | "status";
 
 /** Nodes and their expressions, as written. It depends on the text alone; `TypedGraph` adds schemas and a kro version. */
 export abstract class SourceGraph {
+  /** Those of nested graphs too, each after the node that holds it. */
   readonly resources: readonly GraphNode[];
+  /** The outermost. */
   readonly scope: Scope;
+  private readonly nestedScopes = new Map<GraphNode | undefined, Scope>();
   readonly fields: readonly Field[];
   readonly expressions: readonly Expression[];
   /** What to call it, and where that is written. */
@@ -55,10 +59,14 @@ export abstract class SourceGraph {
     readonly file: YamlFile,
     nodes: Node | undefined,
     private readonly outputFields: readonly Field[],
-    parent?: Scope,
+    readonly grammar: Grammar,
   ) {
-    this.resources = itemsOf(nodes).flatMap((item) => (item.kind === "map" ? new GraphNode(item) : []));
-    this.scope = new Scope(this.resources, parent);
+    const outermost = nodesIn(nodes, grammar);
+    this.resources = outermost.flatMap(({ withNested }) => withNested);
+    this.scope = new Scope(outermost);
+    for (const each of this.resources) {
+      if (each.role === "graph") this.nestedScopes.set(each, new Scope(each.children, this.scopeOf(each)));
+    }
     this.fields = outputFields.concat(this.resources.flatMap(({ fields }) => fields));
     this.expressions = this.fields.flatMap(({ expressions }) => expressions);
   }
@@ -82,7 +90,16 @@ export abstract class SourceGraph {
     });
   }
 
-  resource(id: string): GraphNode | undefined {
-    return this.scope.lookup(id);
+  /** The nodes that this one's expressions can name. */
+  scopeOf(resource: GraphNode | undefined): Scope {
+    return this.nestedScopes.get(resource?.parent) ?? this.scope;
+  }
+
+  /** The node with this `path`. A name in an expression is looked up in `scopeOf` instead. */
+  resource(path: string): GraphNode | undefined {
+    const outermost = this.scope.lookup(path);
+    if (outermost || this.nestedScopes.size === 0) return outermost;
+    const [first = "", ...rest] = path.split(".");
+    return rest.reduce((node, id) => node?.children.find((child) => child.id === id), this.scope.lookup(first));
   }
 }

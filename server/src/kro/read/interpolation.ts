@@ -1,7 +1,7 @@
 import type { Range } from "../../text/range";
 
 export interface Interpolation extends Range {
-  /** Where another `${` stands inside it, outside double quotes. kro refuses that. */
+  /** Where another `${` stands inside it, outside quotes. kro refuses that. */
   readonly nested?: number;
 }
 
@@ -15,12 +15,12 @@ export interface Interpolations {
 // Each unclosed `${` costs a scan to the end of the value.
 const MOST_UNCLOSED = 100;
 
-/** Finds `${…}` as kro does: by counting braces, skipping double-quoted text, and blind to single quotes. */
-export function findInterpolations(text: string): Interpolations {
+/** Finds `${…}` as kro does: by counting braces, and skipping text in the `quotes` that it knows of. */
+export function findInterpolations(text: string, quotes = '"'): Interpolations {
   const found: Interpolation[] = [];
   const unclosed: number[] = [];
   for (let start = text.indexOf("${"); start >= 0 && unclosed.length < MOST_UNCLOSED; ) {
-    const interpolation = scan(text, start);
+    const interpolation = scan(text, start, quotes);
     if (interpolation) found.push(interpolation);
     else unclosed.push(start);
     start = text.indexOf("${", interpolation?.end ?? start + 1);
@@ -28,17 +28,18 @@ export function findInterpolations(text: string): Interpolations {
   return { found, unclosed };
 }
 
-function scan(text: string, start: number): Interpolation | undefined {
+function scan(text: string, start: number, quotes: string): Interpolation | undefined {
   let depth = 1;
-  let quoted = false;
+  let quote = "";
   let nested: number | undefined;
   for (let at = start + 2; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') quoted = !quoted;
-    else if (quoted) at += char === "\\" ? 1 : 0;
+    const char = text.charAt(at);
+    if (char === quote) quote = "";
+    else if (quote) at += char === "\\" ? 1 : 0;
+    else if (quotes.includes(char)) quote = char;
     else if (char === "{") depth++;
     else if (char === "}" && --depth === 0) return { start, end: at + 1, nested };
-    else if (char === "$" && text[at + 1] === "{" && text[at - 1] !== '"') nested ??= at;
+    else if (char === "$" && text[at + 1] === "{" && !quotes.includes(text.charAt(at - 1))) nested ??= at;
   }
   // kro stops at the inner `${` before it can learn that the outer one never closes.
   return nested === undefined ? undefined : { start, end: nested, nested };

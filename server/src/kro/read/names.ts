@@ -1,15 +1,10 @@
 import { isCelKeyword } from "../../cel/property-names";
-
-const RESERVED = new Set(
-  `apiVersion context dependency dependencies each externalRef externalReference externalRefs externalReferences graph
-  instance item items kind kro metadata namespace object resource resourcegraphdefinition resourceGraphDefinition
-  resources root runtime schema self serviceAccountName spec status this variables vars version`.split(/\s+/),
-);
+import { RGD_GRAMMAR } from "./grammar";
 
 /** Why kro refuses `name` as an id or an iterator, if it does. */
-export function nameProblem(name: string): "reserved" | "malformed" | undefined {
-  if (RESERVED.has(name) || isCelKeyword(name)) return "reserved";
-  return /^[a-z][a-zA-Z0-9]*$/.test(name) ? undefined : "malformed";
+export function nameProblem(name: string, { names } = RGD_GRAMMAR): "reserved" | "malformed" | undefined {
+  if (names.reserved.has(name) || isCelKeyword(name)) return "reserved";
+  return names.pattern.test(name) ? undefined : "malformed";
 }
 
 export function lowerCamelCase(name: string): string {

@@ -21,6 +21,7 @@ import {
   type Text,
   visit,
 } from "../../yaml/tree";
+import { GRAPH_GRAMMAR, type Grammar, RGD_GRAMMAR, type Role } from "./grammar";
 import { findInterpolations, type Interpolation } from "./interpolation";
 
 export interface Iterator {
@@ -32,8 +33,12 @@ export interface Iterator {
 /** One node of a graph, such as an entry of `spec.resources`, as written. Any part may be missing or malformed. */
 export class GraphNode {
   readonly idNode: Text | undefined;
-  readonly external: boolean;
-  /** The template, or the external reference. */
+  readonly role: Role;
+  /** Its id, after those of the nested graphs that hold it: `backend.service`. */
+  readonly path: string;
+  /** The nodes of a nested graph. */
+  readonly children: readonly GraphNode[];
+  /** What stands under its role's key. A nested graph has none. */
   readonly body: Mapping | undefined;
   /** Present only when `apiVersion` and `kind` are well formed. */
   readonly gvk: Gvk | undefined;
@@ -46,13 +51,20 @@ export class GraphNode {
   readonly fields: readonly Field[];
   readonly expressions: readonly Expression[];
 
-  constructor(readonly node: Mapping) {
+  constructor(
+    readonly node: Mapping,
+    readonly grammar: Grammar,
+    /** The nested graph that it is part of. */
+    readonly parent?: GraphNode,
+  ) {
     this.idNode = asText(nodeAtOrMisspelt(node, "id"));
-    const template = asMapping(nodeAtOrMisspelt(node, "template"));
-    this.body = template ?? asMapping(nodeAtOrMisspelt(node, "externalRef"));
-    this.external = this.body !== template;
-    this.gvk = wellFormedGvk(this.body);
-    this.bySelector = this.external && asMapping(nodeAt(this.body, "metadata", "selector")) !== undefined;
+    this.path = parent ? `${parent.path}.${this.id}` : this.id;
+    const { role, written } = bodyOf(node, grammar);
+    this.role = role;
+    this.body = role === "graph" ? undefined : asMapping(written);
+    this.children = role === "graph" ? nodesIn(nodeAtOrMisspelt(written, "nodes"), grammar, this) : [];
+    this.gvk = role === "def" ? undefined : wellFormedGvk(this.body);
+    this.bySelector = this.external && isSelector(nodeAt(this.body, "metadata", "selector"));
     this.iterators = asList(nodeAtOrMisspelt(node, "forEach"))
       .flatMap(entriesOf)
       .map((entry) => ({
@@ -78,11 +90,44 @@ export class GraphNode {
     return this.idNode?.value ?? "";
   }
 
+  /** It only reads an object, as an `externalRef` or a `ref`. */
+  get external(): boolean {
+    return this.role === "ref";
+  }
+
+  /** An expression gives its `apiVersion` or its `kind`, so it has no schema. */
+  get computed(): boolean {
+    const givesKind = ({ path }: Field) => path.length === 1 && (path[0] === "apiVersion" || path[0] === "kind");
+    return this.grammar.computesKinds && this.role !== "def" && this.bodyFields.some(givesKind);
+  }
+
+  /** Itself, and the nodes nested in it at any depth. */
+  get withNested(): GraphNode[] {
+    return [this, ...this.children.flatMap(({ withNested }) => withNested)];
+  }
+
   /** Other resources see it as a list. */
   get collection(): boolean {
     return this.bySelector || (this.iterators.length > 0 && !this.external);
   }
 }
+
+export const nodesIn = (list: Node | undefined, grammar: Grammar, parent?: GraphNode): GraphNode[] =>
+  itemsOf(list).flatMap((item) => (item.kind === "map" ? new GraphNode(item, grammar, parent) : []));
+
+/** The first body that is a map, or else the first that is there at all. */
+function bodyOf(node: Mapping, { bodies }: Grammar): { role: Role; written: Node | undefined } {
+  let other: { role: Role; written: Node } | undefined;
+  for (const [key, role] of bodies) {
+    const written = nodeAtOrMisspelt(node, key);
+    if (written?.kind === "map") return { role, written };
+    other ??= written && { role, written };
+  }
+  return other ?? { role: "template", written: undefined };
+}
+
+const isSelector = (node: Node | undefined): boolean =>
+  node?.kind === "map" || node?.kind === "unreadable" || (isText(node) && node.value.startsWith("${"));
 
 /** Where a value stands, which decides the names in scope and the result that it must have. */
 export type Position = "template" | "includeWhen" | "readyWhen" | "forEach" | "status";
@@ -100,8 +145,9 @@ export class Field {
     /** From the root of the template, of the external reference or of `status`. */
     readonly path: Path,
     readonly resource?: GraphNode,
+    grammar = resource?.grammar,
   ) {
-    const { found, unclosed } = findInterpolations(scalar.value);
+    const { found, unclosed } = findInterpolations(scalar.value, grammar?.quotes);
     this.expressions = found.map((outer) => new Expression(this, outer));
     this.unclosed = unclosed;
     const [first] = this.expressions;
@@ -173,16 +219,23 @@ export function nodeAtOrMisspelt(node: Node | undefined, key: string): Node | un
   return nodeAt(node, key) ?? entriesOf(node).find(({ name }) => !KNOWN_KEYS.has(name) && nearest(name, [key]))?.value;
 }
 
-const KNOWN_KEYS = new Set(["id", "template", "externalRef", "includeWhen", "readyWhen", "forEach"]);
+const KNOWN_KEYS = new Set([
+  "id",
+  "includeWhen",
+  "readyWhen",
+  "forEach",
+  ...RGD_GRAMMAR.bodies.keys(),
+  ...GRAPH_GRAMMAR.bodies.keys(),
+]);
 
 /** A map written where a list of maps belongs still declares its names. */
 const asList = (node: Node | undefined): readonly Node[] => (node?.kind === "map" ? [node] : itemsOf(node));
 
-export function fieldsIn(root: Node | undefined, position: Position, resource?: GraphNode): Field[] {
+export function fieldsIn(root: Node | undefined, position: Position, resource?: GraphNode, grammar?: Grammar): Field[] {
   const fields: Field[] = [];
   if (!root) return fields;
   visit(root, (node, path) => {
-    if (isText(node) && node.value.includes("${")) fields.push(new Field(node, position, [...path], resource));
+    if (isText(node) && node.value.includes("${")) fields.push(new Field(node, position, [...path], resource, grammar));
   });
   return fields;
 }

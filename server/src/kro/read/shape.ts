@@ -28,16 +28,105 @@ const names = (description: string): Schema =>
     },
   );
 
-/** The keys of a ResourceGraphDefinition itself, as one version of kro's CRD has them. */
-export const rgdShape = memo(describe);
-
-function describe({ absentKeys }: Release): Schema {
-  const object = (description: string, properties: Record<string, Schema>, required: string[] = []): Schema => ({
+const objectWithout =
+  (absentKeys: readonly string[]) =>
+  (description: string, properties: Record<string, Schema>, required: string[] = []): Schema => ({
     type: "object",
     description,
     required,
     properties: Object.fromEntries(Object.entries(properties).filter(([key]) => !absentKeys.includes(key))),
   });
+
+const modifiers = (readiness: string): Record<string, Schema> => ({
+  includeWhen: list("It exists only while all of these expressions are true.", TEXT),
+  readyWhen: list(readiness, TEXT),
+  forEach: list("Makes it a collection, with a member for each combination.", textMap("An iterator and its list.")),
+});
+
+/** The parts of a shape in which one expression may stand for a whole map or list. */
+export const COMPUTABLE = new WeakSet<Schema>();
+
+function orExpressions(schema: Schema): Schema {
+  COMPUTABLE.add(schema);
+  for (const inner of [schema.items, ...Object.values(schema.properties ?? {})])
+    if (inner && inner.type !== "string") orExpressions(inner);
+  return schema;
+}
+
+function referenceShape({ absentKeys, computedSelectors }: Release): Schema {
+  const object = objectWithout(absentKeys);
+  const requirement = object(
+    "A test of one label.",
+    {
+      key: text("The label."),
+      operator: text("`In`, `NotIn`, `Exists` or `DoesNotExist`."),
+      values: list("For `In` and `NotIn`.", TEXT),
+    },
+    ["key", "operator"],
+  );
+  const selector = object("Chooses objects by label.", {
+    matchLabels: textMap("Labels that must all be present."),
+    matchExpressions: list("Tests that must all pass.", requirement),
+  });
+  return object(
+    "An object that the graph reads and does not manage.",
+    {
+      apiVersion: text("Its group and version."),
+      kind: text("Its kind."),
+      metadata: object("One object by `name`, or a collection by `selector`.", {
+        name: text("Its name.", { minLength: 1 }),
+        namespace: text("Its namespace."),
+        selector: computedSelectors ? orExpressions(selector) : selector,
+      }),
+    },
+    ["apiVersion", "kind", "metadata"],
+  );
+}
+
+/** The keys of a Graph itself. */
+export const graphShape = memo((release: Release): Schema => {
+  const object = objectWithout([]);
+  // A nested graph holds nodes like these, so its keys are filled in below.
+  const nested = object("More nodes, which can read the outer ones and are read through this id.", {}, ["nodes"]);
+  const node = object(
+    "A node of the graph.",
+    {
+      id: text("The name by which expressions read it, of letters and digits."),
+      template: freeForm("The object that kro applies."),
+      ref: referenceShape(release),
+      def: freeForm("Data for other nodes to read. It is sent nowhere."),
+      patch: freeForm("Fields to set on an object that exists already. No node can read it."),
+      graph: nested,
+      ...modifiers("The Graph is ready once all of these expressions are true. No other node waits for them."),
+    },
+    ["id"],
+  );
+  const properties = {
+    nodes: list("In any order.", node, { minItems: 1 }),
+    serviceAccountName: text(
+      "The service account, in the Graph's namespace, as which kro applies the nodes.",
+      matching(/^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$/),
+    ),
+  };
+  Object.assign(nested, { properties });
+  return object(
+    "Nodes that kro applies in order and keeps in step, with no new kind and no instance.",
+    {
+      apiVersion: text("The version of kro's API.", { enum: ["kro.run/v1alpha1"] }),
+      kind: TEXT,
+      metadata: objectMetaSchema(),
+      spec: object("The nodes, and who applies them.", properties, ["nodes"]),
+      status: freeForm("Written by kro."),
+    },
+    ["apiVersion", "metadata", "spec"],
+  );
+});
+
+/** The keys of a ResourceGraphDefinition itself, as one version of kro's CRD has them. */
+export const rgdShape = memo(describe);
+
+function describe(release: Release): Schema {
+  const object = objectWithout(release.absentKeys);
   const column = object(
     "A column of `kubectl get`.",
     {
@@ -75,40 +164,13 @@ function describe({ absentKeys }: Release): Schema {
     },
     ["apiVersion", "kind"],
   );
-  const requirement = object(
-    "A test of one label.",
-    {
-      key: text("The label."),
-      operator: text("`In`, `NotIn`, `Exists` or `DoesNotExist`."),
-      values: list("For `In` and `NotIn`.", TEXT),
-    },
-    ["key", "operator"],
-  );
-  const externalRef = object(
-    "An object that the graph reads and does not manage.",
-    {
-      apiVersion: text("Its group and version."),
-      kind: text("Its kind."),
-      metadata: object("One object by `name`, or a collection by `selector`.", {
-        name: text("Its name.", { minLength: 1 }),
-        namespace: text("Its namespace."),
-        selector: object("Chooses objects by label.", {
-          matchLabels: textMap("Labels that must all be present."),
-          matchExpressions: list("Tests that must all pass.", requirement),
-        }),
-      }),
-    },
-    ["apiVersion", "kind", "metadata"],
-  );
   const resource = object(
     "A resource of the graph.",
     {
       id: text("The name by which expressions read it, in lowerCamelCase."),
       template: freeForm("The object that kro applies."),
-      externalRef,
-      includeWhen: list("It exists only while all of these expressions are true.", TEXT),
-      readyWhen: list("What depends on it waits until all of these expressions are true.", TEXT),
-      forEach: list("Makes it a collection, with a member for each combination.", textMap("An iterator and its list.")),
+      externalRef: referenceShape(release),
+      ...modifiers("What depends on it waits until all of these expressions are true."),
     },
     ["id"],
   );

@@ -12,10 +12,13 @@ export interface Topology {
 }
 
 export interface Resource {
+  /** In a nested graph, it starts with `parent` and a dot. */
   readonly id: string;
+  /** The id of the nested graph that it is part of. */
+  readonly parent?: string | undefined;
   readonly place: Place;
-  /** Owned by the instance, read through `externalRef`, or moved out of the graph by TypeKro. */
-  readonly role: "owned" | "external" | "hoisted";
+  /** Owned by the instance, read through `externalRef`, or moved out of the graph by TypeKro. The rest are a Graph's. */
+  readonly role: "owned" | "external" | "hoisted" | "def" | "patch" | "graph";
   readonly collection: boolean;
   readonly kind: ResourceKind | undefined;
   readonly labels: readonly LabelMap[];

@@ -6,20 +6,31 @@ export interface Edge {
 }
 
 /** With a repeated id, which is an error of its own, the first resource counts. */
-export function byId(graph: Topology): Map<string, Resource> {
+export function byId(graph: Pick<Topology, "resources">): Map<string, Resource> {
   return new Map(graph.resources.toReversed().map((resource) => [resource.id, resource]));
 }
 
-/** Resources after all that they name, and otherwise in file order. Those in or behind a cycle come last. */
-export function creationOrder(graph: Topology): Resource[] {
-  const ids = byId(graph);
+/**
+ * Resources after all that they name, and otherwise in file order. Those in or behind a cycle come last. A nested graph
+ * is followed at once by its own nodes.
+ */
+export function creationOrder({ resources }: Topology): Resource[] {
+  const within = (holder: string | undefined): Resource[] =>
+    ordered(resources.filter(({ parent }) => parent === holder)).flatMap((each) =>
+      each.role === "graph" ? [each, ...within(each.id)] : each,
+    );
+  return [...new Set([...within(undefined), ...resources])];
+}
+
+function ordered(resources: readonly Resource[]): Resource[] {
+  const ids = byId({ resources });
   const placed = new Set<Resource>();
   const isPlaced = ({ target }: Reference) => !ids.has(target) || placed.has(ids.get(target) as Resource);
   for (let before = -1; before < placed.size; ) {
     before = placed.size;
-    for (const resource of graph.resources) if (resource.references.every(isPlaced)) placed.add(resource);
+    for (const resource of resources) if (resource.references.every(isPlaced)) placed.add(resource);
   }
-  return [...new Set([...placed, ...graph.resources])];
+  return [...new Set([...placed, ...resources])];
 }
 
 /** Cycles through two or more resources, as their edges in order. No two of them share a resource. */

@@ -1,4 +1,5 @@
 import { topologyOf } from "../../kro/model/topology";
+import { stampsGraph } from "../../kro/read/standalone";
 import { gvkName } from "../../kube/gvk";
 import type { KindLookup } from "../../kube/schema/catalog";
 import { emptyAt } from "../../text/range";
@@ -15,7 +16,10 @@ export const noSchema: Rule = {
   curedElsewhere: true,
   check: {
     *graph(graph, { catalog }) {
-      const said = new Set<string>();
+      // A stamped Graph is checked as a Graph, which takes no schema.
+      const said = new Set(
+        graph.source.resources.flatMap((each) => (stampsGraph(each) && each.gvk ? gvkName(each.gvk) : [])),
+      );
       for (const { state, kind, lookup } of kindAvailability(topologyOf(graph), catalog)) {
         const name = gvkName(kind.gvk);
         if (state !== "no-schema" || said.has(name)) continue;

@@ -6,7 +6,7 @@ export const expressionInCrd: Rule = {
   severity: "error",
   summary: "A CustomResourceDefinition template has an expression outside `metadata`.",
   check: {
-    resource: ({ source }) =>
+    rgdResource: ({ source }) =>
       source.resources
         .filter((resource) => isCrd(resource) && !resource.external)
         .flatMap(({ bodyFields }) => bodyFields.filter(({ path }) => path[0] !== "metadata"))

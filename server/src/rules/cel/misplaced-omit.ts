@@ -39,10 +39,12 @@ export const misplacedOmit: Rule = {
 };
 
 function misplacement(graph: TypedGraph, { position, path, resource }: Field): string | undefined {
-  if (position === "includeWhen") return undefined;
+  if (position === "includeWhen" && graph.spec) return undefined;
   if (position !== "template")
     return `\`omit()\` drops a field of a template, so it cannot be used in \`${position}\`.`;
-  const needsNamespace = !graph.source.namespaced && resource && graph.definitionOf(resource)?.namespaced;
+  if (resource?.role === "def") return undefined;
+  const needsNamespace =
+    (!graph.source.namespaced || !graph.spec) && resource && graph.definitionOf(resource)?.namespaced;
   const at = pathText(path);
   return at === "metadata.name" || (at === "metadata.namespace" && needsNamespace)
     ? `\`${at}\` identifies the object, so it cannot be omitted.`

@@ -14,13 +14,13 @@ export const syntax: Rule = {
     resource: (graph) =>
       celExpressions(graph)
         .filter(({ wellFormed }) => !wellFormed)
-        .flatMap(describe),
+        .flatMap((expression) => describe(expression, graph.release.quotes)),
   },
 };
 
-function describe(expression: Expression): Report[] {
+function describe(expression: Expression, quotes: string): Report[] {
   const { field, outer, parsed, text } = expression;
-  const quoted = singleQuotedTrouble(expression);
+  const quoted = quotes.includes("'") ? undefined : singleQuotedTrouble(expression);
   if (quoted) return [quoted];
   if (outer.nested !== undefined) {
     return [
@@ -48,6 +48,7 @@ function singleQuotedTrouble({ field: { scalar }, outer }: Expression): Report |
       message:
         "kro skips only double-quoted text when it looks for an expression's braces, so this string needs double quotes.",
       fixes: safeFix("Use double quotes", editValue(scalar, [replace(range, doubled)])),
+      acceptedBy: ({ quotes }) => quotes.includes("'"),
     };
   }
   return undefined;

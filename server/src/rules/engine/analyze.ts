@@ -1,9 +1,11 @@
-import { type TypedGraph } from "../../kro/model/typed-graph";
 import { topologyOf } from "../../kro/model/topology";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import { TypedRgd } from "../../kro/model/typed-rgd";
+import { kroForGraphs, TypedStandaloneGraph } from "../../kro/model/typed-standalone";
 import type { ManifestFile } from "../../kro/read/file";
 import { nearMissOf } from "../../kro/read/near-miss";
 import { wellFormedGvk } from "../../kro/read/node";
+import { Rgd } from "../../kro/read/rgd";
 import type { Topology } from "../../kro/topology/model";
 import type { Finding } from "../../text/finding";
 import { emptyAt } from "../../text/range";
@@ -15,10 +17,13 @@ import type { Inputs, Rule, Subjects } from "../rule";
 import type { CleanParts } from "./clean-parts";
 import { checkParts } from "./parts";
 import { INTERNAL_ERROR, type Reported, runRules, severityOf, toFindings } from "./run";
+import { withStamped } from "./stamped";
 import { withVersions } from "./versions";
 
 export interface ManifestAnalysis {
   readonly file: ManifestFile;
+  /** The RGDs and the Graphs, in file order. */
+  readonly models: readonly TypedGraph[];
   readonly rgds: readonly TypedRgd[];
   readonly instances: readonly Subjects["instance"][];
   readonly graphs: readonly Topology[];
@@ -37,10 +42,17 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
   const file = { ...read, fragments: [...read.fragments, ...partial], lost };
   const check = (graph: TypedGraph, rules: readonly Rule[]) => checkGraph(graph, inputs, rules, clean);
-  const judged = file.rgds
-    .map((source) => new TypedRgd(source, inputs.kro, inputs.catalog))
-    .map((rgd) => withVersions(rgd, [...check(rgd, RULES)], check));
-  const rgds = judged.map(({ graph }) => graph).filter((graph) => graph instanceof TypedRgd);
+  const judged = file.sources.map((source) => {
+    if (!(source instanceof Rgd)) {
+      const graph = new TypedStandaloneGraph(source, kroForGraphs(inputs.kro), inputs.catalog);
+      return { graph, reported: withStamped(graph, [...check(graph, RULES)], check) };
+    }
+    const rgd = new TypedRgd(source.readBy(inputs.kro.release), inputs.kro, inputs.catalog);
+    const { graph, reported } = withVersions(rgd, [...check(rgd, RULES)], check);
+    return { graph, reported: withStamped(graph, reported, check) };
+  });
+  const models = judged.map(({ graph }) => graph);
+  const rgds = models.filter((graph) => graph instanceof TypedRgd);
   const instances = file.others.flatMap((node) => {
     const gvk = wellFormedGvk(node);
     const definition = gvk && inputs.catalog.instanceKind(gvk);
@@ -50,7 +62,7 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const misses = file.others.flatMap((node) =>
     known.has(node) || node.damaged ? [] : (nearMissOf(node, inputs.catalog) ?? []),
   );
-  const relevant = rgds.length + instances.length + misses.length + file.fragments.length > 0 || lost !== undefined;
+  const relevant = models.length + instances.length + misses.length + file.fragments.length > 0 || lost !== undefined;
   const reported = [
     ...(relevant ? runRules(RULES, "file", file, inputs, emptyAt(0)) : []),
     ...judged.flatMap(({ reported }) => reported),
@@ -60,10 +72,15 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const { text } = file.yaml;
   const visible = suppress(toFindings(reported, inputs), text, yamlComments(text));
   const hasNotes = reported.some((each) => severityOf(each) === "info" || each.rule.id === INTERNAL_ERROR);
-  return { file, rgds, instances, graphs: rgds.map(topologyOf), ...visible, hasNotes, relevant };
+  return { file, models, rgds, instances, graphs: models.map(topologyOf), ...visible, hasNotes, relevant };
 }
 
-function* checkGraph(graph: TypedGraph, given: Inputs, rules: readonly Rule[], clean?: CleanParts): Generator<Reported> {
+function* checkGraph(
+  graph: TypedGraph,
+  given: Inputs,
+  rules: readonly Rule[],
+  clean?: CleanParts,
+): Generator<Reported> {
   const inputs = { ...given, kro: graph.kro };
   const head = headOf(graph.source.node);
   const passes = [

@@ -1,11 +1,11 @@
-import { type TypedGraph } from "../../kro/model/typed-graph";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import { RELEASES, type Release } from "../../kro/releases";
 import { series } from "../../text/words";
 import { RULES } from "../all";
 import type { Rule } from "../rule";
 import { type Reported, severityOf } from "./run";
 
-type Check = (graph: TypedGraph, rules: readonly Rule[]) => Iterable<Reported>;
+export type Check = (graph: TypedGraph, rules: readonly Rule[]) => Iterable<Reported>;
 
 const isError = (each: Reported): boolean => severityOf(each) === "error";
 

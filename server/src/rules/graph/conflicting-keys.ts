@@ -1,6 +1,10 @@
 import { isSet } from "../../kro/model/shape-faults";
-import { entryAt, headOf, nodeAt } from "../../yaml/tree";
+import { code } from "../../text/words";
+import { entryAt, headOf, itemsOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
+import { aKey } from "./shared/naming";
+
+const MODIFIERS = ["includeWhen", "readyWhen", "forEach"];
 
 export const conflictingKeys: Rule = {
   id: "graph/conflicting-keys",
@@ -8,16 +12,23 @@ export const conflictingKeys: Rule = {
   summary: "A resource has two keys that exclude each other.",
   check: {
     *resource({ source }) {
-      for (const { node, body, external, iterators } of source.resources) {
-        if (isSet(node, "template") && isSet(node, "externalRef")) {
-          yield { range: headOf(node), message: "A resource has a `template` or an `externalRef`, never both." };
+      const { bodies, words } = source.grammar;
+      for (const { node, body, role, external, iterators } of source.resources) {
+        const [first, second] = [...bodies.keys()].filter((key) => isSet(node, key));
+        if (first && second) {
+          yield { range: headOf(node), message: `A ${words.node} has ${aKey(first)} or ${aKey(second)}, never both.` };
+        }
+        for (const key of role === "graph" ? MODIFIERS : []) {
+          const entry = entryAt(node, key);
+          if (!entry || itemsOf(entry.value).length === 0) continue;
+          yield { range: entry.key, message: `A nested graph cannot have ${code(key)}. Put it on the nodes inside.` };
         }
         if (!external) continue;
         const forEach = entryAt(node, "forEach");
         if (forEach && iterators.length > 0) {
           yield {
             range: forEach.key,
-            message: "An `externalRef` cannot have `forEach`. To read many objects, give it a `selector`.",
+            message: `${bodies.has("ref") ? "A `ref`" : "An `externalRef`"} cannot have \`forEach\`. To read many objects, give it a \`selector\`.`,
           };
         }
         const metadata = nodeAt(body, "metadata");

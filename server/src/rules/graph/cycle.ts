@@ -10,11 +10,15 @@ export const cycle: Rule = {
   check: {
     *graph(graph) {
       const topology = topologyOf(graph);
-      for (const { id, references } of topology.resources) {
+      const { node } = graph.source.grammar.words;
+      for (const { id, role, references } of topology.resources) {
         for (const { place } of references.filter(({ target }) => target === id)) {
           yield {
             ...place,
-            message: `${code(id)} cannot read itself: it does not exist until its own expressions have values. Only \`readyWhen\` can name it.`,
+            message:
+              role === "graph"
+                ? `A node of ${code(id)} cannot read ${code(id)} itself. Name its sibling directly.`
+                : `${code(id)} cannot read itself: it does not exist until its own expressions have values. Only \`readyWhen\` can name it.`,
           };
         }
       }
@@ -24,7 +28,7 @@ export const cycle: Rule = {
         const ids = [...edges.map(({ from }) => from.id), last.reference.target];
         yield {
           ...last.reference.place,
-          message: `These resources wait for each other, so none can be created first: ${ids.map(code).join(" → ")}. Build one of the values from \`schema\` instead.`,
+          message: `These ${node}s wait for each other, so none can be created first: ${ids.map(code).join(" → ")}. Build one of the values from ${graph.spec ? "`schema`" : "a `def`"} instead.`,
           related: edges.map(({ from, reference }) => ({
             ...reference.place,
             message: `${code(from.id)} reads ${code(reference.target)} here.`,

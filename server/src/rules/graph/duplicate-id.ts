@@ -8,11 +8,11 @@ export const duplicateId: Rule = {
   check: {
     *graph({ source }) {
       for (const resource of source.resources) {
-        const first = source.resource(resource.id);
+        const first = source.scopeOf(resource).lookup(resource.id);
         if (!resource.idNode || !first?.idNode || first === resource) continue;
         yield {
           range: resource.idNode,
-          message: `Another resource already has the id ${code(resource.id)}.`,
+          message: `Another ${source.grammar.words.node} already has the id ${code(resource.id)}.`,
           related: [{ range: first.idNode, message: "It is first used here." }],
         };
       }

@@ -1,5 +1,11 @@
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { GraphNode } from "../../kro/read/node";
 import type { Rule } from "../rule";
 import { badName } from "./shared/naming";
+
+/** Those that can name a node of this nested graph, or else all. */
+const fieldsOf = ({ source }: TypedGraph, holder: GraphNode | undefined) =>
+  holder?.withNested.flatMap(({ fields }) => fields) ?? source.fields;
 
 export const invalidId: Rule = {
   id: "graph/invalid-id",
@@ -8,7 +14,7 @@ export const invalidId: Rule = {
   check: {
     graph: (graph) =>
       graph.source.resources.flatMap(
-        ({ idNode }) => (idNode && badName(graph, idNode, graph.source.fields, "an id")) ?? [],
+        ({ idNode, parent }) => (idNode && badName(graph, idNode, fieldsOf(graph, parent), "an id")) ?? [],
       ),
   },
 };

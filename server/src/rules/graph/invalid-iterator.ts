@@ -16,7 +16,8 @@ export const invalidIterator: Rule = {
   check: {
     ...inComposition.check,
     *resource(graph) {
-      for (const { node, iterators, bodyFields } of graph.source.resources) {
+      for (const resource of graph.source.resources) {
+        const { node, iterators, bodyFields } = resource;
         const forEach = entryAt(node, "forEach");
         const dimensions = itemsOf(forEach?.value);
         if (forEach && dimensions.length > graph.release.mostDimensions) {
@@ -34,13 +35,16 @@ export const invalidIterator: Rule = {
         for (const iterator of iterators) {
           const { name, entry } = iterator;
           const first = iterators.find((other) => other.name === name);
-          const clash = first === iterator ? graph.source.resource(name)?.idNode : first?.entry.key;
+          const named = graph.source.scopeOf(resource).lookup(name);
+          const clash = first === iterator ? named?.idNode : first?.entry.key;
           const bad = badName(graph, entry.key, bodyFields, "an iterator");
           if (bad) yield bad;
           else if (clash) {
             yield {
               range: entry.key,
-              message: `${code(name)} is already the name of ${first === iterator ? "a resource" : "another iterator"}.`,
+              // kro's check of a node from an outer scope depends on the two types.
+              severity: first === iterator && named?.parent !== resource.parent ? "warning" : "error",
+              message: `${code(name)} is already the name of ${first === iterator ? `a ${resource.grammar.words.node}` : "another iterator"}.`,
               related: [{ range: clash, message: "It is declared here." }],
             };
           }

@@ -1,6 +1,7 @@
 import { type ShapeFault, shapeFaults } from "../../kro/model/shape-faults";
 import type { SourceGraph } from "../../kro/read/graph";
 import { Rgd } from "../../kro/read/rgd";
+import type { Release } from "../../kro/releases";
 import { isDnsSubdomain, isLabelKey, isLabelValue } from "../../kube/validation/names";
 import { replace } from "../../text/edit";
 import { type Fix, safeFix, unsafeFix } from "../../text/finding";
@@ -16,10 +17,22 @@ export const invalidValue: Rule = {
   summary: "A key of the RGD has a value that the API server refuses.",
   check: {
     *graph(graph) {
-      for (const fault of shapeFaults(graph)) if (fault.fault === "invalid-value") yield describe(fault, graph.source);
+      for (const fault of shapeFaults(graph)) {
+        if (fault.fault !== "invalid-value") continue;
+        const isRefusedBy = (release: Release) =>
+          shapeFaults(graph.under(release)).some((other) => "node" in other && other.node === fault.node);
+        const inSelector = fault.path.includes("selector");
+        yield {
+          ...describe(fault, graph.source),
+          acceptedBy: (release) => inSelector && release.computedSelectors && !isRefusedBy(release),
+        };
+      }
       const name = textAt(graph.source.node, "metadata", "name");
       if (name && !isDnsSubdomain(name.value)) {
-        yield { range: name, message: "An RGD's name takes only lower-case letters, digits, `-` and `.`." };
+        yield {
+          range: name,
+          message: `${graph.source.grammar.words.document}'s name takes only lower-case letters, digits, \`-\` and \`.\`.`,
+        };
       }
       yield* invalidMetadata(graph.source.node);
     },

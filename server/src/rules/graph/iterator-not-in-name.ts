@@ -15,19 +15,28 @@ export const iteratorNotInName: Rule = {
     *resource(graph) {
       for (const resource of graph.source.resources) {
         const metadata = asMapping(nodeAt(resource.body, "metadata"));
-        if (resource.iterators.length === 0 || resource.external || !metadata || metadata.damaged) continue;
+        const isApplied = resource.role === "template" || resource.role === "patch";
+        if (resource.iterators.length === 0 || !isApplied || !metadata || metadata.damaged) continue;
         const keys = graph.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];
         const identity = resource.bodyFields
           .filter(({ scalar }) => keys.some((key) => nodeAt(metadata, key) === scalar))
           .flatMap((field) => field.expressions);
         // A misspelt iterator there is reported as that.
-        const unsure = identity.some(
-          (each) => !each.wellFormed || graph.checked(each).errors.some((error) => error.code === "unknown-name"),
-        );
+        const unsure =
+          keys.some((key) => nodeAt(metadata, key)?.kind === "unreadable") ||
+          identity.some(
+            (each) => !each.wellFormed || graph.checked(each).errors.some((error) => error.code === "unknown-name"),
+          );
         const used = new Set(identity.flatMap((each) => namesSeenByKro(graph, each)).map(({ name }) => name));
         const name = textAt(metadata, "name");
         for (const { name: iterator, entry, field } of resource.iterators) {
-          if (unsure || used.has(iterator) || nameProblem(iterator) || graph.source.resource(iterator)) continue;
+          if (
+            unsure ||
+            used.has(iterator) ||
+            nameProblem(iterator, resource.grammar) ||
+            graph.source.scopeOf(resource).lookup(iterator)
+          )
+            continue;
           const list = field?.whole && graph.resultOf(field.whole);
           const element = list?.kind === "list" ? list.element.kind : undefined;
           const part = element === "string" ? iterator : element === "int" && `string(${iterator})`;

@@ -6,6 +6,7 @@ import { keyAdvice } from "../shared/spelling";
 
 const HINTS = new Map([
   ["dependsOn", " kro works out the order from expressions: read a field of the other resource."],
+  ["externalRef", " A node that reads an object has a `ref`."],
 ]);
 
 export const unknownKey: Rule = {
@@ -19,7 +20,7 @@ export const unknownKey: Rule = {
         const { entry, mapping, path, schema } = fault;
         const { hint, fixes } = keyAdvice(mapping, entry, Object.keys(schema.properties ?? {}));
         const later = graph.release.absentKeys.includes(entry.name);
-        const where = path.length > 0 ? code(pathText(path)) : "An RGD";
+        const where = path.length > 0 ? code(pathText(path)) : graph.source.grammar.words.document;
         yield {
           range: entry.key,
           message: `${where} has no key ${code(entry.name)}${later ? ` in kro ${graph.release.version}.` : `.${HINTS.get(entry.name) ?? hint}`}`,

@@ -5,12 +5,9 @@ import type { Rule } from "../rule";
 export const unsupported: Rule = {
   id: "graph/unsupported",
   severity: "info",
-  summary: "The kro version or the kind is one that kro-analyzer does not know.",
+  summary: "The kro version is one that kro-analyzer does not know.",
   check: {
-    *file({ fragments, rgds: [first] }, { kro }) {
-      const graph = fragments.find(({ reason }) => reason === "graph-kind");
-      if (graph)
-        yield { range: graph.range, message: "The `Graph` kind is not checked; only ResourceGraphDefinitions are." };
+    *file({ sources: [first] }, { kro }) {
       if (!first || kro.known) return;
       yield {
         range: headOf(nodeAt(first.node, "kind") ?? first.node),

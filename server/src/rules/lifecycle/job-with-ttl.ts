@@ -17,11 +17,11 @@ export const jobWithTtl: Rule = {
   summary: "A Job is deleted when it has finished, so kro creates and runs it again.",
   check: {
     *resource(graph) {
-      for (const { gvk, body, external } of graph.source.resources) {
+      for (const { gvk, body, role } of graph.source.resources) {
         const name = TTL_FIELDS.get(`${gvk?.group}/${gvk?.kind}`);
         const spec = asMapping(nodeAt(body, "spec"));
         const entry = name && entryAt(spec, name);
-        if (external || !spec || !entry || isNull(entry.value)) continue;
+        if (role !== "template" || !spec || !entry || isNull(entry.value)) continue;
         if (asText(entry.value)?.value.includes("omit(")) continue;
         yield {
           range: entry.key,

@@ -50,7 +50,9 @@ function givesWay({ absent, node, resource, graph }: Written): boolean {
     expressions.some(
       ({ text, parsed }) =>
         /\b(omit\(|null\b|optional\.none\()/.test(text) ||
-        [...namesIn(parsed.root)].some((name) => graph.source.resource(name)?.gvk?.kind === resource.gvk?.kind),
+        [...namesIn(parsed.root)].some(
+          (name) => graph.source.scopeOf(resource).lookup(name)?.gvk?.kind === resource.gvk?.kind,
+        ),
     )
   );
 }

@@ -6,7 +6,7 @@ import { applyEdits, insert, replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import { editValue } from "../../yaml/edits";
-import { headOf, type Text, textAt } from "../../yaml/tree";
+import { headOf, nodeAt, type Text, textAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 
 export const sameObject: Rule = {
@@ -31,7 +31,7 @@ export const sameObject: Rule = {
         yield {
           range: headOf(name),
           message:
-            `${code(resource.id)} and ${code(first.id)} render the same ${resource.gvk?.kind}, and kro cannot apply both. ` +
+            `${code(resource.path)} and ${code(first.path)} render the same ${resource.gvk?.kind}, and kro cannot apply both. ` +
             `Merge them, rename one, or give them opposite \`includeWhen\` conditions.`,
           related: [{ range: headOf(nameOf(first) ?? name), message: `The name of ${code(first.id)}.` }],
           fixes: unsafeFix("Add the id to the name", name === nameOf(first) ? undefined : editValue(name, [suffix])),
@@ -44,8 +44,8 @@ export const sameObject: Rule = {
 const nameOf = ({ body }: GraphNode): Text | undefined => textAt(body, "metadata", "name");
 
 function identityOf(graph: TypedGraph, resource: GraphNode, name: Text): string | undefined {
-  const { gvk, external, body, iterators, fields } = resource;
-  if (!gvk || external || graph.source.scope.isRepeated(resource.id)) return undefined;
+  const { gvk, role, body, iterators, fields } = resource;
+  if (!gvk || role !== "template" || graph.source.scopeOf(resource).isRepeated(resource.id)) return undefined;
   const spelt = (text: Text | undefined) => {
     const expressions = fields.find(({ scalar }) => scalar === text)?.expressions ?? [];
     const edits = expressions.map(({ outer, parsed, text, wellFormed }) =>
@@ -56,7 +56,12 @@ function identityOf(graph: TypedGraph, resource: GraphNode, name: Text): string 
   const namespace = textAt(body, "metadata", "namespace");
   const inherits = !namespace || /^\$\{\s*schema\.metadata\.namespace\s*\}$/.test(namespace.value);
   const dimensions = iterators.map((each) => [each.name, spelt(each.field?.scalar)]);
-  return JSON.stringify([gvk.group, gvk.kind, inherits ? "" : spelt(namespace), spelt(name), dimensions]);
+  // In another scope, an expression may mean other nodes.
+  const scope = fields.length > 0 && /\$\{/.test(name.value + namespace?.value) ? resource.parent?.path : undefined;
+  const isUnknown = nodeAt(body, "metadata", "namespace")?.kind === "unreadable";
+  return isUnknown
+    ? undefined
+    : JSON.stringify([scope, gvk.group, gvk.kind, inherits ? "" : spelt(namespace), spelt(name), dimensions]);
 }
 
 function includedTogether(graph: TypedGraph, a: GraphNode, b: GraphNode): boolean {

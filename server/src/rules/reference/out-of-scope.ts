@@ -33,7 +33,8 @@ export const outOfScope: Rule = {
 
 /** `each`, a collection's id and its iterator are easily taken for one another. */
 function likelyName(graph: TypedGraph, binding: Binding, field: Field): string | undefined {
-  if (!("resource" in binding) || binding.resource !== field.resource) return undefined;
+  if (!("resource" in binding) || binding.resource !== field.resource || binding.resource.role === "patch")
+    return undefined;
   if (field.position === "readyWhen") return binding.kind === "iterator" ? undefined : namesInScope(field, graph)[0];
   const [only, second] = binding.resource.iterators;
   return binding.kind === "each" && !second ? only?.name : undefined;
@@ -41,9 +42,16 @@ function likelyName(graph: TypedGraph, binding: Binding, field: Field): string |
 
 function explain(graph: TypedGraph, binding: Binding, field: Field, name: string): string {
   const { version } = graph.release;
+  if (binding.kind === "resource" && binding.resource.role === "patch") {
+    return `${name} is a patch, which has no value to read. Read its object through a \`ref\`.`;
+  }
   if (field.position === "readyWhen") {
     const [own = ""] = namesInScope(field, graph);
-    const what = own === "each" ? "`each`, which is one member of the collection" : `its own resource, ${code(own)}`;
+    if (!own) return "The `readyWhen` of a patch has nothing to read.";
+    const what =
+      own === "each"
+        ? "`each`, which is one member of the collection"
+        : `its own ${graph.source.grammar.words.node}, ${code(own)}`;
     return `\`readyWhen\` can read only ${what}, and not ${name}.`;
   }
   switch (binding.kind) {

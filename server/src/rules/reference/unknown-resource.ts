@@ -30,10 +30,17 @@ export const unknownResource: Rule = {
           continue;
         }
         const names = visibleNames(graph, expression, node);
-        const suggestion = nearest(node.name, names) ?? underSchema(graph, node.name, names);
+        const suggestion =
+          inNestedGraph(graph, expression, node.name) ??
+          nearest(node.name, names) ??
+          underSchema(graph, node.name, names);
+        const lack =
+          node.name === "schema" ? "A Graph has no instance, and so no `schema`. Keep its values in a `def`." : "";
         yield {
           range,
-          message: `There is no resource or variable ${code(node.name)}.${advice(suggestion, names, "names here")}`,
+          message:
+            lack ||
+            `There is no ${graph.source.grammar.words.node} or variable ${code(node.name)}.${advice(suggestion, names, "names here")}`,
           fixes: respell(node.name, suggestion, (text) => verified(graph, expression, [replace(node, text)])),
           acceptedBy,
         };
@@ -45,6 +52,17 @@ export const unknownResource: Rule = {
 function visibleNames(graph: TypedGraph, expression: Expression, at: Ident): string[] {
   const locals = graph.checked(expression).locals.filter(({ scope }) => contains(scope, at));
   return [...locals.map(({ declaration }) => declaration.name), ...namesInScope(expression.field, graph)];
+}
+
+/** The way to a node that only the id of its nested graph leads to. */
+function inNestedGraph({ whole: { source } }: TypedGraph, { field }: Expression, name: string): string | undefined {
+  const scope = source.scopeOf(field.resource);
+  for (const node of source.resources.filter(({ id, role }) => id === name && role !== "patch")) {
+    for (let holder = node.parent; holder; holder = holder.parent) {
+      if (scope.lookup(holder.id) === holder) return holder.id + node.path.slice(holder.path.length);
+    }
+  }
+  return undefined;
 }
 
 /** `spec.name` and a bare `name` both lack the way there from `schema`. */

@@ -32,7 +32,7 @@ export const deadFallback: Rule = {
             range: expression.rangeOf(ident),
             message:
               `The fallback does not run when ${code(target.id)} is skipped: kro then skips ${code(reader?.id ?? "")} too, ` +
-              `because it names ${code(target.id)}. Build the value from \`schema\`, or write one resource for each case.`,
+              `because it names ${code(target.id)}. Build the value from ${graph.spec ? "`schema`" : "a `def`"}, or write one resource for each case.`,
             related: [skippedBy(target, condition)],
           };
         }

@@ -19,12 +19,12 @@ export const invalidCollection: Rule = {
         const size = before * (sizeOf(list) ?? 1);
         sizes.set(expression.field.resource, size);
         if (size > MOST_MEMBERS && before <= MOST_MEMBERS) {
-          const message = `This makes ${size} members, and unless kro runs with a higher \`--rgd-max-collection-size\`, an instance fails above ${MOST_MEMBERS}.`;
+          const message = `This makes ${size} members, and unless kro runs with a higher \`--rgd-max-collection-size\`, it fails above ${MOST_MEMBERS}.`;
           yield { range: expression.range, message };
         }
         const seen = new Set<string>();
         for (const item of isWrittenOut(list) ? children(list) : []) {
-          const message = "This item is repeated, so two members get one name and every instance fails.";
+          const message = "This item is repeated, so two members get one name and kro applies neither.";
           if (seen.has(canonical(item))) yield { range: expression.rangeOf(item), message };
           seen.add(canonical(item));
         }

@@ -15,7 +15,10 @@ export const invalidPattern: Rule = {
           const pattern = stringConstant(argument);
           const fault = pattern && patternFault(pattern);
           if (!argument || !fault) continue;
-          yield { range: expression.rangeOf(argument), message: `${fault} Every instance that reaches it fails.` };
+          yield {
+            range: expression.rangeOf(argument),
+            message: `${fault} The expression fails whenever it gets here.`,
+          };
         }
       }
     },

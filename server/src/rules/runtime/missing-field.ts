@@ -14,7 +14,8 @@ export const missingField: Rule = {
     resource: (graph) =>
       refusedFor(graph, "missing").flatMap((refused) => {
         const { path, message } = refused.refusal;
-        if (path.join() === "metadata") return missingName(refused);
+        // A Graph's node without a name is an error of its own.
+        if (path.join() === "metadata") return graph.spec ? missingName(refused) : [];
         const holder = path.length > 0 ? code(pathText(path)) : "The template";
         return {
           ...reportOf(refused),

@@ -40,7 +40,7 @@ export const missingItem: Rule = {
           yield {
             range: expression.rangeOf({ start: holder.end, end: node.end }),
             message:
-              `${why}. Without it, ${harmIn(field)} and the instance never becomes ready. ` +
+              `${why}. Without it, ${harmIn(field)} and the ${graph.source.grammar.words.reconciled} never becomes ready. ` +
               `Read it with \`?\` and a fallback, ${otherwise}.`,
             fixes: optionalReadFix(graph, expression, node),
           };

@@ -19,7 +19,7 @@ export const neverIncluded: Rule = {
         // One that only follows such a resource is cured with it.
         if (!clash || !resource.idNode || references.some(({ target }) => clashOf(graph.source.resource(target))))
           continue;
-        const [first, second] = clash.map(({ field }) => code(field.resource?.id ?? ""));
+        const [first, second] = clash.map(({ field }) => code(field.resource?.path ?? ""));
         const isOwn = clash.every(({ field }) => field.resource === resource);
         const why = isOwn
           ? "its `includeWhen` contradicts itself"

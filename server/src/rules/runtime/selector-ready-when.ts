@@ -10,7 +10,7 @@ export const selectorReadyWhen: Rule = {
   severity: "warning",
   summary: "`readyWhen` on a selector reference can never be met once something matches.",
   check: {
-    *resource(graph) {
+    *rgdResource(graph) {
       for (const expression of soundExpressions(graph)) {
         const { position, resource } = expression.field;
         if (position !== "readyWhen" || !resource?.bySelector) continue;

@@ -14,7 +14,7 @@ import type { Rule } from "../rule";
 export const unclosedExpression: Rule = {
   id: "runtime/unclosed-expression",
   severity: "warning",
-  summary: "A `${` never closes, so kro sends it as text.",
+  summary: "A `${` never closes, so kro sends it as text, or from 0.10 on refuses it.",
   check: {
     *resource(graph) {
       for (const field of graph.source.fields) {
@@ -22,9 +22,12 @@ export const unclosedExpression: Rule = {
         if (start === undefined || isRefused(graph, field)) continue;
         yield {
           range: sourceRange(field.scalar, { start, end: start + 2 }),
-          message:
-            'This `${` never closes, so kro sends it as text. Look for a missing `}` or an unpaired `"`. ' +
-            "The upgrade notes for kro 0.10 make it an error.",
+          severity: graph.release.refusesUnclosed ? "error" : "warning",
+          message: graph.release.refusesUnclosed
+            ? "This `${` never closes. Look for a missing `}` or an unpaired quote."
+            : 'This `${` never closes, so kro sends it as text. Look for a missing `}` or an unpaired `"`. ' +
+              "The upgrade notes for kro 0.10 make it an error.",
+          acceptedBy: (release) => !release.refusesUnclosed,
           fixes: unsafeFix("Close the expression", closing(graph, field, start)),
         };
       }
@@ -52,7 +55,7 @@ function closing(graph: TypedGraph, field: Field, start: number): TextEdit[] | u
     const fits =
       text.length + 2 === value.length ? !resultMisfit(graph, field, checked.type) : graph.isText(checked.type);
     const edits = [insert(start + 2 + text.length, "}")];
-    const closes = findInterpolations(applyEdits(value, edits)).unclosed.length === 0;
+    const closes = findInterpolations(applyEdits(value, edits), graph.release.quotes).unclosed.length === 0;
     if (checked.errors.length === 0 && fits && closes) return editValue(field.scalar, edits);
   }
   return undefined;

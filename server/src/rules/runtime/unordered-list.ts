@@ -15,7 +15,7 @@ export const unorderedList: Rule = {
     *resource(graph) {
       for (const expression of soundExpressions(graph)) {
         const { position, resource } = expression.field;
-        if (position === "template" ? resource?.external : position !== "status") continue;
+        if (position === "template" ? resource?.external || resource?.role === "def" : position !== "status") continue;
         for (const call of unorderedIn(graph, expression, expression.parsed.root)) {
           yield {
             range: expression.rangeOf(call.name),

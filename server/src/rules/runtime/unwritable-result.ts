@@ -45,7 +45,8 @@ function problemOf(graph: TypedGraph, expression: Expression, type: Type): strin
   }
   const opaque = opaqueIn(type);
   return (
-    opaque && `kro cannot write a ${code(opaque)} into an object, so every instance fails. Give a string or a number.`
+    opaque &&
+    `kro cannot write a ${code(opaque)} into an object, so the object is never applied. Give a string or a number.`
   );
 }
 

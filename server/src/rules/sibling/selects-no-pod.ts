@@ -64,9 +64,9 @@ const PODLESS =
 /** An operator makes Pods that no template shows, and a workload that is only read has its own. */
 const mayHaveOtherPods = (graph: TypedGraph): boolean =>
   graph.source.resources.some((resource) => {
-    const { gvk, external } = resource;
+    const { gvk, role } = resource;
     if (!gvk) return true;
-    if (isBuiltIn(gvk)) return external && (gvk.group === "apps" || gvk.kind === "Pod");
+    if (isBuiltIn(gvk)) return role !== "template" && (gvk.group === "apps" || gvk.kind === "Pod");
     if (PODLESS.test(gvk.group) || gvk.kind.endsWith("Monitor")) return false;
     return !podsOf(graph).some((pod) => pod.resource === resource);
   });

@@ -1,7 +1,8 @@
 import { literalFaults } from "../../kro/model/literals";
+import { isSet } from "../../kro/model/shape-faults";
 import { isApiVersion, isKind } from "../../kro/read/node";
 import { code, nearest, series } from "../../text/words";
-import { entriesOf, headOf, isText, nodeAt } from "../../yaml/tree";
+import { asText, entriesOf, entryAt, headOf, isText, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 
 const FORMS = [
@@ -19,18 +20,20 @@ export const invalidIdentity: Rule = {
       const shown = new Set(
         literalFaults(graph).map((fault) => (fault.fault === "wrong-type" ? fault.node : fault.entry.value)),
       );
-      for (const { body, external } of graph.source.resources) {
-        if (!body) continue;
+      const { computesKinds } = graph.source.grammar;
+      for (const { body, role, external, iterators } of graph.source.resources) {
+        if (!body || role === "def") continue;
         const isMisspelt = (key: string) =>
           entriesOf(body).some(({ name, value }) => shown.has(value) && nearest(name, [key]));
         const missing = ["apiVersion", "kind", "metadata"].filter((key) => !body.entries.has(key) && !isMisspelt(key));
         if (missing.length > 0 && !external && !body.damaged) {
-          yield { range: headOf(body), message: `A template needs ${series(missing.map(code))}.` };
+          yield { range: headOf(body), message: `A ${role} needs ${series(missing.map(code))}.` };
         }
         for (const { key, isValid, form } of FORMS) {
           const node = nodeAt(body, key);
           if (!node || node.kind === "unreadable" || (isText(node) ? isValid(node.value) : external)) continue;
           const computed = isText(node) && node.value.includes("${");
+          if (computed && computesKinds) continue;
           const why = computed
             ? "cannot hold an expression: kro needs the schema before any instance exists"
             : `must be ${form}`;
@@ -43,6 +46,11 @@ export const invalidIdentity: Rule = {
             message: "`metadata` must be written out as a map, though its values may be expressions.",
           };
         }
+        // In an RGD this shows only once there is an instance. A collection's name is asked for with its iterators.
+        if (graph.spec || iterators.length > 0 || metadata?.kind !== "map" || metadata.damaged) continue;
+        const isNamed = isSet(metadata, "name") && asText(nodeAt(metadata, "name"))?.value !== "";
+        if (isNamed || entriesOf(metadata).some(({ value }) => shown.has(value))) continue;
+        yield { range: entryAt(body, "metadata")?.key ?? metadata, message: `A ${role} needs \`metadata.name\`.` };
       }
     },
   },

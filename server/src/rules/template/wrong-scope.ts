@@ -17,8 +17,8 @@ export const wrongScope: Rule = {
         const namespace = metadata.entries.get("namespace");
         const blank =
           !namespace || isNull(namespace.value) || (isText(namespace.value) && !namespace.value.value.trim());
-        // An external reference is a Go struct, from which an empty namespace vanishes.
-        if (definition.namespaced === false && namespace && !(blank && resource.external)) {
+        // An external reference is a Go struct, from which an empty namespace vanishes. A Graph passes over one too.
+        if (definition.namespaced === false && namespace && !(blank && (resource.external || !graph.spec))) {
           yield {
             range: namespace.key,
             message: `${kind} is cluster-scoped, so it cannot have a namespace.`,

@@ -1,7 +1,7 @@
 import type { Fragment } from "../../kro/read/file";
 import type { Rule } from "../rule";
 
-const MESSAGES: Partial<Record<Fragment["reason"], string>> = {
+const MESSAGES: Record<Fragment["reason"], string> = {
   "helm-template": "This is a Helm template, so it was not checked. Try `helm template . | kro-analyzer check -`.",
   patch:
     "A kustomization lists this file as a patch, so it was not checked. Try `kustomize build | kro-analyzer check -`.",
@@ -14,9 +14,6 @@ export const fragment: Rule = {
   severity: "info",
   summary: "A Helm template, a patch or a test assertion is no whole RGD, so it was not checked.",
   check: {
-    file: ({ fragments }) =>
-      fragments
-        .flatMap(({ reason, range }) => (MESSAGES[reason] ? { range, message: MESSAGES[reason] } : []))
-        .slice(0, 1),
+    file: ({ fragments }) => fragments.slice(0, 1).map(({ reason, range }) => ({ range, message: MESSAGES[reason] })),
   },
 };

@@ -15,10 +15,10 @@ export const unquotedExpression: Rule = {
   severity: "error",
   summary: "An unquoted expression holds something that YAML reads as its own syntax.",
   check: {
-    file: ({ yaml, rgds }) =>
+    file: ({ yaml, sources }) =>
       // Elsewhere, as in an instance, `${…}` is a placeholder that is filled in before YAML sees it.
       yaml.traps
-        .filter(({ range }) => rgds.some(({ node }) => contains(node, range)))
+        .filter(({ range }) => sources.some(({ node }) => contains(node, range)))
         .map(({ range, cause }) => ({
           range,
           severity: cause === "comment" ? "warning" : "error",

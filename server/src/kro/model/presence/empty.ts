@@ -1,8 +1,8 @@
-import { type TypedGraph } from "../typed-graph";
 import { type Expr, stringConstant, ungroup } from "../../../cel/ast";
 import type { Expression } from "../../read/node";
 import { walkGuarded } from "../guards";
 import { bindingOf } from "../scope";
+import type { TypedGraph } from "../typed-graph";
 import { declarationOf, defaultOf, isValidated } from "./declarations";
 import { chainOf, isMethod, isPresenceTest, isStep, keyOf, macrosIn, pathOf, type Step } from "./paths";
 import { awaitedBy, premisesOf, rulesOut, tooShort } from "./premises";
@@ -108,7 +108,7 @@ function isOpenEnded(graph: TypedGraph, expression: Expression, list: Expr): boo
   if (isMethod(root, /^(filter|map|sort|sortBy|orValue)$/)) return isOpenEnded(graph, expression, root.target);
   if (declarationOf(graph, expression, list)) return !isValidated(graph, expression, list);
   const resource = resourceNamed(graph, expression, root);
-  if (!resource || resource.readyWhen.length > 0) return false;
+  if (!resource || resource.role === "def" || resource.readyWhen.length > 0) return false;
   return resource.external || (steps[0] !== undefined && keyOf(steps[0]) === "status");
 }
 

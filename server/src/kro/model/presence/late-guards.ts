@@ -1,8 +1,8 @@
-import { type TypedGraph } from "../typed-graph";
 import { type Expr, ungroup, walk } from "../../../cel/ast";
 import { SchemaStruct } from "../../../kube/schema/cel-types";
 import type { Expression } from "../../read/node";
 import { walkGuarded } from "../guards";
+import type { TypedGraph } from "../typed-graph";
 import { resourceNamed } from "./empty";
 import { chainOf, isHas, isMethod, isPresenceTest, isStep, keyOf, macrosIn, pathOf, type Step, sized } from "./paths";
 import { absent, awaitedBy, premisesOf, rulesOut } from "./premises";
@@ -73,6 +73,7 @@ function isGuard(test: Expr, subject: Expr, whole: Expr): boolean {
 function doubtfulSteps(graph: TypedGraph, expression: Expression, root: Expr, steps: readonly Step[]): Step[] {
   const [section, name] = steps.map(keyOf);
   const resource = resourceNamed(graph, expression, root);
+  if (resource?.role === "def" || resource?.role === "graph") return [];
   if (section === "metadata") {
     // kro puts labels on every instance.
     const isUnset = resource?.external

@@ -20,7 +20,9 @@ function fieldsBefore(graph: TypedGraph, field: Field): Field[] {
 
 /** The `readyWhen` entries that a resource has waited for. */
 export const awaitedBy = (graph: TypedGraph, resource: GraphNode | undefined): Field[] =>
-  resource ? [...withDependencies(graph, [resource])].flatMap((each) => (each === resource ? [] : each.readyWhen)) : [];
+  resource?.grammar.awaitsReadiness
+    ? [...withDependencies(graph, [resource])].flatMap((each) => (each === resource ? [] : each.readyWhen))
+    : [];
 
 /** Those of the expression around a read, of its resource, and of `more`. Nothing if a mistake hides one. */
 export function premisesOf(

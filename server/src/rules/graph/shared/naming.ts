@@ -2,11 +2,14 @@ import { renameUses } from "../../../kro/model/rename";
 import type { TypedGraph } from "../../../kro/model/typed-graph";
 import { lowerCamelCase, nameProblem } from "../../../kro/read/names";
 import type { Field } from "../../../kro/read/node";
+import type { Release } from "../../../kro/releases";
 import { safeFix, unsafeFix } from "../../../text/finding";
 import { code } from "../../../text/words";
 import { setValue } from "../../../yaml/edits";
 import { headOf, type Scalar } from "../../../yaml/tree";
 import type { Report } from "../../rule";
+
+export const aKey = (key: string): string => `${/^[aeiou]/.test(key) ? "an" : "a"} ${code(key)}`;
 
 /** Reports an id or an iterator that kro refuses, with a fix that renames it in `fields` too. */
 export function badName(
@@ -16,10 +19,13 @@ export function badName(
   noun: string,
 ): Report | undefined {
   const name = String(declared.value);
-  const problem = nameProblem(name);
+  const { grammar } = graph.source;
+  const isReserved = ({ reservedIds }: Release) => reservedIds.includes(name);
+  const always = nameProblem(name, grammar);
+  const problem = isReserved(graph.release) ? "reserved" : always;
   if (!problem) return undefined;
   const camel = lowerCamelCase(name);
-  const better = nameProblem(camel) ? lowerCamelCase(`my-${name}`) : camel;
+  const better = nameProblem(camel, grammar) || camel === name ? lowerCamelCase(`my-${name}`) : camel;
   const taken = graph.source.resources.some(
     ({ id, iterators }) => id === better || iterators.some((each) => each.name === better),
   );
@@ -36,7 +42,8 @@ export function badName(
     message:
       problem === "reserved"
         ? `${code(name)} is a reserved word, so it cannot be ${noun}.`
-        : `${code(name)} cannot be ${noun}: expressions use it as a name, so it must be lowerCamelCase, of letters and digits only.`,
+        : `${code(name)} cannot be ${noun}: expressions use it as a name, so it must ${grammar.names.form}.`,
+    acceptedBy: (release) => !always && !isReserved(release),
     fixes: (better === camel && !contested ? safeFix : unsafeFix)(`Rename to ${code(better)}`, edits),
   };
 }

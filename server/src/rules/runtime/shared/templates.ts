@@ -10,7 +10,7 @@ import type { Path } from "../../../yaml/tree";
 
 /** An external reference is only read, and a stub is reported as that. */
 export const isApplied = ({ source }: TypedGraph, resource: GraphNode): boolean =>
-  !!resource.body && !resource.external && !(source.rendered && isStub(resource));
+  !!resource.body && !resource.external && resource.role !== "def" && !(source.rendered && isStub(resource));
 
 /** The whole expressions whose results kro has no objection to. */
 export const acceptedResults = memoized((graph: TypedGraph): Expression[] =>

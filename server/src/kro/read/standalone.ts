@@ -1,0 +1,26 @@
+import type { Gvk } from "../../kube/gvk";
+import type { YamlFile } from "../../yaml/parse";
+import { type Mapping, nodeAt, textAt } from "../../yaml/tree";
+import { GRAPH_GRAMMAR } from "./grammar";
+import { SourceGraph } from "./graph";
+import { type GraphNode, nodeAtOrMisspelt } from "./node";
+
+export const GRAPH_GVK: Gvk = { group: "kro.run", version: "v1alpha1", kind: "Graph" };
+
+/** A document of the kind `Graph`, as written: nodes, with no schema and no instance. */
+export class StandaloneGraph extends SourceGraph {
+  readonly title: SourceGraph["title"];
+  readonly namespaced = true;
+  readonly rendered = false;
+  readonly output = undefined;
+
+  constructor(node: Mapping, file: YamlFile) {
+    super(node, file, nodeAtOrMisspelt(nodeAtOrMisspelt(node, "spec"), "nodes"), [], GRAPH_GRAMMAR);
+    const name = textAt(node, "metadata", "name");
+    this.title = { name: name?.value ?? "", node: name ?? node };
+  }
+}
+
+/** Whether the node's template is a Graph of its own. */
+export const stampsGraph = ({ role, gvk, body }: GraphNode): boolean =>
+  role === "template" && gvk?.group === GRAPH_GVK.group && gvk.kind === GRAPH_GVK.kind && !!nodeAt(body, "spec");

@@ -1,0 +1,30 @@
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import { kroForGraphs, TypedStandaloneGraph } from "../../kro/model/typed-standalone";
+import { stampedIn } from "../../kro/read/stamped";
+import { touches } from "../../text/range";
+import { RULES } from "../all";
+import { type Reported, severityOf } from "./run";
+import type { Check } from "./versions";
+
+const NOTE = "kro accepts this file, and then refuses the Graph that it stamps out.";
+
+/** Adds what is wrong with the Graphs that a graph stamps out. kro meets that only later, so it is at most a warning. */
+export function withStamped(parent: TypedGraph, reported: readonly Reported[], check: Check): Reported[] {
+  const inner = stampedIn(parent.source).flatMap((source) => {
+    const graph = new TypedStandaloneGraph(source, kroForGraphs(parent.kro), parent.catalog);
+    return withStamped(graph, [...check(graph, RULES)], check);
+  });
+  const isNew = ({ report }: Reported) =>
+    !reported.some((each) => severityOf(each) !== "info" && touches(each.report.range, report.range));
+  return [...reported, ...inner.filter(isNew).map(deferred)];
+}
+
+/** A fix is dropped, because its text would need one more layer of quoting. */
+function deferred(each: Reported): Reported {
+  const { rule, report } = each;
+  const lowered = severityOf(each) === "error" && {
+    severity: "warning" as const,
+    message: `${report.message} ${NOTE}`,
+  };
+  return { rule, report: { ...report, ...lowered, fixes: [] } };
+}
