@@ -9,7 +9,7 @@ import { notices } from "./notices.mjs";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Each gets a file of its own, so that only a run that needs it pays for parsing it.
-const HEAVY = ["re2js", "socks-proxy-agent", "typescript", "web-tree-sitter", "yaml"];
+const HEAVY = ["chokidar", "re2js", "socks-proxy-agent", "typescript", "web-tree-sitter", "yaml"];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
 
 const require = createRequire(import.meta.url);

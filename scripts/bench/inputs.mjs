@@ -168,6 +168,15 @@ export function writeMonorepo(root) {
     write(root, `apps/${n % 500}/${n}.yaml`, `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app${n}\n`);
 }
 
+/** 1,000 RGDs of 130 lines, each with an instance that has a mistake, in folders of 20 files. */
+export function writeWorkspace(root) {
+  for (let n = 0; n < 1000; n++) {
+    const instance = `apiVersion: kro.run/v1alpha1\nkind: Kind${n}\nmetadata:\n  name: app${n}\nspec:\n  image: nginx\n  lable: a\n`;
+    write(root, `teams/${n % 100}/${n}.yaml`, rgd(130, `Kind${n}`));
+    write(root, `teams/${n % 100}/${n}-instance.yaml`, instance);
+  }
+}
+
 /** A resource of a kind that the monorepo defines, with a field that it lacks. */
 export const WIDGET = `    - id: widget
       template: { apiVersion: example.com/v1, kind: Widget999, metadata: { name: "\${schema.metadata.name}" }, absent: 1 }

@@ -207,6 +207,39 @@ const SECTIONS = {
     session.stop();
   },
 
+  async workspace() {
+    const root = fresh();
+    inputs.writeWorkspace(root);
+    const text = inputs.rgd(300);
+    const sessions = [await open(OURS, root, "a.yaml", text), await open(OURS, fresh(), "a.yaml", text)];
+    const [among] = sessions;
+    /** The two take turns. `pause` comes before each burst of five edits. */
+    const compare = async (when, bursts, pause) => {
+      const delays = [[], []];
+      for (let n = 0; n < bursts * 2; n++) {
+        await sleep(pause);
+        delays[n % 2].push(...(await times(5, sessions[n % 2].edit)));
+      }
+      const [ours, other] = delays.map(median);
+      row(`Edit to diagnostics among 2,000 files, ${when}, beside the file alone`, "ms", ours, { other, most: 1.2 });
+      return delays[0].filter((_, n) => n % 5 === 0);
+    };
+    const instances = () => [...among.others].filter((uri) => uri.endsWith("-instance.yaml")).length;
+    const published = async (count) => {
+      while (instances() < count) await sleep(50);
+    };
+    for (const { edit } of sessions) await times(20, edit);
+    await published(1);
+    // The pause is long enough for the background check to go on, so each burst interrupts it.
+    const firsts = await compare("while they are checked", 8, 600);
+    if (instances() === 1000) console.log("| The background check ended before those edits did | | | | |");
+    row("The edit that interrupts that check", "ms", median(firsts), {});
+    await published(1000);
+    await compare("once they are checked", 8, 600);
+    row("Peak memory among 2,000 files", "MB", (await among.usage()).peak, { most: 300 });
+    for (const { stop } of sessions) stop();
+  },
+
   async monorepo() {
     const root = fresh();
     inputs.writeMonorepo(root);

@@ -38,9 +38,10 @@ export async function open({ args, settings }, root, name, text, { word = /note0
     new Promise((resolve) => {
       waiting = (list) => wanted(list) && resolve(list);
     });
-  connection.onNotification(
-    "textDocument/publishDiagnostics",
-    (params) => params.uri === uri && waiting?.(params.diagnostics),
+  /** The other files that have had findings. */
+  const others = new Set();
+  connection.onNotification("textDocument/publishDiagnostics", (params) =>
+    params.uri === uri ? waiting?.(params.diagnostics) : others.add(params.uri),
   );
   connection.onRequest("workspace/configuration", ({ items }) => items.map(({ section }) => settings[section] ?? {}));
   connection.onRequest(() => null);
@@ -72,6 +73,7 @@ export async function open({ args, settings }, root, name, text, { word = /note0
   let version = 1;
   return {
     startup,
+    others,
     diagnostics,
     /** Changes `word`, of five characters or more, to a new one, and gives the time until diagnostics come. */
     edit: () =>

@@ -4,6 +4,8 @@
 export { version } from "../../package.json";
 export { resolveCatalog } from "./cluster/catalog-locations";
 export { Clusters, type Connection as ClusterConnection } from "./cluster/clusters";
+export { ClosedFiles } from "./features/check/closed-files";
+export { DiskWatch } from "./features/check/disk-watch";
 export { analyze, check } from "./features/check/file";
 export { type CheckOptions, checkPaths } from "./features/check/paths";
 export { type LocatedFinding, type Location, Report } from "./features/check/report";

@@ -3,7 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import {
+  createMessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+  WorkDoneProgress,
+} from "vscode-languageserver/node";
 import { CLI } from "../support/cli";
 import { folder, isolated } from "../support/files";
 
@@ -11,11 +16,12 @@ export const eventually = (read) => expect.poll(read, { timeout: 30_000, interva
 
 /**
  * Starts the built server as another editor would, on a folder holding `files`. `settings` gives the `kroAnalyzer`
- * section for a folder's URI, and `folders` names subfolders to open in place of the whole.
+ * section for a folder's URI, and `folders` names subfolders to open in place of the whole. Without `watches`,
+ * the editor says that it cannot watch files.
  */
 export async function startServer(
   files = {},
-  { env = {}, settings = (_uri) => ({}), folders = [""], trusted = true, workspace = {} } = {},
+  { env = {}, settings = (_uri) => ({}), folders = [""], trusted = true, workspace = {}, watches = true } = {},
 ) {
   const root = folder(files);
   const uriOf = (name) => (name.includes(":") ? name : pathToFileURL(join(root, name)).href);
@@ -40,6 +46,11 @@ export async function startServer(
     if (method === "textDocument/publishDiagnostics") published.set(params.uri, params);
   });
   connection.onRequest("workspace/configuration", ({ items }) => items.map(({ scopeUri }) => settings(scopeUri)));
+  connection.onRequest("client/registerCapability", () => null);
+  connection.onRequest("window/workDoneProgress/create", ({ token }) => {
+    connection.onProgress(WorkDoneProgress.type, token, (params) => heard.push({ method: "$/progress", params }));
+    return null;
+  });
   // A server that dies fails its pending requests at once.
   connection.onClose(() => connection.dispose());
   connection.listen();
@@ -48,7 +59,8 @@ export async function startServer(
     rootUri: null,
     workspaceFolders: folders.map((name) => ({ name, uri: uriOf(name) })),
     capabilities: {
-      workspace: { ...workspace, configuration: true },
+      workspace: { didChangeWatchedFiles: { dynamicRegistration: watches }, ...workspace, configuration: true },
+      window: { workDoneProgress: true },
       textDocument: { completion: { completionItem: { snippetSupport: true } } },
     },
     initializationOptions: { trusted },
@@ -76,6 +88,10 @@ export async function startServer(
       return connection.sendNotification("textDocument/didOpen", {
         textDocument: { uri: uriOf(name), languageId, version: 1, text },
       });
+    },
+    close(name) {
+      versions.delete(name);
+      return connection.sendNotification("textDocument/didClose", { textDocument: { uri: uriOf(name) } });
     },
     change(name, text) {
       versions.set(name, versions.get(name) + 1);

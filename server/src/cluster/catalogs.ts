@@ -72,9 +72,12 @@ export class Catalogs {
     return isUrl(address) ? join(this.host.cacheDirectory, "catalogs", `${digest(address)}.json`) : address;
   }
 
-  changedOnDisk(path: string): void {
+  /** Whether a schema had been looked for there. */
+  changedOnDisk(path: string): boolean {
+    const { size } = this.entries;
     for (const address of this.entries.keys())
       if (!isUrl(address) && isWithin(path, address)) this.entries.delete(address);
+    return this.entries.size < size;
   }
 
   /** Whatever has been downloaded so far, or has failed, is asked for again when it is next needed. */

@@ -1,5 +1,6 @@
 import type { Reply, Request } from "./http";
 import type { GitResult, Program, ProgramResult } from "./program";
+import type { Watch } from "./watch";
 
 /** All that the product takes from the machine it runs on. A face makes one and hands it to the facade. */
 export interface Host {
@@ -16,6 +17,8 @@ export interface Host {
   httpGet(url: URL, request: Request): Promise<Reply>;
   /** Only for a credential plugin of the user's kubeconfig. */
   runProgram(program: Program): Promise<ProgramResult>;
+  /** Once the watch has begun, gives the function that ends it. */
+  watchFolder(folder: string, watch: Watch): Promise<() => void>;
   /** Tells the user something that does not stop the work. */
   warn(message: string): void;
 }

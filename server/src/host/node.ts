@@ -5,6 +5,7 @@ import type { Clock, Host } from "./host";
 import { httpGet } from "./http";
 import { nodeFiles } from "./node-files";
 import { git, runProgram } from "./program";
+import { watchFolder } from "./watch";
 
 export const systemClock: Clock = {
   now: Date.now,
@@ -29,6 +30,7 @@ export function nodeHost(warn: Host["warn"]): Host {
     git,
     httpGet,
     runProgram,
+    watchFolder,
     warn,
   };
 }

@@ -1,22 +1,52 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Diagnostic, DiagnosticSeverity, MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { CONFIGURATION_FILE, emptyAt, INTERNAL_ERROR, isConfigurationFile } from "../api";
-import { SOURCE, toDiagnostic, toRange } from "./convert";
+import { ClosedFiles, CONFIGURATION_FILE, emptyAt, type Finding, INTERNAL_ERROR, isConfigurationFile } from "../api";
+import { SOURCE, toDiagnostic, toLocation } from "./convert";
+import { progressOf } from "./progress";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
 import type { Session } from "./session";
 
 /** Milliseconds of quiet before the documents that were not edited are checked again. */
 const OTHERS_DELAY = 250;
+/** Fewer closed files are checked too soon for progress to be worth showing. */
+const FEWEST_SHOWN = 20;
 
-/** Publishes an edited document's findings at once, and those of the other open documents soon after. */
-export function registerDiagnostics(session: Session, ready: Promise<void>): void {
+/** Publishes an edited document's findings at once, those of the other open documents soon after, and then the rest. */
+export function registerDiagnostics(session: Session, ready: Promise<void>, watchDisk: () => Promise<void>): void {
   const { connection, documents } = session;
   const queue = new Set<string>();
-  const published = new Map<string, string>();
+  /** By path. A closed file is here only while it has findings. */
+  const published = new Map<string, { readonly uri: string; readonly state: string }>();
   const brokenConfigurations = new Set<string>();
   let draining = false;
   let others: NodeJS.Timeout | undefined;
+
+  const closedFiles = new ClosedFiles(session.workspace, {
+    folders: () =>
+      session.folders.filter((folder) => {
+        const { enable, openFilesOnly } = session.settingsFor(folder);
+        return enable && !openFilesOnly;
+      }),
+    prepare: watchDisk,
+    publish(path, findings, checked) {
+      const uri = published.get(path)?.uri ?? session.uriOf(path);
+      send(path, uri, undefined, checked ? diagnosticsOf(session, uri, findings) : []);
+    },
+    progress: progressOf(connection, "kro: checking the workspace", FEWEST_SHOWN),
+  });
+
+  /** A closed file has no `version`. */
+  function send(path: string, uri: string, version: number | undefined, diagnostics: Diagnostic[]): void {
+    const last = published.get(path);
+    const state =
+      version === undefined && diagnostics.length === 0 ? undefined : JSON.stringify([version, diagnostics]);
+    // An editor may escape a path otherwise than we do.
+    if (last && last.uri !== uri) void connection.sendDiagnostics({ uri: last.uri, diagnostics: [] });
+    if (last?.state !== state) void connection.sendDiagnostics({ uri, version, diagnostics });
+    if (state === undefined) published.delete(path);
+    else published.set(path, { uri, state });
+  }
 
   /** One document a turn, so that a burst of edits is checked once and requests are not kept waiting. */
   async function drain(): Promise<void> {
@@ -34,10 +64,8 @@ export function registerDiagnostics(session: Session, ready: Promise<void>): voi
 
   function publish(document: TextDocument): void {
     const { uri, version } = document;
-    const diagnostics = diagnosticsOf(session, document);
-    const state = JSON.stringify([version, diagnostics]);
-    if (published.get(uri) !== state) void connection.sendDiagnostics({ uri, version, diagnostics });
-    published.set(uri, state);
+    const findings = isConfigurationFile(session.pathOf(uri)) ? [] : session.analysisOf(uri)?.findings;
+    send(session.pathOf(uri), uri, version, diagnosticsOf(session, uri, findings ?? []));
     void connection.sendNotification(STATUS_CHANGED);
     const configuration = session.analysisOf(uri) && session.workspace.configuration(session.pathOf(uri));
     const [problem] = configuration?.problems ?? [];
@@ -64,32 +92,41 @@ export function registerDiagnostics(session: Session, ready: Promise<void>): voi
   documents.onDidChangeContent(({ document }) => {
     session.documentChanged(document.uri, document.getText());
     schedule([document.uri]);
+    closedFiles.filesChanged();
     scheduleAll(OTHERS_DELAY);
   });
   documents.onDidClose(({ document: { uri } }) => {
+    const path = session.pathOf(uri);
+    const last = published.get(path);
+    // If it is opened again, its versions start afresh.
+    if (last) published.set(path, { uri, state: "closed" });
+    // The findings of a workspace's file stay until it has been checked as it is on disk.
+    if (!uri.startsWith("file:") || !closedFiles.covers(path)) send(path, uri, undefined, []);
     session.documentChanged(uri, undefined);
-    published.delete(uri);
-    void connection.sendDiagnostics({ uri, diagnostics: [] });
+    closedFiles.filesChanged();
     scheduleAll(OTHERS_DELAY);
   });
-  session.onInvalidated(() => scheduleAll(0));
+  session.onInvalidated((extent) => {
+    scheduleAll(0);
+    if (extent === "all") closedFiles.recheckAll();
+    else closedFiles.filesChanged();
+  });
 }
 
-function diagnosticsOf(session: Session, document: TextDocument): Diagnostic[] {
-  const path = session.pathOf(document.uri);
+function diagnosticsOf(session: Session, uri: string, findings: readonly Finding[]): Diagnostic[] {
+  const path = session.pathOf(uri);
   if (isConfigurationFile(path)) {
     const configuration = session.workspace.configuration(path);
     const unread = { range: emptyAt(0), message: `This file is not read, because ${CONFIGURATION_FILE} is beside it.` };
     return (configuration?.shadowed === path ? [unread] : (configuration?.problems ?? [])).map(
       ({ range, message }) => ({
-        range: toRange(document, range),
+        range: toLocation(session, uri, { range }).range,
         severity: DiagnosticSeverity.Error,
         source: SOURCE,
         message,
       }),
     );
   }
-  const findings = session.analysisOf(document.uri)?.findings ?? [];
   for (const { rule, message } of findings) if (rule === INTERNAL_ERROR) session.connection.console.error(message);
-  return findings.map((finding) => toDiagnostic(session, document.uri, finding));
+  return findings.map((finding) => toDiagnostic(session, uri, finding));
 }

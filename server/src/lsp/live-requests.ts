@@ -50,7 +50,7 @@ async function inspect(session: Session, uri: string, instance: Instance): Promi
   if (session.documents.get(uri)?.getText() !== analysis.text)
     throw new UserError("The RGD was edited or closed while its instance was being read. Inspect it again.");
   session.liveFindings.set(uri, { destination, findings: analysis.findings });
-  session.invalidate();
+  session.invalidate("traced");
   return { summary, ...sides };
 }
 

@@ -9,16 +9,16 @@ import {
   TextDocumentSyncKind,
   WatchKind,
 } from "vscode-languageserver/node";
-import { tuneEngine, version } from "../api";
+import { DiskWatch, tuneEngine, version } from "../api";
 import { registerClusterRequests } from "./cluster-requests";
 import { FIX_ALL, registerCodeActions } from "./code-actions";
 import { registerDiagnostics } from "./diagnostics";
-import { registerDownloadProgress } from "./download-progress";
 import { registerGenerateRequests } from "./generate-requests";
 import { IDE_CAPABILITIES, registerIde } from "./ide";
 import { registerLiveRequests } from "./live-requests";
 import { registerPlanRequests } from "./plan-requests";
 import { registerPreviewRequests } from "./preview-requests";
+import { progressOf } from "./progress";
 import { type InitializationOptions, TRUST_GRANTED } from "./protocol";
 import { Session } from "./session";
 import { SECTION } from "./settings";
@@ -27,8 +27,9 @@ import { registerTestRequests } from "./test-requests";
 
 const WATCHERS = [
   { globPattern: "**/*.{yaml,yml,json,ts,mts,cts,tsx,js,mjs,cjs}" },
+  { globPattern: "**/{.gitignore,Kustomization}" },
   // Deleting or moving a folder gives one event, for the folder.
-  { globPattern: "**/*", kind: WatchKind.Delete },
+  { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
 ];
 
 /** Runs the language server on standard input and output. */
@@ -83,10 +84,14 @@ export function serve(): void {
     });
   });
   connection.onDidChangeConfiguration(({ settings }) => loadSettings(settings?.[SECTION]));
-  connection.onDidChangeWatchedFiles(({ changes }) => {
-    for (const { uri } of changes) session.workspace.changedOnDisk(session.pathOf(uri));
-    session.invalidate();
-  });
+  connection.onDidChangeWatchedFiles(({ changes }) =>
+    session.changedOnDisk(changes.map(({ uri }) => session.pathOf(uri))),
+  );
+  const disk = new DiskWatch(session.workspace, (path) => session.changedOnDisk([path]));
+  async function watchDisk(): Promise<void> {
+    if (client?.didChangeWatchedFiles?.dynamicRegistration) return;
+    await disk.follow(session.folders.filter((folder) => session.settingsFor(folder).enable));
+  }
   connection.onExecuteCommand(({ command, arguments: args = [] }) => session.commands.get(command)?.(...args));
   connection.onNotification(TRUST_GRANTED, () => {
     session.trusted = true;
@@ -94,8 +99,8 @@ export function serve(): void {
   });
   process.once("exit", () => session.dispose());
 
-  registerDiagnostics(session, ready);
-  registerDownloadProgress(session);
+  registerDiagnostics(session, ready, watchDisk);
+  session.workspace.catalogs.queue.onProgress = progressOf(connection, "kro: downloading schemas");
   registerCodeActions(session);
   registerIde(session, () => editor);
   registerPreviewRequests(session);

@@ -21,6 +21,9 @@ import { readSettings, SECTION, type Settings } from "./settings";
 /** Milliseconds without an edit before catalogues are asked. */
 const DOWNLOAD_DELAY = 400;
 
+/** Whether a change concerns every file, or only the open ones and those that the workspace can trace it to. */
+type Extent = "all" | "traced";
+
 /** One editor's state, which every feature of the server shares. */
 export class Session {
   readonly documents = new TextDocuments(TextDocument);
@@ -39,7 +42,7 @@ export class Session {
   private settings = new Map<string, Settings>();
   private clusterAccess: { readonly clusters: Clusters; readonly kubeconfig: string } | undefined;
   private readonly analyses = new Map<string, FileAnalysis | undefined>();
-  private readonly listeners: (() => void)[] = [];
+  private readonly listeners: ((extent: Extent) => void)[] = [];
   private readonly untitled = new Map<string, string>();
 
   constructor(readonly connection: Connection) {}
@@ -137,7 +140,7 @@ export class Session {
     const { result, pending, download } = analyze(this.workspace, path);
     // Beside the TypeScript compiler, a larger heap hardly shows.
     if (result && isScript(path)) tuneEngine("time");
-    void pending?.then(() => this.invalidate());
+    void pending?.then(() => this.invalidate("traced"));
     // Until the workspace has been searched, a kind that seems to be missing may yet be found in it.
     const findings = result?.findings.filter(({ rule }) => !pending || !rule.startsWith("capability/")) ?? [];
     const analysis = result && { ...result, findings: [...findings, ...(this.liveFindings.get(uri)?.findings ?? [])] };
@@ -149,7 +152,7 @@ export class Session {
 
   /** A kind that is still being typed is not worth a request. */
   private downloadOnceQuiet(download: () => Promise<unknown>, isCurrent: () => boolean): void {
-    setTimeout(() => isCurrent() && void download().then(() => this.invalidate()), DOWNLOAD_DELAY).unref();
+    setTimeout(() => isCurrent() && void download().then(() => this.invalidate("traced")), DOWNLOAD_DELAY).unref();
   }
 
   /** A document's text changed, or it was closed. Any open document may have read it. */
@@ -160,16 +163,21 @@ export class Session {
     if (text === undefined) this.untitled.delete(uri);
   }
 
-  /** Something that every analysis may depend on has changed. */
-  invalidate(): void {
+  changedOnDisk(paths: readonly string[]): void {
+    for (const path of paths) this.workspace.changedOnDisk(path);
+    this.invalidate("traced");
+  }
+
+  /** Something that any analysis may depend on has changed. */
+  invalidate(extent: Extent = "all"): void {
     for (const [uri, { destination }] of this.liveFindings)
       if (destination !== this.destinationOf(uri)) this.liveFindings.delete(uri);
     this.workspace.optionsChanged();
     this.analyses.clear();
-    for (const listener of this.listeners) listener();
+    for (const listener of this.listeners) listener(extent);
   }
 
-  onInvalidated(listener: () => void): void {
+  onInvalidated(listener: (extent: Extent) => void): void {
     this.listeners.push(listener);
   }
 

@@ -8,6 +8,7 @@ const Cluster = v.object({ enabled: v.fallback(v.boolean(), true), context: text
 
 const Section = v.object({
   enable: v.fallback(v.boolean(), true),
+  openFilesOnly: v.fallback(v.boolean(), false),
   kroVersion: v.fallback(v.pipe(v.string(), v.regex(VERSION_PATTERN)), ""),
   featureGates: texts,
   crds: texts,

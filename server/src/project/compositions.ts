@@ -9,11 +9,14 @@ import type { Inputs } from "../rules/rule";
 import type { Interpreter } from "../typekro/interpret";
 import type { Interpretation } from "../typekro/lowering/output/model";
 import type { FileAnalysis } from "./analysis";
+import type { Dependencies, Topic } from "./dependencies";
 import type { Documents } from "./documents";
 import type { FolderIndex } from "./folder-index";
 import { ImportIndex } from "./import-index";
 import type { PendingLoads } from "./pending-loads";
 import { affectsResolution, ScriptResolver } from "./script-resolver";
+
+const usersTopic = (path: string): Topic => `users ${path}`;
 
 /** Checks scripts: a composition on its own, and a helper through the compositions that reach it. */
 export class Compositions {
@@ -29,6 +32,7 @@ export class Compositions {
     private readonly host: Host,
     private readonly documents: Documents,
     private readonly loads: PendingLoads,
+    private readonly dependencies: Dependencies,
   ) {
     this.resolver = new ScriptResolver(host.files, this.read);
     this.imports = new ImportIndex(host.clock, this.read, this.resolver);
@@ -43,16 +47,25 @@ export class Compositions {
       if (basename(path) === "package.json") this.resolver.packages.add(path);
       this.resolver.clear();
       this.results.clear();
+      this.dependencies.changes.topics.add("imports");
     } else return;
     if (exists) this.existing.add(path);
     else this.existing.delete(path);
     this.imports.update(isScript(path) ? path : undefined);
   }
 
+  /** An edit may have brought these scripts within a composition's reach. */
+  topicsOf(path: string): Topic[] {
+    return this.imports.usersOf(path).flatMap((user) => [...this.imports.reach(user).files].map(usersTopic));
+  }
+
   /** Nothing for a script that no composition reaches, or while what it takes is still being loaded. */
   analyze(path: string, folder: FolderIndex, inputs: () => Inputs): FileAnalysis | undefined {
     if (!this.imports.isReady(folder)) this.loads.add(folder.root, () => this.imports.scan(folder));
     const users = this.imports.usersOf(path);
+    this.dependencies.note("imports");
+    this.dependencies.note(usersTopic(path));
+    for (const user of users) for (const file of this.imports.reach(user).files) this.dependencies.note(`file ${file}`);
     const text = users.length > 0 ? this.read(path) : undefined;
     if (text === undefined) return undefined;
     const { interpreter } = this;

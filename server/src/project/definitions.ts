@@ -12,6 +12,7 @@ import { bundledKubernetes, isBuiltInGroup, isBundled } from "../kube/schema/bun
 import { type Catalog, definitionIn, type KindDefinition, type KindLookup } from "../kube/schema/catalog";
 import { toPlain } from "../yaml/tree";
 import { type Crds, readCrds } from "./crd-file";
+import { type Dependencies, kindTopic, type Topic } from "./dependencies";
 import type { Documents } from "./documents";
 import type { Candidate, FolderIndex } from "./folder-index";
 import type { PendingLoads } from "./pending-loads";
@@ -38,6 +39,8 @@ export class Definitions {
   /** By path, then by kind. */
   private readonly crds = new Map<string, Map<string, Crds>>();
   private readonly rgdFiles = new Map<string, readonly Rgd[]>();
+  /** The kinds that each file's RGDs define, which outlast its parse. */
+  private readonly rgdTopics = new Map<string, readonly Topic[]>();
   /** What each folder's files say of a kind, which all the files below it share. */
   private readonly answers = new Map<string, unknown>();
   /** An RGD's kind as typed with catalogues, and without. */
@@ -49,6 +52,7 @@ export class Definitions {
   constructor(
     private readonly documents: Documents,
     private readonly loads: PendingLoads,
+    private readonly dependencies: Dependencies,
     private readonly catalogs: Catalogs,
     private readonly typed: (rgd: Rgd, path: string, catalogued: boolean) => TypedRgd,
   ) {}
@@ -61,6 +65,31 @@ export class Definitions {
     if (path === undefined) return;
     this.crds.delete(path);
     this.rgdFiles.delete(path);
+    this.rgdTopics.delete(path);
+  }
+
+  /** Drops every RGD that is held. */
+  release(): void {
+    this.rgdFiles.clear();
+    this.invalidate();
+  }
+
+  /** The kinds that checks may have taken from a file. */
+  takenFrom(path: string): Topic[] {
+    return [...(this.rgdTopics.get(path) ?? []), ...[...(this.crds.get(path)?.keys() ?? [])].map(kindTopic)];
+  }
+
+  /** The kinds that a file may define now. */
+  offeredBy(path: string, index: FolderIndex): Topic[] {
+    const rgds = index.candidate(path, undefined).rgds ? this.documents.manifests(path).rgds : [];
+    return [...topicsOf(rgds), ...[...index.crdKinds(path)].map(kindTopic)];
+  }
+
+  /** The kinds whose RGDs name a kind, and so are typed and rendered with it. */
+  builtOn(topic: Topic, index: FolderIndex): Topic[] {
+    if (!topic.startsWith("kind ")) return [];
+    const users = [...index.candidates({ kind: topic.slice("kind ".length) })];
+    return users.flatMap(({ path }) => this.rgdTopics.get(path) ?? []);
   }
 
   catalog(from: string, sources: KindSources): Catalog {
@@ -128,6 +157,7 @@ export class Definitions {
     wanted: "rgds" | "all",
     catalogued: boolean,
   ): KindLookup {
+    this.dependencies.note(kindTopic(gvk.kind));
     const among = (candidates: readonly Candidate[]): KindLookup => {
       const locals = candidates.flatMap((each) => [
         ...this.rgdsIn(each, gvk),
@@ -157,8 +187,9 @@ export class Definitions {
   }
 
   private named(kind: string, from: string, workspace: FolderIndex): Gvk[] {
+    this.dependencies.note(kindTopic(kind));
     const kindsIn = (candidate: Candidate) =>
-      this.rgdsOf(candidate).flatMap(({ gvk }) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []));
+      this.rgdsOf(candidate, kind).flatMap(({ gvk }) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []));
     const all = () => this.scanned([workspace]).flatMap((index) => [...index.candidates({ kind })].flatMap(kindsIn));
     const distinct = () => [...new Map(all().map((gvk) => [gvkName(gvk), gvk])).values()];
     return [...kindsIn({ path: from, rgds: true, crds: false }), ...this.shared(`${kind} ${workspace.root}`, distinct)];
@@ -174,15 +205,24 @@ export class Definitions {
     return indexes.filter(({ ready }) => ready);
   }
 
-  private rgdsOf({ path, rgds: mayHold }: Candidate): readonly Rgd[] {
-    const rgds = mayHold ? (this.rgdFiles.get(path) ?? this.documents.parsedRgds(path)) : [];
-    if (!rgds) this.loads.add(path, () => void this.rgdFiles.set(path, this.documents.manifests(path).rgds));
-    return rgds ?? [];
+  /** A file's RGDs, unless it is known that none of them defines the kind. */
+  private rgdsOf({ path, rgds: mayHold }: Candidate, kind: string): readonly Rgd[] {
+    const defines = () => this.rgdTopics.get(path)?.includes(kindTopic(kind));
+    if (!mayHold || defines() === false) return [];
+    const rgds = this.rgdFiles.get(path) ?? this.documents.parsedRgds(path);
+    if (rgds && !this.rgdTopics.has(path)) this.rgdTopics.set(path, topicsOf(rgds));
+    if (rgds) return rgds;
+    this.loads.add(`rgds ${kind} ${path}`, () => {
+      const read = this.documents.manifests(path).rgds;
+      this.rgdTopics.set(path, topicsOf(read));
+      if (defines()) this.rgdFiles.set(path, read);
+    });
+    return [];
   }
 
   private rgdsIn(candidate: Candidate, { group, kind }: Gvk): Local[] {
     const { path } = candidate;
-    return this.rgdsOf(candidate).flatMap((rgd) => {
+    return this.rgdsOf(candidate, kind).flatMap((rgd) => {
       if (rgd.gvk?.group !== group || rgd.gvk.kind !== kind) return [];
       const definition = (catalogued: boolean) => {
         const kinds = this.rgdKinds[catalogued ? "with" : "without"];
@@ -215,6 +255,10 @@ export class Definitions {
       }));
   }
 }
+
+/** A substring keeps its whole text alive, and a copy does not. */
+const topicsOf = (rgds: readonly Rgd[]): Topic[] =>
+  structuredClone(rgds.flatMap(({ gvk }) => (gvk ? [kindTopic(gvk.kind)] : [])));
 
 /** A CRD can define neither a built-in kind nor a group without a dot, so no file is searched for those. */
 const mayBeCustom = (gvk: Gvk): boolean => gvk.group.includes(".") && !isBundled(gvk);

@@ -15,6 +15,9 @@ export class Documents {
   private readonly clean = new Map<string, CleanParts>();
   /** The last parse of each open document, which outlives an edit. */
   private readonly earlier = new Map<string, YamlFile>();
+  /** The files that are parsed only because a closed file's check needed them. */
+  private readonly borrowed = new Set<string>();
+  borrowing = false;
   private parsedText = 0;
   private readonly roles: Roles;
 
@@ -66,6 +69,8 @@ export class Documents {
 
   /** `text` saves a second read when the caller has it already. */
   manifests(path: string, text?: string): ManifestFile {
+    if (!this.borrowing) this.borrowed.delete(path);
+    else if (!this.parsed.has(path) && !this.isOpen(path)) this.borrowed.add(path);
     const file =
       this.parsed.get(path) ??
       readManifests(text ?? this.text(path) ?? "", this.roles.of(path), this.earlier.get(path));
@@ -83,6 +88,11 @@ export class Documents {
   /** Nothing unless the file is parsed already. */
   parsedRgds(path: string): ManifestFile["rgds"] | undefined {
     return this.parsed.get(path)?.rgds;
+  }
+
+  release(): void {
+    for (const path of this.borrowed) this.forget(path);
+    this.borrowed.clear();
   }
 
   private forget(path: string): void {

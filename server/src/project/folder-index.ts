@@ -7,7 +7,7 @@ import { RGD_KIND } from "../kro/read/rgd";
 import type { Gvk } from "../kube/gvk";
 import { aggregatedRolesIn } from "./aggregated-roles";
 import { definedKinds } from "./defined-kinds";
-import { SourceTree } from "./source-tree";
+import { isIgnoreFile, SourceTree } from "./source-tree";
 
 /** What a file may define, from a quick search of its text. It errs towards too much; parsing decides. */
 interface Summary {
@@ -102,22 +102,43 @@ export class FolderIndex {
     return this.children.get(folder) ?? new Set();
   }
 
-  /** The files that are or were in a folder. For any other path it answers at once. */
-  filesIn(folder: string): string[] {
-    const known = this.folders.has(folder) ? [...this.files].filter((file) => isWithin(folder, file)) : [];
-    const isNew =
-      !this.folders.has(folder) && this.host.files.typeOf(folder) === "directory" && this.tree.holds(folder, true);
-    return isNew ? [...this.tree.walk(folder)].filter((each) => typeof each === "string") : known;
+  /** The files that come, go or change with a folder or a `.gitignore`. For any other path it answers at once. */
+  affectedBy(path: string): string[] {
+    const folder = isIgnoreFile(path) ? dirname(path) : path;
+    if (!isWithin(this.root, folder)) return [];
+    const exists = this.host.files.typeOf(folder) === "directory";
+    if (!exists && !this.folders.has(folder)) return [];
+    this.tree.forgetIgnoreFiles();
+    const before = new Set(this.filesIn(folder));
+    const walked = exists && this.tree.holds(folder, true) ? [...this.tree.walk(folder)] : [];
+    const after = new Set(walked.filter((each) => typeof each === "string"));
+    const all = [...new Set([...before, ...after])];
+    return isIgnoreFile(path) ? all.filter((file) => before.has(file) !== after.has(file)) : all;
   }
 
-  update(path: string): void {
+  filesIn(folder: string): string[] {
+    return this.folders.has(folder) ? [...this.files].filter((file) => isWithin(folder, file)) : [];
+  }
+
+  /** The kinds that a file's CRDs may define. */
+  crdKinds(path: string): Iterable<string> {
+    const found = this.summaries.get(path);
+    return found?.crds ? found.kinds : [];
+  }
+
+  changed(path: string): void {
+    const held = this.covers(path);
+    if (held || this.files.has(path)) this.update(path, held);
+  }
+
+  private update(path: string, held = true): void {
     for (let folder = dirname(path); !this.folders.has(folder); folder = dirname(folder)) this.folders.add(folder);
     for (const key of this.keysOf(path)) this.byKind.get(key)?.delete(path);
     this.summaries.delete(path);
-    const text = isScript(path) ? undefined : this.read(path);
+    const text = isScript(path) || !held ? undefined : this.read(path);
     const siblings = this.children.get(dirname(path)) ?? new Set();
     this.children.set(dirname(path), siblings);
-    const exists = text !== undefined || this.host.files.typeOf(path);
+    const exists = text !== undefined || (held && this.host.files.typeOf(path) === "file");
     for (const files of [this.files, siblings]) files[exists ? "add" : "delete"](path);
     if (text?.includes(AGGREGATION_LABEL)) this.aggregatedRoles.set(path, aggregatedRolesIn(text));
     else this.aggregatedRoles.delete(path);

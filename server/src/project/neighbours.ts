@@ -31,6 +31,15 @@ export class Neighbours {
     });
   }
 
+  /** Whether a folder's files are compared with each other, or were until its last file came. */
+  areCompared(folder: string, index: FolderIndex): boolean {
+    return index.childrenOf(folder).size <= LARGEST_FOLDER + 1;
+  }
+
+  release(): void {
+    this.files.clear();
+  }
+
   forget(path: string): void {
     this.files.delete(path);
   }

@@ -6,6 +6,8 @@ import { isSourceFile, isWithin, shownPath } from "../host/paths";
 
 const SKIPPED = new Set(["node_modules", ".git"]);
 
+export const isIgnoreFile = (path: string): boolean => basename(path) === ".gitignore";
+
 /** The YAML files, JSON files and scripts under a folder. Only the `.gitignore` files within it count. */
 export class SourceTree {
   private readonly ignoreFiles = new Map<string, Ignore | undefined>();
@@ -40,6 +42,10 @@ export class SourceTree {
       if (this.leavesOut(path, isFolder || path !== entry)) return false;
     }
     return true;
+  }
+
+  forgetIgnoreFiles(): void {
+    this.ignoreFiles.clear();
   }
 
   /** The nearest `.gitignore` that speaks of the path decides. */

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { Catalogs } from "../cluster/catalogs";
 import { isUrl, pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
+import { isScript } from "../host/paths";
 import { TypedRgd } from "../kro/model/typed-rgd";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
 import { isBundled } from "../kube/schema/bundled";
@@ -10,11 +11,13 @@ import { type Baseline, Baselines } from "./baseline";
 import { Compositions } from "./compositions";
 import { type Configuration, Configurations, isConfigurationFile } from "./configuration";
 import { Definitions } from "./definitions";
+import { type Changes, Dependencies, kindTopic, type Topic } from "./dependencies";
 import { Documents } from "./documents";
 import { FolderIndex, valuesOfKey } from "./folder-index";
 import { Neighbours } from "./neighbours";
 import { chooseKro, type Options } from "./options";
 import { PendingLoads } from "./pending-loads";
+import { affectsRoles } from "./roles";
 
 const NAMES_KRO = /kro\.run|ResourceGraphDef/i;
 
@@ -34,6 +37,7 @@ export class Workspace {
   readonly catalogs: Catalogs;
   private readonly configurations = new Configurations((path) => this.documents.text(path));
   private readonly baselines = new Baselines((path) => this.documents.text(path));
+  private readonly dependencies = new Dependencies();
   private readonly loads = new PendingLoads();
   private readonly neighbours = new Neighbours(this.loads, (path) => {
     const text = this.configuration(path)?.excludes(path) ? undefined : this.documents.text(path);
@@ -49,12 +53,18 @@ export class Workspace {
     readonly optionsFor: (path: string) => Options,
   ) {
     this.documents = new Documents(host.files);
-    this.compositions = new Compositions(host, this.documents, this.loads);
+    this.compositions = new Compositions(host, this.documents, this.loads, this.dependencies);
     this.catalogs = new Catalogs(host);
-    this.definitions = new Definitions(this.documents, this.loads, this.catalogs, (rgd, path, catalogued) => {
-      const { kro, catalog } = this.inputs(path, catalogued ? undefined : []);
-      return new TypedRgd(rgd, kro, catalog);
-    });
+    this.definitions = new Definitions(
+      this.documents,
+      this.loads,
+      this.dependencies,
+      this.catalogs,
+      (rgd, path, catalogued) => {
+        const { kro, catalog } = this.inputs(path, catalogued ? undefined : []);
+        return new TypedRgd(rgd, kro, catalog);
+      },
+    );
   }
 
   /** Gives a file text that is not on disk, or with `undefined` goes back to what is. */
@@ -65,10 +75,14 @@ export class Workspace {
 
   /** A file or a folder was created, changed or deleted. */
   changedOnDisk(path: string): void {
-    this.catalogs.changedOnDisk(path);
-    for (const each of [path, ...[...this.indexes.values()].flatMap((index) => index.filesIn(path))]) {
+    const { changes } = this.dependencies;
+    const indexes = [...this.indexes.values()];
+    if (this.catalogs.changedOnDisk(path)) changes.everything = true;
+    for (const each of new Set([path, ...indexes.flatMap((index) => index.affectedBy(path))])) {
       this.documents.changedOnDisk(each);
       this.changed(each);
+      if (affectsRoles(each))
+        for (const file of indexes.flatMap((index) => index.filesIn(dirname(each)))) changes.files.add(file);
     }
   }
 
@@ -83,12 +97,58 @@ export class Workspace {
   }
 
   private changed(path: string): void {
-    if (isConfigurationFile(path)) this.configurations.clear();
-    for (const index of this.indexes.values()) if (index.covers(path)) index.update(path);
+    const { changes } = this.dependencies;
+    changes.files.add(path);
+    for (const topic of this.definitions.takenFrom(path)) changes.topics.add(topic);
+    if (isConfigurationFile(path)) {
+      this.configurations.clear();
+      changes.everything = true;
+    }
+    for (const index of this.indexes.values()) {
+      const [wasIn, hadRoles] = [index.files.has(path), index.aggregatedRoles.has(path)];
+      index.changed(path);
+      if (hadRoles || index.aggregatedRoles.has(path)) changes.topics.add("cluster roles");
+      if ((wasIn || index.files.has(path)) && this.neighbours.areCompared(dirname(path), index))
+        changes.topics.add(`neighbours ${dirname(path)}`);
+    }
     this.baselines.forget(path);
     this.neighbours.forget(path);
     this.definitions.invalidate(path);
     this.compositions.changed(path);
+  }
+
+  takeChanges(): Changes {
+    return this.dependencies.take();
+  }
+
+  /** What the changed files gave to checks before, and what they give now, at any remove. */
+  topicsAlteredBy({ files, topics }: Changes): Set<Topic> {
+    const indexes = [...this.indexes.values()];
+    const given = (path: string): Topic[] => [
+      `file ${path}`,
+      ...(isScript(path) && !topics.has("imports") ? this.compositions.topicsOf(path) : []),
+      ...indexes.flatMap((index) => this.definitions.offeredBy(path, index)),
+    ];
+    const altered = new Set([...topics, ...this.borrowing(() => [...files].flatMap(given)).result]);
+    for (const topic of altered)
+      for (const index of indexes) for (const each of this.definitions.builtOn(topic, index)) altered.add(each);
+    return altered;
+  }
+
+  /** Notes what a computation asks for. What it parses is kept only until `release`. */
+  borrowing<Result>(compute: () => Result): { result: Result; asked: Topic[] } {
+    this.documents.borrowing = true;
+    try {
+      return this.dependencies.record(compute);
+    } finally {
+      this.documents.borrowing = false;
+    }
+  }
+
+  release(): void {
+    this.documents.release();
+    this.definitions.release();
+    this.neighbours.release();
   }
 
   configuration(path: string): Configuration | undefined {
@@ -96,13 +156,16 @@ export class Workspace {
   }
 
   baseline(path: string): Baseline | undefined {
-    return this.optionsFor(path).baseline ?? this.baselines.at(this.configuration(path)?.baseline);
+    const configured = this.configuration(path)?.baseline;
+    if (configured) this.dependencies.note(`file ${configured}`);
+    return this.optionsFor(path).baseline ?? this.baselines.at(configured);
   }
 
   /** Whether the text names kro, or a kind that an RGD may define. Within `attempt`, it starts the scan for those. */
   mayConcernKro(path: string, text: string): boolean {
     if (NAMES_KRO.test(text)) return true;
     const kinds = customKindsIn(text);
+    for (const kind of kinds) this.dependencies.note(kindTopic(kind));
     const index = this.folderOf(path);
     if (kinds.length > 0 && !index.ready) this.loads.add(index, () => index.scan());
     return index.ready && kinds.some((kind) => index.mayDefine(kind));
@@ -159,7 +222,10 @@ export class Workspace {
         catalogs,
         offline: options.offline ?? false,
       }),
-      neighbours: () => this.neighbours.of(path, this.folderOf(path)),
+      neighbours: () => {
+        this.dependencies.note(`neighbours ${dirname(path)}`);
+        return this.neighbours.of(path, this.folderOf(path));
+      },
       aggregatedRoles: () => this.aggregatedRoles(this.folderOf(path)),
       severities: values.rules ?? DEFAULT_SEVERITIES,
       labelCopiers: values.labelCopyingOperators ?? [],
@@ -168,6 +234,7 @@ export class Workspace {
   }
 
   private aggregatedRoles(index: FolderIndex) {
+    this.dependencies.note("cluster roles");
     if (!index.ready) this.loads.add(index, () => index.scan());
     const files = index.ready ? [...index.aggregatedRoles] : [];
     return files.flatMap(([path, roles]) => (this.configuration(path)?.excludes(path) ? [] : roles));
