@@ -222,7 +222,7 @@ const SECTIONS = {
       }
       const [ours, other] = delays.map(median);
       row(`Edit to diagnostics among 2,000 files, ${when}, beside the file alone`, "ms", ours, { other, most: 1.2 });
-      return delays[0].filter((_, n) => n % 5 === 0);
+      return delays.map((side) => median(side.filter((_, n) => n % 5 === 0)));
     };
     const instances = () => [...among.others].filter((uri) => uri.endsWith("-instance.yaml")).length;
     const published = async (count) => {
@@ -231,9 +231,9 @@ const SECTIONS = {
     for (const { edit } of sessions) await times(20, edit);
     await published(1);
     // The pause is long enough for the background check to go on, so each burst interrupts it.
-    const firsts = await compare("while they are checked", 8, 600);
+    const [first, other] = await compare("while they are checked", 12, 600);
     if (instances() === 1000) console.log("| The background check ended before those edits did | | | | |");
-    row("The edit that interrupts that check", "ms", median(firsts), {});
+    row("The edit that interrupts that check, beside the file alone", "ms", first, { other, most: 1.2 });
     await published(1000);
     await compare("once they are checked", 8, 600);
     row("Peak memory among 2,000 files", "MB", (await among.usage()).peak, { most: 300 });
