@@ -39,8 +39,10 @@ async function checkedWorkspace(files) {
   const root = folder(files);
   const host = nodeHost(expect.unreachable);
   let time = 0;
+  let meanwhile = () => {};
   const sleep = async (duration) => {
     time += duration;
+    meanwhile();
   };
   const clock = { ...host.clock, now: () => time, sleep };
   const workspace = new Workspace({ ...host, clock }, () => ({ root }));
@@ -52,7 +54,8 @@ async function checkedWorkspace(files) {
     publish: (path) => checked.add(relative(root, path).replaceAll("\\", "/")),
     progress: (done, total) => done === total && finish(),
   });
-  const recheck = async (change) => {
+  const recheck = async (change, inSleeps = (_closed) => {}) => {
+    meanwhile = () => inSleeps(closed);
     checked = new Set();
     change();
     closed.filesChanged();
@@ -86,6 +89,17 @@ test("an edit of a helper has the scripts that import it checked again", async (
   await recheck(() => workspace.setText(join(root, "helper.ts"), SCRIPTS["helper.ts"]));
   expect(await recheck(() => workspace.setText(join(root, "helper.ts"), "export const a = 2;"))).toEqual(["app.ts"]);
 }, 60_000);
+
+test.each([
+  ["typing holds the work back", "typed", true],
+  ["a busy disk does not hold the work back", "filesChanged", false],
+])("%s", async (_, event, waits) => {
+  const { root, workspace, recheck } = await checkedWorkspace(FILES);
+  let left = 20;
+  const change = () => workspace.changedOnDisk(join(root, "early/new.yaml"));
+  expect(await recheck(change, (closed) => left-- > 0 && closed[event]())).toEqual(["early/new.yaml"]);
+  expect(left < 0).toBe(waits);
+});
 
 test("no closed file stays parsed", async () => {
   const { root, workspace } = await checkedWorkspace(FILES);

@@ -70,6 +70,21 @@ test.each([true, false])(
   60_000,
 );
 
+test("findings follow a switch of branch that changes many files", async () => {
+  const names = Array.from({ length: 25 }, (_, n) => `many/${n}.yaml`);
+  const server = await startServer({
+    ...BROKEN,
+    ...Object.fromEntries(names.map((name, n) => [name, instance(`n${n}`)])),
+  });
+  const wrong = () => ["apps/one.yaml", ...names].filter((name) => server.rules(name)?.length > 0);
+  await eventually(() => wrong().length).toBe(26);
+  rmSync(join(server.root, "apps/one.yaml"));
+  for (const name of names.slice(1)) writeFiles(server.root, { [name]: "a: b" });
+  const changes = ["apps/one.yaml", ...names.slice(1)].map((name) => ({ uri: server.uriOf(name), type: 2 }));
+  await server.notify("workspace/didChangeWatchedFiles", { changes });
+  await eventually(wrong).toEqual(["many/0.yaml"]);
+});
+
 test("a long check shows its progress, and the setting limits findings to open files", async () => {
   let openFilesOnly = false;
   const many = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`many/${n}.yaml`, instance(`n${n}`)]));

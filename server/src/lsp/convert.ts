@@ -37,15 +37,18 @@ const SEVERITIES = {
   info: lsp.DiagnosticSeverity.Information,
 };
 
-export function toDiagnostic(session: Session, uri: string, finding: Finding): lsp.Diagnostic {
+/** `lines` saves reading a closed file again for each of its findings. */
+export function toDiagnostic(session: Session, uri: string, finding: Finding, lines?: Positions): lsp.Diagnostic {
   const { rule, severity, message, range, related } = finding;
+  const locate = (place: Place) =>
+    lines && place.path === undefined ? { uri, range: toRange(lines, place.range) } : toLocation(session, uri, place);
   return {
-    range: toLocation(session, uri, { range }).range,
+    range: locate({ range }).range,
     severity: SEVERITIES[severity],
     code: rule,
     codeDescription: { href: rulePageUrl(session.host, rule) },
     source: SOURCE,
     message,
-    relatedInformation: related.map((each) => ({ location: toLocation(session, uri, each), message: each.message })),
+    relatedInformation: related.map((each) => ({ location: locate(each), message: each.message })),
   };
 }

@@ -1,7 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Diagnostic, DiagnosticSeverity, MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { ClosedFiles, CONFIGURATION_FILE, emptyAt, type Finding, INTERNAL_ERROR, isConfigurationFile } from "../api";
+import {
+  ClosedFiles,
+  CONFIGURATION_FILE,
+  emptyAt,
+  type Finding,
+  INTERNAL_ERROR,
+  isConfigurationFile,
+  LineIndex,
+} from "../api";
 import { SOURCE, toDiagnostic, toLocation } from "./convert";
 import { progressOf } from "./progress";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
@@ -92,7 +100,7 @@ export function registerDiagnostics(session: Session, ready: Promise<void>, watc
   documents.onDidChangeContent(({ document }) => {
     session.documentChanged(document.uri, document.getText());
     schedule([document.uri]);
-    closedFiles.filesChanged();
+    closedFiles.typed();
     scheduleAll(OTHERS_DELAY);
   });
   documents.onDidClose(({ document: { uri } }) => {
@@ -128,5 +136,7 @@ function diagnosticsOf(session: Session, uri: string, findings: readonly Finding
     );
   }
   for (const { rule, message } of findings) if (rule === INTERNAL_ERROR) session.connection.console.error(message);
-  return findings.map((finding) => toDiagnostic(session, uri, finding));
+  if (findings.length === 0) return [];
+  const lines = session.documents.get(uri) ?? new LineIndex(session.workspace.documents.text(path) ?? "");
+  return findings.map((finding) => toDiagnostic(session, uri, finding, lines));
 }

@@ -62,8 +62,13 @@ export class ClosedFiles {
     this.filesChanged();
   }
 
-  /** The workspace has been told of a change. This is called at each keystroke, so it only puts the work off. */
+  /** The workspace has been told of a change. A file that a program keeps writing must not put the work off for ever. */
   filesChanged(): void {
+    if (!this.changed) this.typed();
+  }
+
+  /** This is called at each keystroke, so it only puts the work off. */
+  typed(): void {
     this.changed = true;
     this.quietAt = this.workspace.host.clock.now() + QUIET;
     if (!this.running) void this.run();
