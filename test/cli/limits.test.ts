@@ -32,7 +32,7 @@ test("an expression that costs too much fails its resource, within a small heap"
   const loops = "lists.range(999).map(a, lists.range(999).map(b, lists.range(999).map(c, a)))";
   const root = folder({
     "rgd.yaml": holding(`\${string(size(${loops}))}`),
-    "app.yaml": "{ apiVersion: kro.run/v1alpha1, kind: App, metadata: { name: a }, spec: { name: a } }",
+    "app.yaml": "{ apiVersion: kro.run/v1alpha1, kind: App, metadata: { name: a }, spec: { name: a, extra: {} } }",
   });
   const { status, stdout } = await cli(root, ["render", "rgd.yaml", "app.yaml", "--format", "json"], CAPPED);
   expect(JSON.parse(stdout).failed).toMatchObject([{ id: "it", reason: expect.stringMatching(/steps|limit/) }]);
