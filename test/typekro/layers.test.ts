@@ -6,6 +6,7 @@ import { ROOT } from "../support/files";
 /** A folder imports only from those after it. */
 const FOLDERS = [
   ".",
+  "emit",
   "interpreter",
   "lowering/output",
   "lowering/library",

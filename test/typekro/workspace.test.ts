@@ -88,7 +88,7 @@ test("a test that cannot change the outcome is no fault", () =>
 
 test("a frozen value is reported where it is computed, though a helper tests it later", () =>
   expectIn(
-    "createResource({ id: 'c', apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' }, ...pruned(values(spec)) });",
+    "createResource({ id: 'c', apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' }, data: pruned(values(spec)).inner });",
     FROZEN,
     {
       top: `const values = (config) => ({ inner: { on: «config.tls !== false» } });

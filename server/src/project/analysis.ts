@@ -1,3 +1,4 @@
+import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { SourceGraph } from "../kro/read/graph";
 import { Rgd } from "../kro/read/rgd";
 import { stampedIn } from "../kro/read/stamped";
@@ -5,6 +6,7 @@ import type { Kro } from "../kro/releases";
 import { kindsOf, type Topology } from "../kro/topology/model";
 import type { Gvk } from "../kube/gvk";
 import type { ManifestAnalysis } from "../rules/engine/analyze";
+import type { TypedEmitted } from "../rules/engine/analyze-composition";
 import { failureText, toFindings } from "../rules/engine/run";
 import { error as internalError } from "../rules/internal/error";
 import type { Inputs } from "../rules/rule";
@@ -28,6 +30,8 @@ export interface FileAnalysis {
   readonly comments: CommentSyntax | undefined;
   /** The model of a YAML or JSON file. */
   readonly manifests?: ManifestAnalysis;
+  /** For a script, the RGDs of its own compositions and of those that reach it. */
+  readonly emitted?: readonly TypedEmitted[];
 }
 
 /** The kinds that graphs use, and those that RGDs define, which are compared with the cluster's. */
@@ -42,6 +46,13 @@ export const kindsUsedIn = (source: SourceGraph): Gvk[] => [
 
 export const kindsIn = ({ manifests, graphs }: FileAnalysis): Gvk[] =>
   manifests ? kindsInRgds(manifests.file.sources) : graphs.flatMap(kindsOf);
+
+export const ownEmitted = ({ path, emitted }: FileAnalysis): TypedEmitted | undefined =>
+  emitted?.find((each) => each.path === path);
+
+/** The RGDs that a file holds, or that its compositions will render. */
+export const rgdsOf = (analysis: FileAnalysis | undefined): readonly TypedRgd[] =>
+  (analysis && (analysis.manifests ?? ownEmitted(analysis))?.rgds) ?? [];
 
 export interface Coverage {
   readonly resources: number;

@@ -89,7 +89,9 @@ export class Compositions {
       text,
       kro: given.kro,
       comments,
-      ...doubtingCatalogs(given, (inputs) => analyzeCompositions({ path, text, comments }, sources, inputs)),
+      ...doubtingCatalogs(given, (inputs) =>
+        analyzeCompositions({ path, text, comments }, sources, inputs, this.documents.cleanParts(path)),
+      ),
     };
   }
 

@@ -15,6 +15,11 @@ const SPECIFIER = /(?:\bfrom|\b(?:require|import)\s*\(|\)\()\s*["']([^"'\n]+)["'
 // A compiler's output, whose source is checked in its place.
 const COMPILED = /^\/\/# sourceMappingURL=/m;
 
+// An entry point that is called inside a function, whose callers then define compositions too.
+const MAKER = /(^[ \t].{0,200}|=>\s*|\breturn\s+)\b(kubernetesComposition|toResourceGraph)\s*[(<]/m;
+
+const stemOf = (path: string): string => path.replace(/^.*[\\/]|\.\w+$/g, "");
+
 /** Scripts summarized between turns for other work. */
 const SLICE = 200;
 
@@ -25,6 +30,7 @@ export class ImportIndex {
   private readonly scans = new Map<FolderIndex, Promise<void>>();
   private readonly scanned = new Set<FolderIndex>();
   private readonly suspects = new Set<string>();
+  private readonly makers = new Set<string>();
 
   constructor(
     private readonly clock: Clock,
@@ -61,6 +67,7 @@ export class ImportIndex {
     if (!path) return;
     this.summaries.delete(path);
     this.suspects.delete(path);
+    this.makers.delete(path);
     this.summarize(path);
   }
 
@@ -73,7 +80,16 @@ export class ImportIndex {
   usersOf(path: string): string[] {
     this.summarize(path);
     const uses = (user: string) => this.reach(user).typekro && this.reach(user).files.has(path);
-    return [...this.suspects].filter(uses).sort();
+    return [...new Set([...this.suspects, ...this.callersOfMakers()])].filter(uses).sort();
+  }
+
+  /** They need not name TypeKro themselves. */
+  private callersOfMakers(): string[] {
+    const stems = new Set(Array.from(this.makers, stemOf));
+    const importsOne = ([path, { specifiers }]: [string, Summary]) =>
+      specifiers.some((each) => stems.has(stemOf(each))) &&
+      [...this.reach(path).files].some((each) => this.makers.has(each));
+    return stems.size > 0 ? [...this.summaries].filter(importsOne).map(([path]) => path) : [];
   }
 
   private summarize(path: string): Summary {
@@ -85,6 +101,7 @@ export class ImportIndex {
     const summary = { specifiers };
     this.summaries.set(path, summary);
     if (isScript(path) && SUSPECT.test(text) && !COMPILED.test(text)) this.suspects.add(path);
+    if (this.suspects.has(path) && MAKER.test(text)) this.makers.add(path);
     return summary;
   }
 

@@ -2,6 +2,7 @@ import ts from "typescript";
 import type { Environment } from "../cel/environment";
 import type { CommentSyntax } from "../text/suppression";
 import { code } from "../text/words";
+import { emit } from "./emit/rgd";
 import { callValue } from "./interpreter/calls";
 import { construct, constructParent, defineClass } from "./interpreter/classes";
 import { scriptComments } from "./interpreter/comments";
@@ -71,12 +72,18 @@ export class Interpreter {
       );
     }
     const own = machine.defined.filter(({ loading }) => loading === path).slice(0, MOST_COMPOSITIONS);
-    const compositions = own.map(({ composition }) => {
+    const rendered = own.map(({ composition }) => {
       // Each gets a share of the work, so that one cannot use up that of the others.
       machine.steps = MOST_STEPS - Math.floor(MOST_STEPS / Math.ceil(own.length / 4));
-      return describeComposition(composition, render(composition, frame), environment);
+      const result = render(composition, frame);
+      return { ...result, described: describeComposition(composition, result, environment) };
     });
-    return { compositions, cutShort: machine.cutShort || machine.defined.length > MOST_COMPOSITIONS };
+    const compositions = rendered.map(({ described }) => described);
+    const emitted = emit(
+      rendered.filter(({ described }) => !described.directOnly),
+      environment,
+    );
+    return { compositions, emitted, cutShort: machine.cutShort || machine.defined.length > MOST_COMPOSITIONS };
   }
 
   comments(path: string, text: string): CommentSyntax {

@@ -4,6 +4,7 @@ import { Computed, PartialText, UNKNOWN_VALUE } from "../../kube/validation/unkn
 import { memoizedPerPart } from "../../text/memo";
 import { nearest } from "../../text/words";
 import { entryAt, isText, type Node, type Path, type Scalar } from "../../yaml/tree";
+import { UNKNOWN_NAME } from "../read/emitted";
 import type { Field, GraphNode } from "../read/node";
 import { refusedLiteralsOf } from "./literals";
 import type { TypedGraph } from "./typed-graph";
@@ -46,7 +47,7 @@ const isFinal = (text: string): boolean => !/\$\{|\{\{/.test(text) && !MARKER.te
 
 function fieldValue({ scalar, expressions, whole, padded }: Field): unknown {
   if (padded || expressions.some(({ text, wellFormed }) => !wellFormed || text.includes("omit("))) return UNKNOWN_VALUE;
-  if (whole) return new Computed(whole.text);
+  if (whole) return UNKNOWN_NAME.test(whole.text) ? UNKNOWN_VALUE : new Computed(whole.text);
   const starts = [0, ...expressions.map(({ outer }) => outer.end)];
   const pieces = starts.map((start, at) => scalar.value.slice(start, expressions[at]?.outer.start));
   // With no text between them, the parts may be lists or numbers.

@@ -179,8 +179,9 @@ export abstract class TypedGraph {
       : this.objectType(resource, resource.path);
   });
 
-  /** A syntax error may have taken the name's declaration with it. */
+  /** A syntax error may have taken the name's declaration with it, or it stands for a composition's unknown value. */
   mayBeLost(name: string): boolean {
+    if (this.source.whyUnknown(name)) return true;
     const { text, damage } = this.source.file;
     if (damage.length === 0) return false;
     const declared = text.includes(`id: ${name}`) || text.includes(`- ${name}:`);

@@ -71,6 +71,16 @@ export abstract class SourceGraph {
     this.expressions = this.fields.flatMap(({ expressions }) => expressions);
   }
 
+  /** Whether it was worked out from a composition, and stands in no file. */
+  readonly emitted: boolean = false;
+  /** What a composition's RGD may lack altogether, in sentences. */
+  readonly gaps: readonly string[] = [];
+
+  /** In a composition's RGD, why the value that this name stands for could not be worked out. */
+  whyUnknown(_name: string): string | undefined {
+    return undefined;
+  }
+
   get parts(): Part[] {
     return this.output ? ["status", ...this.resources] : [...this.resources];
   }

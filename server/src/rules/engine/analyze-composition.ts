@@ -1,13 +1,18 @@
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { Emitted } from "../../kro/read/emitted";
 import type { Topology } from "../../kro/topology/model";
 import type { Finding, Place } from "../../text/finding";
 import { emptyAt } from "../../text/range";
 import { type CommentSyntax, withoutSuppressed } from "../../text/suppression";
 import type { Composition, Interpretation } from "../../typekro/lowering/output/model";
+import { placeOf } from "../../typekro/values/places";
 import type { Fault } from "../../typekro/values/types";
 import { RULES } from "../all";
 import type { Inputs } from "../rule";
 import { faultInHelper, helperReports } from "../structure/fault-in-helper";
 import { CUT_SHORT, notFollowed } from "../structure/not-followed";
+import { analyzeEmitted } from "./analyze-emitted";
+import type { CleanParts } from "./clean-parts";
 import { type Reported, runRules, toFindings } from "./run";
 
 /** A file that defines compositions. */
@@ -15,6 +20,12 @@ export interface Source extends Interpretation {
   readonly path: string;
   /** The version of TypeKro that it would load. */
   readonly installed: string | undefined;
+}
+
+/** The RGDs of the compositions in the script at `path`. */
+export interface TypedEmitted extends Emitted {
+  readonly path: string;
+  readonly rgds: readonly TypedRgd[];
 }
 
 export interface Script {
@@ -28,16 +39,24 @@ export function analyzeCompositions(
   { path, text, comments }: Script,
   sources: readonly Source[],
   inputs: Inputs,
-): { findings: Finding[]; graphs: Topology[] } {
+  clean?: CleanParts,
+): { findings: Finding[]; graphs: Topology[]; emitted: TypedEmitted[] } {
+  clean?.age();
+  const emitted: TypedEmitted[] = [];
   const calls = sources.flatMap(({ compositions }) => compositions.flatMap(({ nested }) => nested));
   const reported: Reported[] = [];
   for (const source of sources) {
     const own = source.path === path;
     if (own && source.cutShort)
       reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: source.refusal ?? CUT_SHORT } });
-    for (const composition of source.compositions) {
+    const analyses = source.emitted ? analyzeEmitted(source.emitted, inputs, clean) : [];
+    if (source.emitted) emitted.push({ ...source.emitted, path: source.path, rgds: analyses.map(({ rgd }) => rgd) });
+    for (const [index, composition] of source.compositions.filter(({ directOnly }) => !directOnly).entries()) {
       const faults = composition.faults.filter((fault) => !readsOnlyConstants(fault, composition, calls));
-      const all = check({ ...composition, faults }, source, inputs);
+      // Where it is always given a constant, its RGD reads no such field.
+      const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);
+      const inRgd = analyses[index]?.reported.filter(({ line }) => !constants.some((field) => line.includes(field)));
+      const all = check({ ...composition, faults }, inRgd ?? [], source, inputs);
       reported.push(...all.filter(({ report }) => (report.path ?? source.path) === path));
       const elsewhere = own ? toFindings(all, inputs).filter((finding) => (finding.path ?? path) !== path) : [];
       reported.push(
@@ -49,13 +68,26 @@ export function analyzeCompositions(
   const graphs = sources
     .flatMap((source) => (source.path === path ? source.compositions : []))
     .map(({ graph }) => graph);
-  return { findings: withoutSuppressed(findings, text, comments), graphs };
+  return { findings: withoutSuppressed(findings, text, comments), graphs, emitted };
 }
 
-function check(composition: Composition, { installed }: Source, inputs: Inputs): Reported[] {
-  if (composition.directOnly) return [];
+function check(
+  composition: Composition,
+  inRgd: readonly Reported[],
+  { installed }: Source,
+  inputs: Inputs,
+): Reported[] {
+  const own = runRules(RULES, "composition", { ...composition, installed }, inputs, emptyAt(0));
+  // A fault of the source explains what the RGD's rules find at the same place, even if its rule is off.
+  const explained = [
+    ...composition.faults.map(({ node, range }) => placeOf(node, range)),
+    ...own.map(({ report }) => report),
+  ];
+  const isExplained = ({ report: { path, range } }: Reported) =>
+    explained.some((each) => each.path === path && each.range.start < range.end && range.start < each.range.end);
   return [
-    ...runRules(RULES, "composition", { ...composition, installed }, inputs, emptyAt(0)),
+    ...own,
+    ...inRgd.filter((each) => !isExplained(each)),
     ...runRules(RULES, "topology", composition.graph, inputs, emptyAt(0)),
   ];
 }
@@ -63,9 +95,13 @@ function check(composition: Composition, { installed }: Source, inputs: Inputs):
 const samePlace = (a: Place, b: Place): boolean => a.path === b.path && a.range.start === b.range.start;
 
 /** A composition that is always nested with a constant for a field never sees a placeholder there. */
-function readsOnlyConstants({ refs, kind }: Fault, { graph }: Composition, calls: Composition["nested"]): boolean {
-  const fields = refs.flatMap(({ resource, path }) => (resource ? [] : path.slice(0, 1)));
+function constantFields({ graph }: Composition, calls: Composition["nested"]): string[] {
   const own = calls.filter(({ place }) => samePlace(place, graph.place));
-  const constant = (field: string) => own.every(({ constants }) => constants.includes(field));
-  return kind !== "dropped-field" && own.length > 0 && fields.length > 0 && fields.every(constant);
+  return own[0]?.constants.filter((field) => own.every(({ constants }) => constants.includes(field))) ?? [];
+}
+
+function readsOnlyConstants({ refs, kind }: Fault, composition: Composition, calls: Composition["nested"]): boolean {
+  const fields = refs.flatMap(({ resource, path }) => (resource ? [] : path.slice(0, 1)));
+  const constants = constantFields(composition, calls);
+  return kind !== "dropped-field" && fields.length > 0 && fields.every((field) => constants.includes(field));
 }

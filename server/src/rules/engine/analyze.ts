@@ -75,7 +75,7 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   return { file, models, rgds, instances, graphs: models.map(topologyOf), ...visible, hasNotes, relevant };
 }
 
-function* checkGraph(
+export function* checkGraph(
   graph: TypedGraph,
   given: Inputs,
   rules: readonly Rule[],
@@ -83,13 +83,15 @@ function* checkGraph(
 ): Generator<Reported> {
   const inputs = { ...given, kro: graph.kro };
   const head = headOf(graph.source.node);
+  const { rendered, emitted } = graph.source;
   const passes = [
     () => checkParts(graph, inputs, rules, clean),
     () => runRules(rules, "graph", graph, inputs, head),
     () => (graph instanceof TypedRgd ? runRules(rules, "rgd", graph, inputs, head) : []),
-    () => runRules(rules, "topology", topologyOf(graph), inputs, head),
+    // A composition has a topology of its own, whose fixes edit the TypeScript.
+    () => (emitted ? [] : runRules(rules, "topology", topologyOf(graph), inputs, head)),
   ];
-  for (const pass of passes) for (const each of pass()) yield graph.source.rendered ? withCure(each) : each;
+  for (const pass of passes) for (const each of pass()) yield rendered && !emitted ? withCure(each) : each;
 }
 
 /** An edit to a file that TypeKro rendered is lost at the next render. */

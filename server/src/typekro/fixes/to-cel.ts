@@ -81,7 +81,7 @@ function nameCel(node: ts.Identifier | ts.PropertyAccessExpression, context: Con
 }
 
 /** The initializer of a `const` of this name, in the nearest block that has one. */
-function constantNamed(name: ts.Identifier): ts.Expression | undefined {
+export function constantNamed(name: ts.Identifier): ts.Expression | undefined {
   for (let scope = name.parent; scope; scope = scope.parent) {
     if (isFunction(scope) && scope.parameters.some((each) => each.name.getText().includes(name.text))) return undefined;
     const statements = ts.isBlock(scope) || ts.isSourceFile(scope) ? scope.statements : [];

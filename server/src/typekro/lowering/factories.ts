@@ -1,4 +1,4 @@
-import type { Value } from "../values/types";
+import type { Additions, Value } from "../values/types";
 import { CONFIGURED_FACTORIES, MANIFEST_FACTORIES } from "./factory-kinds";
 
 export interface Factory {
@@ -13,7 +13,12 @@ export interface Factory {
   /** It labels the object with `app: <name>`. */
   readonly labelled?: boolean;
   readonly external?: boolean;
+  /** All that it writes by itself, where the argument leaves that unset. Without it, a factory with `fields` may write anything. */
+  readonly adds?: Additions;
 }
+
+/** In `adds`, it stands for the object's name. */
+export const OWN_NAME = "$name";
 
 const under = (parent: string, keys: string) =>
   Object.fromEntries(keys.split(" ").map((key) => [key, `${parent}.${key}`]));
@@ -26,11 +31,28 @@ const simple = (kind: string, fields: Factory["fields"], more: Factory = {}): Fa
   kind,
   fields: { ...NAMED, ...fields },
   labelled: true,
+  adds: {},
+  ...more,
+});
+
+const pods = (template: string, more?: Additions): Additions => ({
+  [`${template}.metadata.labels.app`]: OWN_NAME,
+  [`${template}.spec.containers.0.name`]: OWN_NAME,
   ...more,
 });
 
 const workload = (kind: string, fields: Factory["fields"]): Factory =>
-  simple(kind, { ...container(POD, "image env ports"), ...fields }, { enumerates: "env" });
+  simple(
+    kind,
+    { ...container(POD, "image env ports"), ...fields },
+    {
+      enumerates: "env",
+      adds: pods("spec.template", {
+        "spec.selector.matchLabels.app": OWN_NAME,
+        ...(fields?.replicas && { "spec.replicas": 1 }),
+      }),
+    },
+  );
 
 const MOUNTS = { ...container(POD, "resources volumeMounts"), ...under(POD, "volumes") };
 const HELM_RELEASE = "helm.toolkit.fluxcd.io/v2 HelmRelease";
@@ -55,16 +77,27 @@ const PARTICULAR: Readonly<Record<string, Factory>> = {
   }),
   "simple.StatefulSet": workload("apps/v1 StatefulSet", under("spec", "replicas serviceName volumeClaimTemplates")),
   "simple.DaemonSet": workload("apps/v1 DaemonSet", MOUNTS),
-  "simple.Job": simple("batch/v1 Job", {
-    ...under("spec", "completions backoffLimit"),
-    ...under(POD, "restartPolicy"),
-    ...container(POD, "image command"),
+  "simple.Job": simple(
+    "batch/v1 Job",
+    {
+      ...under("spec", "completions backoffLimit"),
+      ...under(POD, "restartPolicy"),
+      ...container(POD, "image command"),
+    },
+    { adds: pods("spec.template", { [`${POD}.restartPolicy`]: "OnFailure" }) },
+  ),
+  "simple.CronJob": simple(
+    "batch/v1 CronJob",
+    {
+      ...under("spec", "schedule"),
+      ...container(`spec.jobTemplate.${POD}`, "image command"),
+    },
+    { adds: pods("spec.jobTemplate.spec.template", { [`spec.jobTemplate.${POD}.restartPolicy`]: "OnFailure" }) },
+  ),
+  "simple.Service": simple("v1 Service", under("spec", "selector ports type"), {
+    labelled: false,
+    adds: { "spec.ipFamilies": ["IPv4"], "spec.ipFamilyPolicy": "SingleStack" },
   }),
-  "simple.CronJob": simple("batch/v1 CronJob", {
-    ...under("spec", "schedule"),
-    ...container(`spec.jobTemplate.${POD}`, "image command"),
-  }),
-  "simple.Service": simple("v1 Service", under("spec", "selector ports type"), { labelled: false }),
   "simple.Ingress": simple("networking.k8s.io/v1 Ingress", {
     ...under("metadata", "annotations"),
     ...under("spec", "ingressClassName rules tls"),
@@ -75,11 +108,15 @@ const PARTICULAR: Readonly<Record<string, Factory>> = {
   ),
   "simple.ConfigMap": simple("v1 ConfigMap", { data: "data" }),
   "simple.Secret": simple("v1 Secret", { data: "data", stringData: "encodedData" }, { enumerates: "stringData" }),
-  "simple.Pvc": simple("v1 PersistentVolumeClaim", {
-    ...under("spec", "accessModes"),
-    size: "spec.resources.requests.storage",
-    storageClass: "spec.storageClassName",
-  }),
+  "simple.Pvc": simple(
+    "v1 PersistentVolumeClaim",
+    {
+      ...under("spec", "accessModes"),
+      size: "spec.resources.requests.storage",
+      storageClass: "spec.storageClassName",
+    },
+    { adds: { "spec.accessModes": ["ReadWriteOnce"] } },
+  ),
   "simple.PersistentVolume": simple(
     "v1 PersistentVolume",
     {
@@ -88,13 +125,24 @@ const PARTICULAR: Readonly<Record<string, Factory>> = {
       storageClass: "spec.storageClassName",
       hostPath: "spec.hostPath.path",
     },
-    { labelled: false },
+    { labelled: false, adds: undefined },
   ),
-  "simple.Hpa": simple("autoscaling/v2 HorizontalPodAutoscaler", {
-    ...under("spec", "minReplicas maxReplicas"),
-    target: "spec.scaleTargetRef",
-    cpuUtilization: "spec.metrics.0.resource.target.averageUtilization",
-  }),
+  "simple.Hpa": simple(
+    "autoscaling/v2 HorizontalPodAutoscaler",
+    {
+      ...under("spec", "minReplicas maxReplicas"),
+      target: "spec.scaleTargetRef",
+      cpuUtilization: "spec.metrics.0.resource.target.averageUtilization",
+    },
+    {
+      adds: {
+        "spec.scaleTargetRef.apiVersion": "apps/v1",
+        "spec.metrics.0.type": "Resource",
+        "spec.metrics.0.resource.name": "cpu",
+        "spec.metrics.0.resource.target.type": "Utilization",
+      },
+    },
+  ),
   "simple.HelmChart": HELM_CHART,
   simpleHelmChart: HELM_CHART,
   createResource: {},

@@ -11,6 +11,10 @@ export type Shape =
 export interface Field {
   readonly shape: Shape;
   readonly optional: boolean;
+  /** arktype fills it in, which TypeKro takes to mean that it is optional. */
+  readonly hasDefault?: boolean;
+  /** Where it is declared. `definition` is its type, if that is a string. */
+  readonly source?: { readonly key?: ts.Node; readonly node: ts.Node; readonly definition?: string };
 }
 
 export const ANY: Shape = { kind: "unknown" };

@@ -39,6 +39,8 @@ interface Provenance {
   readonly from?: readonly Value[];
   /** It was read back through a resource, which answers with what the author wrote. */
   readonly via?: Ref;
+  /** It is a field of a nested composition's status, whose CEL TypeKro puts in its place. */
+  readonly status?: { readonly entry: Entry; readonly run: Run };
   /** It is the answer to whether this reference is truthy or, if `strict`, defined. */
   readonly tests?: { readonly ref: Ref; readonly strict: boolean };
 }
@@ -53,6 +55,8 @@ export interface Ref extends Provenance {
   readonly optional: boolean;
   /** `??` or `||` gave it a fallback. */
   readonly defaulted?: boolean;
+  /** The first fallback, with the whole expression that gave it. */
+  readonly fallback?: Entry;
   /** Where it was read, and then each name that it was bound to. */
   readonly trail: readonly ts.Node[];
 }
@@ -72,6 +76,8 @@ export interface Identity {
   open: boolean;
   /** A write under any other condition happens only for some instances. */
   readonly createdUnder: Conditions;
+  /** A factory built it around its arguments. */
+  byFactory?: boolean;
   /** Where a member that it lacks is looked for. */
   prototype?: ObjectValue | undefined;
   accessors?: Map<string, { readonly get?: Closure; readonly set?: Closure }>;
@@ -102,7 +108,7 @@ export interface Closure extends Provenance {
 }
 
 /** `parts` are joined as CEL text or, in a `template`, as a string with `${…}` in it. */
-export type CelValue = Provenance & { kind: "cel"; parts: readonly Value[]; template: boolean };
+export type CelValue = Provenance & { kind: "cel"; parts: readonly Value[]; template: boolean; node?: ts.Node };
 
 export interface CompositionValue extends Provenance {
   readonly kind: "composition";
@@ -146,6 +152,8 @@ export interface Condition {
 /** Outermost first. */
 export type Conditions = readonly Condition[];
 
+export type Additions = Readonly<Record<string, string | number | readonly string[]>>;
+
 /** A resource that a factory made. */
 export interface Resource {
   readonly id: string | undefined;
@@ -156,6 +164,12 @@ export interface Resource {
   readonly manifest: ObjectValue;
   /** Whether the manifest is all that the factory writes. */
   readonly complete: boolean;
+  /** What else the factory writes, by dotted path, if all of that is known. */
+  readonly additions: Additions | undefined;
+  /** Where its id is given. */
+  readonly idNode: ts.Node | undefined;
+  /** It was given no id, and its name is not one that TypeKro can make an id from. */
+  readonly lacksId: boolean;
   /** The factory's other arguments. */
   readonly unplaced: readonly Entry[];
   readonly conditions: Conditions;
@@ -163,6 +177,7 @@ export interface Resource {
   /** What is wrong with the conditions and loops around it. */
   readonly faults: readonly Fault[];
   readonly includeWhen: Entry[];
+  readonly readyWhen: Entry[];
   readonly dependsOn: Entry[];
   /** Code that is not followed was given it, and may have set a condition. */
   escaped?: boolean;

@@ -13,6 +13,7 @@ export function withFallback(ref: Ref, fallback: Value, node: ts.Node, frame: Fr
   const kept = {
     ...ref,
     defaulted: ref.defaulted || truthOf(fallback) !== false,
+    fallback: ref.fallback ?? { value: fallback, node },
     from: refsBehind(fallback).filter(({ resource }) => resource),
   };
   if (!ref.optional || isNullish(fallback) || !frame.run?.composition.buildStatus || frame.inComposition) return kept;

@@ -20,13 +20,18 @@ export function shapeOf(definition: Value | undefined, depth = 0): Shape {
   if (definition.kind !== "object") return ANY;
   const fields = new Map<string, Field>();
   let open = definition.identity.open;
-  for (const [key, { value }] of definition.entries) {
+  for (const [key, { value, node, key: keyNode }] of definition.entries) {
     const shape = shapeOf(value, depth + 1);
     if (key.startsWith("[")) return definition.entries.size === 1 ? { kind: "map", element: shape } : ANY;
     if (key === "..." && shape.kind === "object") for (const [name, field] of shape.fields) fields.set(name, field);
     else if (key === "...") open = true;
     else if (key !== "+") {
-      fields.set(key.replace(/\?$/, ""), { shape, optional: key.endsWith("?") || !!stringOf(value)?.endsWith("?") });
+      fields.set(key.replace(/\?$/, ""), {
+        shape,
+        optional: key.endsWith("?") || !!stringOf(value)?.endsWith("?"),
+        hasDefault: /\s=\s/.test(stringOf(value) ?? ""),
+        source: { key: keyNode, node, definition: stringOf(value) },
+      });
     }
   }
   return { kind: "object", fields, open };

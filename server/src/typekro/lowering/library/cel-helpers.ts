@@ -1,46 +1,76 @@
 import { replaceWithCel } from "../../fixes/cel-expr";
 import type { CelParts } from "../../fixes/to-cel";
 import { type Call, faultIn } from "../../values/frame";
-import type { Fault, Value } from "../../values/types";
+import type { CelValue, Fault, Value } from "../../values/types";
 import { isRef, plain, stringOf, UNKNOWN } from "../../values/values";
 
-const cel = (parts: readonly Value[], template = false): Value => ({ kind: "cel", parts, template });
+const cel = (parts: readonly Value[], template = false): CelValue => ({ kind: "cel", parts, template });
+
+const grouped = (value: Value): Value[] => (value.kind === "cel" ? [plain("("), value, plain(")")] : [value]);
 
 /** An operand, where a string is a value and not CEL text. */
-const operand = (value: Value): Value[] => {
-  if (value.kind === "text") return [plain("("), ...joined(value.parts, " + "), plain(")")];
-  return [
-    stringOf(value) === undefined
-      ? value
-      : { ...value, kind: "plain", value: JSON.stringify(stringOf(value)), literal: undefined },
-  ];
-};
+function operand(value: Value): Value[] {
+  if (value.via) return [value];
+  if (value.kind === "text") {
+    const parts = value.parts.filter((part) => stringOf(part) !== "" || part.via);
+    const converted = (part: Value) =>
+      part.kind === "plain" && !part.via ? operand({ ...part, value: String(part.value) }) : call("string", [part]);
+    return between(parts.map(converted), " + ");
+  }
+  const text = stringOf(value);
+  return text === undefined
+    ? grouped(value)
+    : [{ ...value, kind: "plain", value: JSON.stringify(text), literal: undefined }];
+}
 
-const joined = (values: readonly Value[], separator: string): Value[] =>
-  values.flatMap((value, index) => [...(index > 0 ? [plain(separator)] : []), ...operand(value)]);
+const between = (groups: readonly Value[][], separator: string): Value[] =>
+  groups.flatMap((group, index) => (index > 0 ? [plain(separator), ...group] : group));
 
-export function celHelper(name: string, args: readonly Value[]): Value {
-  if (["expr", "boolean", "str", "number"].includes(name)) return cel(args);
-  if (name === "concat") return cel(joined(args, " + "));
-  const [first, ...values] = args;
+const call = (name: string, args: readonly Value[]): Value[] => [
+  plain(`${name}(`),
+  ...between(
+    args.map((each) => [each]),
+    ", ",
+  ),
+  plain(")"),
+];
+
+const concatenated = (values: readonly Value[]): CelValue => cel(between(values.map(operand), " + "));
+
+/** `Cel.expr` puts parentheses round an expression that more text follows. */
+const expression = (parts: readonly Value[]): CelValue =>
+  cel(parts.flatMap((part, index) => (index < parts.length - 1 ? grouped(part) : part)));
+
+export function celHelper(name: string, args: readonly Value[]): CelValue {
+  const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN] = args;
   const format = stringOf(first);
+  if (["expr", "boolean", "str", "number"].includes(name)) return expression(args);
+  if (name === "concat") return concatenated(args);
   if (name === "template" && format !== undefined) {
-    if (!format.includes("%s")) return cel(first ? [first] : [], true);
+    if (!format.includes("%s")) return cel([first], true);
     return cel(
-      format.split("%s").flatMap((text, index) => [plain(text), ...values.slice(index, index + 1)]),
+      format.split("%s").flatMap((text, index) => [plain(text), ...args.slice(index + 1, index + 2)]),
       true,
     );
   }
-  // `has`, `not` and `conditional` take a string as CEL text. For the rest, only what they read matters here.
-  const takesText = ["has", "not", "conditional", "template"].includes(name);
-  if (takesText && args.some((each) => each.kind === "text" || stringOf(each) !== undefined))
-    return cel([UNKNOWN, ...args]);
-  return cel([plain(`${name}(`), ...joined(args, ", "), plain(")")]);
+  if (name === "cond") return cel([first, plain(" ? "), ...operand(second), plain(" : "), ...operand(third)]);
+  if (name === "conditional") return expression([first, plain(" ? "), second, plain(" : "), third]);
+  if (["has", "min", "max", "size", "string", "int", "double"].includes(name)) return cel(call(name, args));
+  if (name === "not" && first.kind === "cel") return cel(call("!", [first]));
+  if ((name === "default" || name === "coalesce") && isRef(first)) {
+    const steps = first.resource
+      ? [first]
+      : first.path.map((_, at): Value => ({ ...first, path: first.path.slice(0, at + 1) }));
+    const tests = [...steps.map((step) => call("has", [step])), [...call("dyn", [first]), plain(" != null")]];
+    return cel([...between(tests, " && "), plain(" ? "), first, plain(" : "), ...operand(second)]);
+  }
+  // For the rest, only what they read is known.
+  return cel([UNKNOWN, ...args]);
 }
 
 export function celTag(tag: Value, parts: readonly Value[]): Value | undefined {
   const isCel = tag.kind === "api" && tag.owner === "typekro" && (tag.name === "cel" || tag.name === "Cel.tag");
-  return isCel ? cel(joined(parts, " + ")) : undefined;
+  return isCel ? concatenated(parts.filter((part) => stringOf(part) !== "" || part.via)) : undefined;
 }
 
 /** Two of TypeKro's helpers write other CEL than their names suggest. */

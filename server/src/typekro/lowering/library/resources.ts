@@ -6,6 +6,7 @@ import type { Entry, Member, ObjectValue, Resource, Value } from "../../values/t
 import {
   contents,
   fieldOf,
+  holdsRef,
   isNullish,
   isRef,
   listOf,
@@ -25,7 +26,7 @@ import { derivedId } from "../versions";
 export function makeResource(factory: Factory, call: PlainCall): Value {
   const { node, frame } = call;
   const config = configOf(factory, call);
-  const manifest = objectOf([], frame.conditions);
+  const manifest = objectOf([], frame.conditions, config.identity.open);
   const unplaced = checkedRepository(factory, config, frame);
   for (const [key, entry] of config.entries) {
     const path = key === "id" ? undefined : manifestPath(factory, key);
@@ -36,7 +37,10 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
   if (factory.labelled && name) place(manifest, ["metadata", "labels", "app"], name);
   const [apiVersion, kind] =
     factory.kind?.split(" ") ?? ["apiVersion", "kind"].map((key) => stringOf(fieldOf(manifest, key)));
-  const id = idOf(config, kind, fieldOf(fieldOf(manifest, "metadata"), "name"));
+  const ownName = fieldOf(fieldOf(manifest, "metadata"), "name");
+  const id = idOf(config, kind, ownName);
+  const additions = factory.fields ? factory.adds : {};
+  const isPlaceholder = !!ownName && (holdsRef(ownName) || ownName.kind === "cel") && !ownName.faults;
   const role = factory.external ? "external" : kind === "Namespace" ? "hoisted" : "owned";
   const resource: Resource = {
     id,
@@ -45,11 +49,15 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
     role,
     manifest,
     complete: !factory.fields && !config.identity.open,
+    additions,
+    idNode: id === stringOf(fieldOf(config, "id")) ? config.entries.get("id")?.node : undefined,
+    lacksId: !!additions && !config.identity.open && !config.entries.has("id") && isPlaceholder,
     unplaced,
     conditions: frame.conditions,
     run: frame.run,
     faults: controlFlowFaults(node, id, frame),
     includeWhen: [],
+    readyWhen: [],
     dependsOn: [],
   };
   if (!id) mayAddResources(frame);
@@ -128,6 +136,8 @@ function place(object: ObjectValue, [key = "", ...rest]: readonly string[], entr
   const held = object.entries.get(key)?.value;
   const before = held?.kind === "list" ? held.items[0]?.value : held;
   const inner = objectOf(before?.kind === "object" ? before.entries : [], []);
+  inner.identity.open = before?.kind === "object" && before.identity.open;
+  inner.identity.byFactory = true;
   const { node } = entry;
   place(inner, inList ? rest.slice(1) : rest, entry);
   object.entries.set(key, { node, value: inList ? listOf([{ node, value: inner }], []) : inner });
@@ -135,6 +145,7 @@ function place(object: ObjectValue, [key = "", ...rest]: readonly string[], entr
 
 export function resourceMethod(handle: Value & { kind: "resource" }, name: string, { args }: Call): Value {
   if (name === "withIncludeWhen") handle.resource.includeWhen.push(...args);
+  else if (name === "withReadyWhen") handle.resource.readyWhen.push(...args);
   else if (name === "dependsOn") handle.resource.dependsOn.push(...args);
   else if (!name.startsWith("with")) return OPAQUE;
   return handle;

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { faultsOf } from "../../values/derived";
 import type { Frame, PlainCall } from "../../values/frame";
-import type { CompositionValue, Member, Rendering, Run, Value } from "../../values/types";
+import type { CompositionValue, Entry, Member, Rendering, Run, Value } from "../../values/types";
 import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { stubFaults } from "../control-flow/stubs";
 import { callUnknown, noteUnchecked } from "../placeholders/unknown-call";
@@ -63,9 +63,10 @@ export function callNested(composition: CompositionValue, call: PlainCall): Valu
   const argument = call.args[0]?.value ?? UNDEFINED;
   rendering.nested.push({ composition, argument });
   const outer = { run: frame.run, call: node, inComposition: frame.inComposition };
-  const status = build(runOf(composition, rendering, outer), argument, frame);
+  const run = runOf(composition, rendering, outer);
+  const status = build(run, argument, frame);
   const entries: Member[] = [
-    ["status", { node, value: inlined(status) }],
+    ["status", { node, value: inlined({ value: status, node }, run) }],
     ["spec", { node, value: argument }],
   ];
   return objectOf(entries, frame.conditions, true);
@@ -74,15 +75,17 @@ export function callNested(composition: CompositionValue, call: PlainCall): Valu
 const DEEPEST = 16;
 
 /** What the inner composition computed for its status has become CEL, so nothing is wrong with it any more. */
-function inlined(value: Value, depth = 0): Value {
+function inlined(entry: Entry, run: Run, depth = 0): Value {
+  const { value } = entry;
   if (value.kind !== "object") {
+    const status = { entry, run };
     return faultsOf(value).length > 0 || value.kind === "ref"
-      ? { ...OPAQUE, from: value.kind === "ref" ? [value] : value.from }
-      : value;
+      ? { ...OPAQUE, from: value.kind === "ref" ? [value] : value.from, status }
+      : { ...value, status };
   }
   if (depth > DEEPEST) return UNKNOWN;
   const entries = [...value.entries].map(
-    ([key, entry]): Member => [key, { ...entry, value: inlined(entry.value, depth + 1) }],
+    ([key, entry]): Member => [key, { ...entry, value: inlined(entry, run, depth + 1) }],
   );
   return objectOf(entries, [], true);
 }

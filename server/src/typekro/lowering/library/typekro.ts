@@ -24,7 +24,7 @@ export function callTypeKro(callee: Value & { kind: "api" }, call: PlainCall): V
   const factory = factoryOf(callee);
   if (factory) return makeResource(factory, call);
   if (name.startsWith("Cel."))
-    return withFaults(celHelper(name.slice("Cel.".length), args), celHelperFaults(name, call));
+    return withFaults({ ...celHelper(name.slice("Cel.".length), args), node }, celHelperFaults(name, call));
   if (name === "isKubernetesRef") return isOfKind(first, "ref");
   if (name === "isCelExpression") return isOfKind(first, "cel");
   if (!ENTRY_POINTS.includes(name)) {

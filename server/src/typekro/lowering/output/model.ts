@@ -1,4 +1,5 @@
 import type { Type } from "../../../cel/types";
+import type { Emitted } from "../../../kro/read/emitted";
 import type { Topology } from "../../../kro/topology/model";
 import type { Gvk } from "../../../kube/gvk";
 import type { Fix, Place, Related } from "../../../text/finding";
@@ -30,6 +31,8 @@ export interface Composition {
 
 export interface Interpretation {
   readonly compositions: readonly Composition[];
+  /** The RGD of each composition that has one, in their order. */
+  readonly emitted?: Emitted;
   /** The work limit was reached, so some code was not followed. */
   readonly cutShort: boolean;
   /** Names a file that was not read at all, and the limit that it is past. */

@@ -77,7 +77,9 @@ function unknownName(token: Token, position: CelPosition): Fault | undefined {
 }
 
 function unknownField([head, part, ...fields]: Chain, { rendering }: CelPosition): Fault | undefined {
-  if (head.text !== "schema" || part?.text !== "spec" || fields[0]?.text === ADDED_SPEC_FIELD) return undefined;
+  // TypeKro adds `name` too, where the spec lacks it.
+  const isAdded = fields[0]?.text === ADDED_SPEC_FIELD || (fields[0]?.text === "name" && fields.length === 1);
+  if (head.text !== "schema" || part?.text !== "spec" || isAdded) return undefined;
   let shape = rendering.spec;
   for (const token of fields) {
     const field = fieldShape(shape, token.text);

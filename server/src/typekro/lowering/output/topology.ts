@@ -13,6 +13,7 @@ import { isSelectorKeyAt, labelUseAt } from "../../../kube/ownership/labels";
 import { replace } from "../../../text/edit";
 import { propertyRemoval } from "../../fixes/removal";
 import { stringLiteral } from "../../fixes/rewrites";
+import { sourcesIn } from "../../values/derived";
 import { celSources, locate, manifestValues, piecesOf, templateValues } from "../../values/paths";
 import { placeOf, rangeOf } from "../../values/places";
 import { calleeName } from "../../values/syntax";
@@ -27,7 +28,7 @@ type Ids = ReadonlyMap<Resource, string>;
 export const calleePlace = ({ node }: { node: ts.CallExpression }) => placeOf(calleeName(node) ?? node.expression);
 
 export function topologyOf(composition: CompositionValue, rendering: Rendering, environment: Environment): Topology {
-  const ids = new Map(rendering.resources.map((resource) => [resource, idOf(resource, rendering)]));
+  const ids = idsOf(rendering);
   // A repeated id keeps one resource, as when each branch of an `if` makes it.
   const distinct = new Map(rendering.resources.map((resource) => [ids.get(resource) ?? "", resource]));
   return {
@@ -36,6 +37,9 @@ export function topologyOf(composition: CompositionValue, rendering: Rendering, 
     resources: [...distinct].map(([id, resource]) => describe(id, resource, ids, environment)),
   };
 }
+
+export const idsOf = (rendering: Rendering): Ids =>
+  new Map(rendering.resources.map((resource) => [resource, idOf(resource, rendering)]));
 
 /** A nested composition's ids start with its name and a counter. */
 function idOf(resource: Resource, { resources }: Rendering): string {
@@ -94,8 +98,9 @@ function references(resource: Resource, ids: Ids, environment: Environment): Ref
     ...resource.dependsOn.flatMap((entry) => locate(entry)),
   ];
   return entries.flatMap(({ value, node }) => {
-    const held = piecesOf(value).map((piece) =>
-      isRef(piece) || piece.kind === "resource" ? piece.resource : undefined,
+    // The labels that the source sets are read back as they were written.
+    const held = (value.kind === "object" && value.via?.path[0] === "metadata" ? [] : piecesOf(value)).flatMap(
+      (piece) => (piece.kind === "resource" ? [piece] : sourcesIn(piece).filter(isRef)).map((each) => each.resource),
     );
     const names = celSources(value)
       .flatMap((each) => celTextsIn(each, node, environment) ?? [])

@@ -1,0 +1,64 @@
+import { TypedRgd } from "../../kro/model/typed-rgd";
+import { type Emitted, withoutUnknownNames } from "../../kro/read/emitted";
+import { replace } from "../../text/edit";
+import type { Fix } from "../../text/finding";
+import { lineEnd, lineStart } from "../../text/lines";
+import type { SourceMap } from "../../text/source-map";
+import { RULES } from "../all";
+import type { Inputs } from "../rule";
+import { checkGraph } from "./analyze";
+import type { CleanParts } from "./clean-parts";
+import { INTERNAL_ERROR, type Reported } from "./run";
+import { withVersions } from "./versions";
+
+/** A composition's RGD, and what the rules for RGDs find in it, at their places in the scripts. */
+export interface EmittedAnalysis {
+  readonly rgd: TypedRgd;
+  /** `line` is the line of the RGD that it was found on. */
+  readonly reported: readonly (Reported & { readonly line: string })[];
+}
+
+export function analyzeEmitted({ file, map }: Emitted, given: Inputs, clean?: CleanParts): EmittedAnalysis[] {
+  const inputs = { ...given, history: undefined };
+  return file.rgds.map((source) => {
+    const typed = new TypedRgd(source, inputs.kro, inputs.catalog);
+    const { graph, reported } = withVersions(typed, [...checkGraph(typed, inputs, RULES, clean)], (each, rules) =>
+      checkGraph(each, inputs, rules, clean),
+    );
+    return {
+      rgd: graph instanceof TypedRgd ? graph : typed,
+      // What is not known of the schema would look like a change to it.
+      reported: reported.filter(({ rule }) => !rule.id.startsWith("compat/")).flatMap((each) => inScripts(each, map)),
+    };
+  });
+}
+
+/** Nothing for a finding about what TypeKro adds by itself, which the author cannot change. */
+function inScripts({ rule, report }: Reported, map: SourceMap): EmittedAnalysis["reported"] {
+  const { range, message, cure, related = [], fixes = [], offers, severity, unlessExplainedIn } = report;
+  const place =
+    map.placeOf(range) ?? (rule.id === INTERNAL_ERROR ? { path: undefined, range: { start: 0, end: 0 } } : undefined);
+  if (!place) return [];
+  const advice = cure ? ` ${cure.charAt(0).toUpperCase()}${cure.slice(1)}` : "";
+  const mapped = {
+    ...place,
+    severity,
+    message: withoutUnknownNames(message + advice),
+    related: related.flatMap((each) => {
+      const other = each.path ? each : map.placeOf(each.range);
+      return other ? { ...other, message: each.message } : [];
+    }),
+    fixes: fixes.flatMap((fix) => fixInScript(fix, place.path, map)),
+    offers: offers?.filter(({ kind }) => kind !== "test-case"),
+    unlessExplainedIn: unlessExplainedIn?.flatMap((each) => map.placeOf(each)?.range ?? []),
+  };
+  const line = map.text.slice(lineStart(map.text, range.start), lineEnd(map.text, range.start));
+  return [{ rule, report: mapped, line }];
+}
+
+/** A string of a script may be used in other places too, so no such fix is safe. */
+function fixInScript({ title, edits }: Fix, path: string | undefined, map: SourceMap): Fix[] {
+  const mapped = edits.map((edit) => map.editOf(edit));
+  const own = mapped.flatMap((edit) => (edit && edit.path === path ? replace(edit.range, edit.text) : []));
+  return own.length === edits.length ? [{ title, safety: "unsafe", edits: own }] : [];
+}

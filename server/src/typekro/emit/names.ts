@@ -1,0 +1,47 @@
+import { check } from "../../cel/checker";
+import { parse } from "../../cel/parser";
+import { UNKNOWN_NAME } from "../../kro/read/emitted";
+import { findInterpolations } from "../../kro/read/interpolation";
+import { resourceNamed } from "../lowering/output/names";
+import { type Context, unknownPiece } from "./context";
+import { type Piece, sliced, textOf } from "./draft";
+
+/** What a name that the author wrote in CEL text becomes. A wrong one stays, and a composition rule reports it. */
+function meaningOf(name: string, context: Context): string | undefined {
+  const { rendering, resource, run, ids } = context;
+  // TypeKro rewrites the names in a nested composition's templates in ways that are not followed here.
+  if (run?.outer) {
+    const id = rendering.aliases.get(name)?.id ?? name;
+    const own = resource ? undefined : rendering.resources.find((each) => each.run === run && each.id === id);
+    return own && own.role !== "hoisted" ? ids.get(own) : undefined;
+  }
+  if (name === "schema" || name === "each" || resource?.conditions.some(({ iterator }) => iterator === name))
+    return name;
+  if (!resource && rendering.aliases.has(name) && !rendering.aliases.get(name)) return undefined;
+  const target = resourceNamed(name, context);
+  if (!target) return rendering.open || rendering.nested.length > 0 ? undefined : name;
+  const isGuess = target.id !== name && rendering.aliases.get(name) !== target;
+  return target.role === "hoisted" || target.run?.outer || (isGuess && rendering.open) ? undefined : ids.get(target);
+}
+
+/** A string, with each name in the author's CEL as it stands in the RGD. */
+export function withNamesResolved(pieces: readonly Piece[], context: Context): Piece[] {
+  const text = textOf(pieces);
+  const result: Piece[] = [];
+  let done = 0;
+  for (const { start, end } of findInterpolations(text).found) {
+    const { root } = parse(text.slice(start + 2, end - 1));
+    const free = check(root, context.environment, () => undefined).free;
+    for (const ident of free) {
+      const [from, to] = [start + 2 + ident.start, start + 2 + ident.end];
+      const [written] = sliced(pieces, from, to);
+      const isAuthors = written?.node && written.isCel && from >= done && !UNKNOWN_NAME.test(ident.name);
+      const meaning = isAuthors ? meaningOf(ident.name, context) : ident.name;
+      if (meaning === ident.name || !written?.node) continue;
+      const piece = meaning ? { text: meaning, node: written.node } : unknownPiece(written.node, context);
+      result.push(...sliced(pieces, done, from), piece);
+      done = to;
+    }
+  }
+  return (done === 0 ? pieces : [...result, ...sliced(pieces, done)]).map((piece) => ({ ...piece, isCel: false }));
+}

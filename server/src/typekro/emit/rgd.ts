@@ -1,0 +1,93 @@
+import type { Environment } from "../../cel/environment";
+import { type Emitted, readEmitted } from "../../kro/read/emitted";
+import { RGD_KIND } from "../../kro/read/rgd";
+import type { render } from "../lowering/library/runs";
+import type { Composition } from "../lowering/output/model";
+import { idsOf } from "../lowering/output/topology";
+import type { Entry, Fault, ObjectValue } from "../values/types";
+import { fieldOf, isNullish, stringOf } from "../values/values";
+import { type Context, unknownDraft } from "./context";
+import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
+import { resourcesOf } from "./resources";
+import { defaultsOf, specOf } from "./schema";
+import { stringOfValue } from "./strings";
+import { headOf } from "./template";
+import { write } from "./write";
+
+/** A composition that has been run, and what was found wrong with it. */
+export type Rendered = ReturnType<typeof render> & { readonly described: Composition };
+
+const MOST_VALUES = 50_000;
+
+/** The RGD of each composition of one script, in their order. */
+export function emit(compositions: readonly Rendered[], environment: Environment): Emitted {
+  const unknowns: string[] = [];
+  const budget = { left: MOST_VALUES };
+  const documents = compositions.map((each) => {
+    const { rendering } = each.run;
+    const [ids, defaults] = [idsOf(rendering), defaultsOf(rendering)];
+    return rgdOf(each, { rendering, run: each.run, ids, defaults, environment, unknowns }, budget);
+  });
+  const gaps = compositions.map(({ run }) =>
+    run.rendering.open ? ["Code that was not followed may make more resources."] : [],
+  );
+  return readEmitted(write(documents), unknowns, gaps);
+}
+
+function rgdOf({ run, status, described }: Rendered, context: Context, budget: { left: number }): Draft {
+  const { definition } = run.composition;
+  const head = headOf(run.composition);
+  const text = (key: string) => stringOf(fieldOf(definition, key));
+  const nodeOf = (key: string) => (definition.kind === "object" && definition.entries.get(key)?.node) || head;
+  const draft = (key: string, value = text(key)) => (value === undefined ? undefined : stringDraft(value, nodeOf(key)));
+  const isLeftOut = (key: string) =>
+    definition.kind === "object" && !definition.identity.open && !fieldOf(definition, key);
+  const [version, group] = (isLeftOut("apiVersion") ? "v1alpha1" : text("apiVersion"))?.split("/").reverse() ?? [];
+  const schema = mapDraft(head, {
+    apiVersion: draft("apiVersion", version),
+    group: draft("group") ?? (group ? draft("apiVersion", group) : undefined),
+    // With an unknown group, it must not pass for a kind of `kro.run`.
+    kind: fieldOf(definition, "group") && !text("group") ? undefined : draft("kind"),
+    spec: specOf(context.rendering.spec, text("name"), nodeOf("spec"), context.defaults),
+    status: status.kind === "object" ? statusOf(status, described.faults, context, budget) : opened(mapDraft(head)),
+  });
+  const metadata = mapDraft(head, { name: draft("name") });
+  return mapDraft(head, {
+    apiVersion: stringDraft("kro.run/v1alpha1", undefined),
+    kind: stringDraft(RGD_KIND, undefined),
+    metadata: text("name") ? metadata : opened(metadata),
+    spec: mapDraft(head, {
+      schema: schema.entries.has("kind") && version ? schema : opened(schema),
+      resources: { node: head, items: resourcesOf(context, budget) },
+    }),
+  });
+}
+
+const DEEPEST = 16;
+
+function statusOf(
+  object: ObjectValue,
+  faults: readonly Fault[],
+  context: Context,
+  budget: { left: number },
+  depth = 0,
+): MapDraft {
+  const map = mapDraft(context.run && headOf(context.run.composition));
+  const leaf = (entry: Entry): Draft | undefined => {
+    const { value, node } = entry;
+    if (budget.left-- <= 0 || depth > DEEPEST) return unknownDraft(node, context);
+    if (value.kind === "object" && !value.via) {
+      const inner = statusOf(value, faults, context, budget, depth + 1);
+      return inner.entries.size > 0 ? inner : undefined;
+    }
+    const isDropped = faults.some((fault) => fault.kind === "dropped-field" && fault.node === node);
+    if (isDropped || (isNullish(value) && !value.from && !value.via)) return undefined;
+    const pieces = stringOfValue(entry, context);
+    return pieces?.some(({ text }) => text.includes("${")) ? { node, pieces } : unknownDraft(node, context);
+  };
+  for (const [name, entry] of object.entries) {
+    const value = name.startsWith("\0") || name.startsWith("__") ? undefined : leaf(entry);
+    if (value) map.entries.set(name, { key: entry.key, value });
+  }
+  return object.identity.open ? opened(map) : map;
+}

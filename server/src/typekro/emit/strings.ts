@@ -1,0 +1,114 @@
+import ts from "typescript";
+import { faultsOf, refsBehind } from "../values/derived";
+import { bare, isInside, operatorOf } from "../values/syntax";
+import type { CelValue, Entry, Ref, Value } from "../values/types";
+import { isRef, stringOf } from "../values/values";
+import { type Context, interpolated, unknownPiece } from "./context";
+import { copied } from "./copied";
+import { joined, type Piece, pieceOf, textOf } from "./draft";
+import { withNamesResolved } from "./names";
+import { orOmitted, pathOf } from "./references";
+
+/** The reference that TypeKro writes for a value. A read of a resource stays one, unless that is hoisted. */
+export function referenceIn(value: Value): Ref | undefined {
+  const { via } = value;
+  if (!via || via.resource?.role === "hoisted") return isRef(value) ? value : undefined;
+  return value.kind === "object" && via.path[0] === "metadata" ? undefined : via;
+}
+
+/** Whether the value is the same whatever the instance sets, but for the references that it holds. */
+export function isCertain(value: Value): boolean {
+  if (faultsOf(value).length > 0) return false;
+  const own = referenceIn(value);
+  if (own && !own.resource && own.defaulted && own.optional && own.fallback?.value.kind !== "plain") return false;
+  const isOwn = (each: Value) =>
+    each.kind === "ref" && each.resource === own?.resource && each.path.every((key, at) => key === own?.path[at]);
+  return !!own?.resource || (value.from ?? []).every((each) => !!own && isOwn(each));
+}
+
+const authored = (value: Value & { kind: "plain" }, node: ts.Node): Piece => ({
+  ...pieceOf(String(value.value), value.literal ?? node),
+  isCel: true,
+});
+
+/** The CEL of a `Cel.expr` and its kin. */
+function celOf(cel: CelValue, node: ts.Node, context: Context): Piece[] | undefined {
+  const call = cel.node ?? node;
+  const parts = cel.parts.map((part) => {
+    if (part.status && part.kind !== "plain") {
+      const [opening, ...inner] = stringOfValue({ value: part, node }, context) ?? [];
+      const isWhole = opening?.text === "${" && !cel.template && !textOf(inner).includes("${");
+      return isWhole && inner.at(-1)?.text === "}" ? joined("(", inner.slice(0, -1), ")") : undefined;
+    }
+    const ref = referenceIn(part);
+    if (!isCertain(part) || (ref?.fallback && !ref.resource)) return undefined;
+    if (ref) return cel.template ? joined("${", pathOf(ref, context), "}") : pathOf(ref, context);
+    if (part.kind === "plain")
+      return part.value === undefined || part.value === null ? undefined : authored(part, call);
+    if (part.kind !== "cel" || part.template) return undefined;
+    return cel.template ? joined("${", celOf(part, call, context), "}") : celOf(part, call, context);
+  });
+  return joined(...parts)?.map((piece) => ({ ...piece, call: piece.call ?? call }));
+}
+
+/** The parts of a template literal. */
+function textPieces(parts: readonly Value[], node: ts.Node, context: Context): Piece[] {
+  return parts.flatMap((part) => {
+    const ref = referenceIn(part);
+    let pieces: Piece[] | undefined;
+    if (ref) pieces = joined("${string(", pathOf(ref, context), ")}");
+    else if (part.kind === "plain") pieces = [authored(part, node)];
+    else if (part.kind === "text") pieces = textPieces(part.parts, node, context);
+    return (isCertain(part) && pieces) || interpolated([unknownPiece(node, context)]);
+  });
+}
+
+/** TypeKro writes out a `??` or an `||` that stands in the composition's own text. */
+function withFallback(ref: Ref, node: ts.Node, context: Context): Piece[] | undefined {
+  const { fallback, resource, optional } = ref;
+  if (resource || !optional || fallback?.value.kind !== "plain" || !ref.defaulted) return orOmitted(ref, context);
+  const { build } = context.run?.composition ?? {};
+  const isWritten =
+    fallback.node === bare(node) && build?.kind === "function" && isInside(node, build.node) && !!context.resource;
+  const path = pathOf(ref, context);
+  const { value } = fallback.value;
+  if (!isWritten) return context.defaults.get(ref.path.join(".")) === value ? path : undefined;
+  const has = ref.path.map((_, index) => `has(schema.spec.${ref.path.slice(0, index + 1).join(".")})`).join(" && ");
+  return joined(`${has} ? `, path, " : ", { text: JSON.stringify(value), node });
+}
+
+/** An expression that TypeKro copies from the source: a ternary in a factory's argument, or one of the status. */
+function copiedExpression({ value, node }: Entry, context: Context): Piece[] | undefined {
+  const inStatus = !context.resource;
+  const isLowered = inStatus
+    ? faultsOf(value).every(({ loweredInStatus }) => loweredInStatus) &&
+      !/^(\?\?|\|\|)$/.test(operatorOf(bare(node)) ?? "")
+    : value.kind === "unknown" && !value.faults && ts.isConditionalExpression(bare(node));
+  const refs = isLowered && value.from?.length ? refsBehind(value) : [];
+  return refs.length > 0 ? copied(node, { context, refs, into: inStatus ? "status" : "condition" }) : undefined;
+}
+
+/** The string that a value becomes, with its `${…}`. Nothing if none of it is known. */
+export function stringOfValue(entry: Entry, context: Context): Piece[] | undefined {
+  const { value, node } = entry;
+  if (value.status && !value.faults)
+    return stringOfValue(value.status.entry, { ...context, resource: undefined, run: value.status.run });
+  const expression = copiedExpression(entry, context);
+  if (expression) return interpolated(expression);
+  if (!isCertain(value)) return undefined;
+  const ref = referenceIn(value);
+  if (ref) return joined("${", withFallback(ref, node, context), "}");
+  let pieces: Piece[] | undefined;
+  if (value.kind === "plain") pieces = [authored(value, node)];
+  else if (value.kind === "cel") {
+    pieces = celOf(value, node, context);
+    // TypeKro takes text with a `${` in it for a template already.
+    if (pieces && !value.template && !textOf(pieces).includes("${")) pieces = interpolated(pieces);
+  } else if (value.kind === "text") {
+    const [only, ...others] = value.parts.filter((part) => stringOf(part) !== "" || part.via);
+    if (only && others.length === 0 && referenceIn(only)) return stringOfValue({ value: only, node }, context);
+    pieces = textPieces(value.parts, node, context);
+  }
+  const hasCel = pieces && (value.kind === "cel" || pieces.some(({ isCel, text }) => isCel && text.includes("${")));
+  return pieces && hasCel ? withNamesResolved(pieces, context) : pieces;
+}
