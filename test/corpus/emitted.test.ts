@@ -64,15 +64,7 @@ test("the RGD of each clean composition is what TypeKro rendered, wherever it is
     results.push(...compared(ours.source.node, theirs.node, root.slice(SHARED.length)));
   }
   const having = (wanted) => results.filter(({ verdict }) => verdict === wanted);
-  console.log(
-    `${having("unknown").length} of ${results.length} values in ${CLEAN.length} RGDs are unknown.`,
-    having("unknown")
-      .map((x) => x.path)
-      .join("\n"),
-    having("different")
-      .map((x) => `${x.path} ${JSON.stringify(x.a)} <> ${JSON.stringify(x.b)}`)
-      .join("\n"),
-  );
-  expect(having("different").length).toEqual(0);
+  console.log(`${having("unknown").length} of ${results.length} values in ${CLEAN.length} RGDs are unknown.`);
+  expect(having("different")).toEqual([]);
   expect(having("unknown").length / results.length).toBeLessThan(0.02);
 });

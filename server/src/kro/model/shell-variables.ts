@@ -12,6 +12,7 @@ export function isShellVariable(graph: TypedGraph, expression: Expression): bool
   const { field, text } = expression;
   const [, sigil, name, rest] = EXPANSION.exec(text) ?? [];
   if (!name || field.position !== "template" || bindingOf(name, field, graph)) return false;
+  if (graph.source.whyUnknown(name)) return false;
   if (/^\d$/.test(name) && expression.wellFormed) return false;
   if (sigil === "#" || !/[a-z]/.test(name) || (rest && !expression.wellFormed && !/\s/.test(rest))) return true;
   const inScript = field.scalar.value.includes("\n") || field.path.some((key) => SCRIPT_KEYS.has(key));

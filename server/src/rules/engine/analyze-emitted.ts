@@ -33,17 +33,24 @@ export function analyzeEmitted({ file, map }: Emitted, given: Inputs, clean?: Cl
   });
 }
 
+/** What TypeKro does about a fault, before kro ever sees it. */
+const IN_TYPEKRO: Readonly<Record<string, string>> = {
+  "graph/duplicate-id": "TypeKro keeps only one of the two, and says nothing.",
+  "graph/missing-key": "TypeKro cannot make an id from a name that holds a reference, and throws.",
+};
+
 /** Nothing for a finding about what TypeKro adds by itself, which the author cannot change. */
 function inScripts({ rule, report }: Reported, map: SourceMap): EmittedAnalysis["reported"] {
   const { range, message, cure, related = [], fixes = [], offers, severity, unlessExplainedIn } = report;
   const place =
     map.placeOf(range) ?? (rule.id === INTERNAL_ERROR ? { path: undefined, range: { start: 0, end: 0 } } : undefined);
   if (!place) return [];
-  const advice = cure ? ` ${cure.charAt(0).toUpperCase()}${cure.slice(1)}` : "";
+  const note = cure ?? (rule.id === "graph/missing-key" && !message.includes("`id`") ? undefined : IN_TYPEKRO[rule.id]);
+  const advice = note ? ` ${note.charAt(0).toUpperCase()}${note.slice(1)}` : "";
   const mapped = {
     ...place,
     severity,
-    message: withoutUnknownNames(message + advice),
+    message: withoutUnknownNames(message.replace(/^`spec\.resources\[\d+\]`/, "This resource") + advice),
     related: related.flatMap((each) => {
       const other = each.path ? each : map.placeOf(each.range);
       return other ? { ...other, message: each.message } : [];

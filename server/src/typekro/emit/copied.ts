@@ -4,7 +4,7 @@ import { bare, calleeText, isFunction, keyText, operatorOf } from "../values/syn
 import type { Ref } from "../values/types";
 import type { Context } from "./context";
 import { joined, type Piece, pieceOf } from "./draft";
-import { pathOf } from "./references";
+import { pathOf, presenceOf } from "./references";
 
 // TypeKro makes CEL from the text of some JavaScript. Only the forms whose translation was seen are followed here.
 
@@ -68,9 +68,6 @@ function operand(source: ts.Node, parent: ts.Node, copying: Copying, copy = copi
   const compound = ts.isBinaryExpression(node) || ts.isConditionalExpression(node);
   return compound && (isBound || source !== bare(source)) ? joined("(", pieces, ")") : pieces;
 }
-
-const presenceOf = ({ path }: Ref): string =>
-  path.map((_, index) => `has(schema.spec.${path.slice(0, index + 1).join(".")})`).join(" && ");
 
 /** Code that is used as a test. CEL has no truthiness, so it must be a boolean or ask whether a field is set. */
 export function copiedTest(source: ts.Node, copying: Copying): Piece[] | undefined {

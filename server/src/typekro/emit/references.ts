@@ -2,8 +2,8 @@ import ts from "typescript";
 import { isLoop } from "../lowering/control-flow/conditions";
 import { refsBehind } from "../values/derived";
 import { fieldShape, type Shape } from "../values/shape";
-import { bare } from "../values/syntax";
-import type { Ref } from "../values/types";
+import { bare, isInside } from "../values/syntax";
+import type { Primitive, Ref, Run } from "../values/types";
 import type { Context } from "./context";
 import { joined, type Piece, pieceOf } from "./draft";
 
@@ -12,8 +12,8 @@ const NAME = /^[A-Za-z_]\w*$/;
 /** The name that a reference starts with in CEL, and the steps from there. */
 function rootOf({ resource, path }: Ref, context: Context): [string | undefined, readonly string[]] {
   if (resource) {
-    const isCollection = resource.conditions.some(isLoop);
-    return [resource.role === "hoisted" || isCollection ? undefined : context.ids.get(resource), path];
+    const isReadable = resource.role !== "hoisted" && !resource.lacksId && !resource.conditions.some(isLoop);
+    return [isReadable ? context.ids.get(resource) : undefined, path];
   }
   const item = path.lastIndexOf("$item");
   if (item < 0) return ["schema.spec", path];
@@ -58,4 +58,22 @@ export function guardOf({ resource, path }: Ref, { rendering, defaults }: Contex
 export function orOmitted(ref: Ref, context: Context): Piece[] | undefined {
   const guard = context.resource && guardOf(ref, context);
   return guard ? joined(`${guard} ? `, pathOf(ref, context), " : omit()") : pathOf(ref, context);
+}
+
+export const presenceOf = ({ path }: Ref): string =>
+  path.map((_, index) => `has(schema.spec.${path.slice(0, index + 1).join(".")})`).join(" && ");
+
+/** The constant that `??`, `||` or a default gives an optional field of the spec. */
+export const fallbackOf = ({ fallback, optional, resource }: Ref): Primitive =>
+  optional && !resource && fallback?.value.kind === "plain" ? (fallback.value.value ?? undefined) : undefined;
+
+/** Whether it is an operator in the text of the composition's function. */
+export function isFallbackWritten({ fallback }: Ref, run: Run | undefined): boolean {
+  const build = run?.composition.build;
+  return (
+    !!fallback &&
+    build?.kind === "function" &&
+    ts.isBinaryExpression(fallback.node) &&
+    isInside(fallback.node, build.node)
+  );
 }

@@ -1,11 +1,20 @@
-import type ts from "typescript";
+import ts from "typescript";
 import { UNKNOWN_TYPE } from "../../kro/read/emitted";
 import { ADDED_SPEC_FIELD } from "../lowering/versions";
 import { piecesOf, templateValues } from "../values/paths";
 import type { Field, Shape } from "../values/shape";
-import type { Primitive, Rendering } from "../values/types";
+import { operatorOf } from "../values/syntax";
+import type { Primitive, Ref, Rendering } from "../values/types";
 import { isRef } from "../values/values";
 import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
+import { fallbackOf, isFallbackWritten } from "./references";
+
+/** TypeKro searches the function's text for `spec.x ?? literal`. */
+function isPlainNullish({ fallback }: Ref): boolean {
+  const node = fallback?.node;
+  const isLiteral = (right: ts.Node) => ts.isLiteralExpression(right) || /^(true|false)$/.test(right.getText());
+  return !!node && ts.isBinaryExpression(node) && operatorOf(node) === "??" && isLiteral(node.right);
+}
 
 /** TypeKro guesses a field's default from the fallbacks that it meets, those inside its factories too. */
 export function defaultsOf({ resources }: Rendering): Map<string, Primitive> {
@@ -13,8 +22,8 @@ export function defaultsOf({ resources }: Rendering): Map<string, Primitive> {
   for (const resource of resources.filter(({ role }) => role !== "hoisted")) {
     for (const { value, path } of templateValues(resource)) {
       for (const ref of piecesOf(value).filter(isRef)) {
-        const given = ref.fallback?.value.kind === "plain" ? ref.fallback.value.value : undefined;
-        const added = ref === value ? resource.additions?.[path.join(".")] : undefined;
+        const given = isFallbackWritten(ref, resource.run) && !isPlainNullish(ref) ? undefined : fallbackOf(ref);
+        const added = ref === value && !ref.fallback ? resource.additions?.[path.join(".")] : undefined;
         const fallback = given ?? (typeof added === "number" ? added : undefined);
         const field = ref.path.join(".");
         if (!ref.resource && ref.optional && fallback !== undefined && !defaults.has(field))

@@ -1,13 +1,13 @@
 import ts from "typescript";
 import { faultsOf, refsBehind } from "../values/derived";
-import { bare, isInside, operatorOf } from "../values/syntax";
+import { bare, operatorOf } from "../values/syntax";
 import type { CelValue, Entry, Ref, Value } from "../values/types";
 import { isRef, stringOf } from "../values/values";
 import { type Context, interpolated, unknownPiece } from "./context";
 import { copied } from "./copied";
 import { joined, type Piece, pieceOf, textOf } from "./draft";
 import { withNamesResolved } from "./names";
-import { orOmitted, pathOf } from "./references";
+import { fallbackOf, isFallbackWritten, orOmitted, pathOf, presenceOf } from "./references";
 
 /** The reference that TypeKro writes for a value. A read of a resource stays one, unless that is hoisted. */
 export function referenceIn(value: Value): Ref | undefined {
@@ -20,10 +20,9 @@ export function referenceIn(value: Value): Ref | undefined {
 export function isCertain(value: Value): boolean {
   if (faultsOf(value).length > 0) return false;
   const own = referenceIn(value);
-  if (own && !own.resource && own.defaulted && own.optional && own.fallback?.value.kind !== "plain") return false;
-  const isOwn = (each: Value) =>
-    each.kind === "ref" && each.resource === own?.resource && each.path.every((key, at) => key === own?.path[at]);
-  return !!own?.resource || (value.from ?? []).every((each) => !!own && isOwn(each));
+  if (own?.resource) return true;
+  const hasOddFallback = own?.optional && (own.fallback ? own.fallback.value.kind !== "plain" : own.defaulted);
+  return !hasOddFallback && !value.from?.length;
 }
 
 const authored = (value: Value & { kind: "plain" }, node: ts.Node): Piece => ({
@@ -56,25 +55,21 @@ function textPieces(parts: readonly Value[], node: ts.Node, context: Context): P
   return parts.flatMap((part) => {
     const ref = referenceIn(part);
     let pieces: Piece[] | undefined;
-    if (ref) pieces = joined("${string(", pathOf(ref, context), ")}");
+    if (ref) pieces = joined("${string(", withFallback(ref, context), ")}");
     else if (part.kind === "plain") pieces = [authored(part, node)];
     else if (part.kind === "text") pieces = textPieces(part.parts, node, context);
     return (isCertain(part) && pieces) || interpolated([unknownPiece(node, context)]);
   });
 }
 
-/** TypeKro writes out a `??` or an `||` that stands in the composition's own text. */
-function withFallback(ref: Ref, node: ts.Node, context: Context): Piece[] | undefined {
-  const { fallback, resource, optional } = ref;
-  if (resource || !optional || fallback?.value.kind !== "plain" || !ref.defaulted) return orOmitted(ref, context);
-  const { build } = context.run?.composition ?? {};
-  const isWritten =
-    fallback.node === bare(node) && build?.kind === "function" && isInside(node, build.node) && !!context.resource;
+/** A reference, with any fallback. TypeKro writes out one in the composition's own text, and makes a default of another. */
+function withFallback(ref: Ref, context: Context, otherwise = pathOf): Piece[] | undefined {
+  const value = fallbackOf(ref);
+  if (value === undefined) return otherwise(ref, context);
   const path = pathOf(ref, context);
-  const { value } = fallback.value;
-  if (!isWritten) return context.defaults.get(ref.path.join(".")) === value ? path : undefined;
-  const has = ref.path.map((_, index) => `has(schema.spec.${ref.path.slice(0, index + 1).join(".")})`).join(" && ");
-  return joined(`${has} ? `, path, " : ", { text: JSON.stringify(value), node });
+  if (!isFallbackWritten(ref, context.run) || !context.resource)
+    return context.defaults.get(ref.path.join(".")) === value ? path : undefined;
+  return joined(`${presenceOf(ref)} ? `, path, " : ", { text: JSON.stringify(value), node: ref.fallback?.node });
 }
 
 /** An expression that TypeKro copies from the source: a ternary in a factory's argument, or one of the status. */
@@ -97,7 +92,7 @@ export function stringOfValue(entry: Entry, context: Context): Piece[] | undefin
   if (expression) return interpolated(expression);
   if (!isCertain(value)) return undefined;
   const ref = referenceIn(value);
-  if (ref) return joined("${", withFallback(ref, node, context), "}");
+  if (ref) return joined("${", withFallback(ref, context, orOmitted), "}");
   let pieces: Piece[] | undefined;
   if (value.kind === "plain") pieces = [authored(value, node)];
   else if (value.kind === "cel") {

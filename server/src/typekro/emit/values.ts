@@ -2,8 +2,8 @@ import type ts from "typescript";
 import { faultsOf } from "../values/derived";
 import { locate } from "../values/paths";
 import { keyText } from "../values/syntax";
-import type { Entry, ListValue, ObjectValue } from "../values/types";
-import { contents, isLoopItem, isPlain, isRef, stringOf } from "../values/values";
+import type { Entry, ListValue, ObjectValue, Value } from "../values/types";
+import { isLoopItem, isPlain, isRef, stringOf } from "../values/values";
 import { type Context, lineOf, unknownDraft } from "./context";
 import { type Draft, joined, type MapDraft, mapDraft, opened } from "./draft";
 import { guardOf, pathOf } from "./references";
@@ -44,11 +44,15 @@ export function draftOf(entry: Entry, writing: Writing): Draft | undefined {
 export const withMore = (map: MapDraft, node: ts.Node, context: Context, reason?: string): MapDraft =>
   opened(map, [unknownDraft(node, context, reason ?? `the object at ${lineOf(node)} may have more keys`)]);
 
+/** A key that only some build-time branch sets may not be there at all. */
+const mayBeAbsent = (value: Value): boolean =>
+  value.kind === "either" && value.options.some((each) => each.kind === "unknown" || isPlain(each, undefined));
+
 export function objectDraft(object: ObjectValue, node: ts.Node, writing: Writing): MapDraft {
   const map = mapDraft(node);
   let open = object.identity.open || !isCertain(object);
   for (const [name, entry] of object.entries) {
-    const isKnown = !name.startsWith("\0") && !name.includes("__typekroSchemaKey");
+    const isKnown = !name.startsWith("\0") && !name.includes("__typekroSchemaKey") && !mayBeAbsent(entry.value);
     const value = isKnown ? draftOf(entry, writing) : undefined;
     if (value) map.entries.set(name, { key: entry.key, value });
     open ||= !isKnown;
@@ -58,8 +62,7 @@ export function objectDraft(object: ObjectValue, node: ts.Node, writing: Writing
 
 function listDraft(list: ListValue, node: ts.Node, writing: Writing): Draft {
   const inLoop = writing.resource?.conditions.some(({ category }) => category === "loop");
-  const isSpread = ({ value }: Entry) =>
-    !inLoop && contents(value).some((each) => isRef(each) && each.path.includes("$item"));
+  const isSpread = ({ value }: Entry) => !inLoop && isLoopItem(value);
   const mayDiffer = ({ value }: Entry) => faultsOf(value).length > 0 || isPlain(value, undefined);
   if (list.items.some(isSpread)) return sumOf(list, node, writing) ?? unknownDraft(node, writing);
   // The items of such a list may come from branches that exclude each other, so they must not be compared.
