@@ -21,6 +21,8 @@ const RUNS = [
   ["score", "objects", "--false-alarms", ...sample(/\.yaml:\d*[3-5] /)],
   ["score", "crds", ...sample(/[e-h]\.yaml$/)],
   ["score", "typekro"],
+  ["score", "typekro-more"],
+  ["score", "graphs"],
   ["score", "accepted"],
   ["score", "plans"],
   ["score", "instances", ...sample(/row \d*[15]\)/)],
