@@ -48,7 +48,7 @@ export function readEmitted(map: SourceMap, unknowns: readonly string[], gaps: r
     if (node) markGaps(node);
     return node ? new EmittedRgd(node, yaml, unknowns, gaps[index] ?? []) : [];
   });
-  return { file: { yaml, rgds, fragments: [], others: [] }, map };
+  return { file: { yaml, rgds, sources: rgds, fragments: [], others: [] }, map };
 }
 
 /** To the rules, what is not known looks like what a syntax error hides, of which they say nothing. */
