@@ -9,11 +9,20 @@ import { notices } from "./notices.mjs";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Each gets a file of its own, so that only a run that needs it pays for parsing it.
-const HEAVY = ["chokidar", "re2js", "socks-proxy-agent", "typescript", "web-tree-sitter", "yaml"];
+const HEAVY = [
+  "@kubernetes/client-node/dist/config.js",
+  "chokidar",
+  "re2js",
+  "socks-proxy-agent",
+  "typescript",
+  "web-tree-sitter",
+  "yaml",
+];
 const WASM = ["web-tree-sitter/web-tree-sitter.wasm", "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm"];
 
 const require = createRequire(import.meta.url);
 const { resolve } = require;
+const fileOf = (name) => `lib/${name.split("/")[name.startsWith("@") ? 1 : 0]}`;
 // Its ES module needs `import.meta`, which a CommonJS bundle lacks.
 const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 
@@ -28,7 +37,7 @@ const sideFiles = {
     onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$`) }, ({ path, kind }) =>
       path === "yaml" && kind === "import-statement"
         ? { path, namespace: "lazy" }
-        : { path: `./lib/${basename(path)}.js`, external: true },
+        : { path: `./${fileOf(path)}.js`, external: true },
     );
     onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: onFirstUse(path) }));
   },
@@ -84,7 +93,7 @@ const builds = await Promise.all([
     assetNames: "lib/[name]",
     plugins: [sideFiles, dataFiles, withoutSpread],
   }),
-  build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: `lib/${basename(name)}` })) }),
+  build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: fileOf(name) })) }),
 ]);
 for (const file of WASM) copyFileSync(resolve(file), `dist/lib/${basename(file)}`);
 

@@ -283,9 +283,9 @@ describe("objects", () => {
 });
 
 test("kro's version and gates come from its Deployment, or else from its CRDs", async () => {
-  const deployment = (version, args) => {
+  const deployment = (version, args, image = "kro") => {
     const labels = { "app.kubernetes.io/part-of": "kro", "app.kubernetes.io/version": version };
-    const template = { metadata: { labels: { a: "b" } }, spec: { containers: [{ name: "kro", image: "kro", args }] } };
+    const template = { metadata: { labels: { a: "b" } }, spec: { containers: [{ name: "kro", image, args }] } };
     const spec = { selector: { matchLabels: { a: "b" } }, template };
     return { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "kro", labels }, spec };
   };
@@ -301,6 +301,7 @@ test("kro's version and gates come from its Deployment, or else from its CRDs", 
   expect(await kroAfter(deployment("v0.9.1", []))).toEqual({ version: "0.9.1", gates: [] });
   expect(await kroAfter(deployment("0.9.2", ["--feature-gates=AllAlpha=true"]))).toEqual({ version: "0.9.2" });
   expect((await kroAfter(deployment("0.9.2", ["--feature-gates=B=true,A=true"]))).gates).toEqual(["A", "B"]);
+  expect((await kroAfter(deployment("0.9.2", [], "mirror:5000/kro:v0.8.5@sha256:1.2.3"))).version).toBe("0.8.5");
   const args = ["--feature-gates", "CELOmitFunction=true,InstanceConditionEvents=false"];
   expect(await kroAfter(deployment("0.9.3", args))).toEqual({ version: "0.9.3", gates: ["CELOmitFunction"] });
   await clusters.connection("b").load([]);

@@ -9,6 +9,8 @@ import { askWidget, kubeconfigOf, open, temporaryDirectory, WIDGET, write } from
 // Nothing in this file is contacted.
 const at = (name, user) => ({ cluster: { server: `https://${name}.invalid` }, user });
 
+const on = (env, platform = "linux") => testHost({ env, platform });
+
 function read(...texts) {
   const directory = temporaryDirectory();
   const paths = texts.map((text, index) => write(join(directory, `${index}`, "config"), text));
@@ -19,10 +21,27 @@ test("the setting replaces KUBECONFIG, which replaces the file in the home direc
   const HOME = temporaryDirectory();
   const [a, b] = [join(HOME, "a"), join(HOME, "b")];
   const KUBECONFIG = [a, "", b].join(delimiter);
-  expect(kubeconfigPaths({ HOME })).toEqual([join(HOME, ".kube", "config")]);
-  expect(kubeconfigPaths({ HOME, KUBECONFIG })).toEqual([a, b]);
-  expect(kubeconfigPaths({ HOME, KUBECONFIG }, "~/b")).toEqual([b]);
-  expect(kubeconfigPaths({ HOME }, "b")).toEqual([b]);
+  expect(kubeconfigPaths(on({ HOME }))).toEqual([join(HOME, ".kube", "config")]);
+  expect(kubeconfigPaths(on({ HOME, KUBECONFIG }))).toEqual([a, b]);
+  expect(kubeconfigPaths(on({ HOME, KUBECONFIG }), "~/b")).toEqual([b]);
+  expect(kubeconfigPaths(on({ HOME }), "b")).toEqual([b]);
+});
+
+test("on Windows, home is the first place that has a kubeconfig, or else the first that exists", () => {
+  const [HOME, USERPROFILE, HOMEDRIVE] = [temporaryDirectory(), temporaryDirectory(), temporaryDirectory()];
+  const env = { HOME, USERPROFILE, HOMEDRIVE, HOMEPATH: "/me" };
+  expect(kubeconfigPaths(on({ ...env, HOME: join(HOME, "absent") }, "win32"))).toEqual([
+    join(USERPROFILE, ".kube/config"),
+  ]);
+  const onDrive = write(join(HOMEDRIVE, "me/.kube/config"), "");
+  write(join(USERPROFILE, ".kube/config"), "");
+  expect(kubeconfigPaths(on(env, "win32"))).toEqual([onDrive]);
+  expect(kubeconfigPaths(on(env))).toEqual([join(HOME, ".kube/config")]);
+});
+
+test("a kubeconfig in UTF-16, as PowerShell writes it, is read", () => {
+  const { kubeconfig } = read(Buffer.from(`\uFEFF${kubeconfigOf({ é: at("a") })}`, "utf16le"));
+  expect(targetOf(kubeconfig, "é").cluster.server).toBe("https://a.invalid");
 });
 
 test("the first file wins, and missing, empty and repeated files are skipped", () => {
@@ -50,7 +69,7 @@ test("relative paths start at the file that holds the entry", () => {
     "contexts: [{ name: mixed, context: { cluster: file, user: file } }]",
     kubeconfigOf({
       file: {
-        cluster: { server: "a.invalid", "certificate-authority": "ca.pem" },
+        cluster: { server: "https://a.invalid", "certificate-authority": "ca.pem" },
         user: { tokenFile: "token", token: "old" },
       },
       local: at("a", exec("./plugin")),
@@ -61,11 +80,11 @@ test("relative paths start at the file that holds the entry", () => {
   write(join(directory, "1", "ca.pem"), "the CA");
   write(join(directory, "1", "token"), "new\n");
   expect(targetOf(kubeconfig, "mixed")).toMatchObject({
-    cluster: { server: "https://a.invalid", ca: "the CA" },
-    user: { headers: { authorization: "Bearer new" } },
+    cluster: { server: "https://a.invalid", caData: btoa("the CA") },
+    user: { token: "new" },
   });
-  expect(targetOf(kubeconfig, "local").user.exec.command).toBe(join(directory, "1", "plugin"));
-  expect(targetOf(kubeconfig, "onPath").user.exec.command).toBe("plugin");
+  expect(targetOf(kubeconfig, "local").exec.command).toBe(join(directory, "1", "plugin"));
+  expect(targetOf(kubeconfig, "onPath").exec.command).toBe("plugin");
 });
 
 test("a BOM, CRLF, nulls and names made of digits are read as kubectl reads them", () => {
@@ -78,25 +97,10 @@ test("a BOM, CRLF, nulls and names made of digits are read as kubectl reads them
   ];
   const { kubeconfig } = read(lines.join("\r\n"), "clusters: null\nusers: null\ncontexts: null");
   expect(targetOf(kubeconfig, kubeconfig.current)).toMatchObject({
-    cluster: { server: "https://a.invalid/k8s", insecure: true },
-    user: { headers: { authorization: "Bearer 0123e4" } },
+    cluster: { server: "https://a.invalid/k8s", skipTLSVerify: true },
+    user: { token: "0123e4" },
     namespace: "default",
   });
-});
-
-test.each([
-  [{ username: "a", password: "b" }, "Basic YTpi"],
-  [{ "auth-provider": { name: "oidc", config: { "id-token": "id" } } }, "Bearer id"],
-  [{ token: "static", exec: { apiVersion: "v1", command: "never-run" } }, "Bearer static"],
-])("%j signs in with %s", (user, authorization) => {
-  expect(targetOf(read(kubeconfigOf({ a: at("a", user) })).kubeconfig, "a").user).toEqual({
-    headers: { authorization },
-  });
-});
-
-test("no credentials are sent without TLS", () => {
-  const { kubeconfig } = read(kubeconfigOf({ a: { cluster: { server: "http://a.invalid" }, user: { token: "t" } } }));
-  expect(targetOf(kubeconfig, "a").user).toEqual({ headers: {} });
 });
 
 test("no kubeconfig, or no current context, is offline", async () => {

@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { generate } from "selfsigned";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { Clusters } from "../../server/src/cluster/clusters";
@@ -117,23 +119,43 @@ export function serving(kind, hash = "A1") {
   };
 }
 
-/** A plain HTTP server, for what a real API server cannot be made to do. Tests may change `routes` as it runs. */
-export async function imitation(routes = serving("Widget")) {
+/** A server for what a real API server cannot be made to do. Tests may change `routes` as it runs. */
+export async function imitation(routes = serving("Widget"), scheme = "http") {
   const requests = [];
-  const server = createServer((request, response) => {
+  const heard = [];
+  const answer = (request, response) => {
+    heard.push(request);
     const [path] = request.url.split("?");
     requests.push(path);
     (routes["*"] ?? routes[path] ?? reply(404, "404 page not found\n"))(request, response);
-  });
-  const url = `http://${await listen(server)}`;
+  };
+  const server = scheme === "https" ? createSecureServer(certificate(), answer) : createServer(answer);
+  const url = `${scheme}://${await listen(server)}`;
   return {
     url,
     cluster: { server: url },
     routes,
     requests,
+    heard,
     count: (path) => requests.filter((seen) => seen === path).length,
   };
 }
 
 export const WIDGET = { group: "example.com", version: "v1", kind: "Widget" };
 export const askWidget = (connection) => connection.view()?.ask("example.com", "Widget", ["v1"]);
+
+let identity;
+
+/** A self-signed certificate for loopback and for an address that is never contacted, made once. */
+export function certificate() {
+  const altNames = ["127.0.0.1", "192.0.2.1"].map((ip) => ({ type: 7, ip }));
+  const options = { keySize: 2048, algorithm: "sha256", extensions: [{ name: "subjectAltName", altNames }] };
+  identity ??= generate([{ name: "commonName", value: "test" }], options);
+  return { cert: identity.cert, key: identity.private };
+}
+
+/** An imitation over TLS, which is the only kind that is sent credentials. */
+export async function secureImitation(routes = serving("Widget")) {
+  const server = await imitation(routes, "https");
+  return { ...server, cluster: { server: server.url, "certificate-authority-data": btoa(certificate().cert) } };
+}

@@ -30,6 +30,8 @@ export const isolated = (env = {}) => {
   return {
     ...process.env,
     KUBECONFIG: join(home, "none"),
+    KUBERNETES_SERVICE_HOST: "",
+    KUBERC: "off",
     XDG_CACHE_HOME: home,
     KRO_ANALYZER_DEFAULT_CATALOG: home,
     FORCE_COLOR: "",

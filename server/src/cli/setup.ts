@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isatty } from "node:tty";
 import { Clusters, clusterSource, existing, nodeHost, openWorkspace } from "../api";
 import type { WorkspaceFlags } from "./flags";
 import { print, progress, readInput, warn } from "./terminal";
@@ -11,8 +12,8 @@ export const STDIN = resolve("<stdin>");
 export const pathOf = (argument: string): string => (argument === "-" ? STDIN : existing(host, argument));
 
 export function clusters(): Clusters {
-  const opened = new Clusters(host);
-  // A credential plugin runs in a process group of its own, and would outlive us.
+  const opened = new Clusters(host, { terminal: { canPrompt: isatty(0) } });
+  // A credential plugin may run in a process group of its own, and would outlive us.
   process.once("exit", () => opened.dispose());
   process.once("SIGINT", () => process.exit(130));
   process.once("SIGTERM", () => process.exit(143));

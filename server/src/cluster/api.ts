@@ -1,12 +1,15 @@
+import { Failure } from "../host/errors";
 import type { Reply } from "../host/http";
 import { proxyFromEnvironment } from "../host/proxy";
-import { ExecPlugin } from "./exec-plugin";
+import { type Signed, sign } from "./credentials";
+import { ExecPlugin, type PluginCredentials } from "./exec-plugin";
 import { classifyError, classifyReply, parseJson, type Verdict } from "./failures";
 import type { ClusterHost } from "./limits";
-import type { Credentials, Target } from "./target";
+import type { Target } from "./target";
 
 const MAX_REPLY_BYTES = 128 * 2 ** 20;
 const MAX_ATTEMPTS = 3;
+const MAX_REDIRECTS = 10;
 const FIRST_WAIT = 250;
 const LONGEST_WAIT = 5_000;
 const MAX_IN_FLIGHT = 8;
@@ -36,6 +39,13 @@ function retryAfterOf({ headers }: Reply, now: number): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
 }
 
+/** A 301 or 302 is not followed: it leads to a sign-in page, or to a schema with another hash than was asked for. */
+function redirectOf({ status, headers: { location } }: Reply, from: URL): URL | undefined {
+  if ((status !== 307 && status !== 308) || !location || !URL.canParse(location, from.href)) return undefined;
+  const to = new URL(location, from);
+  return to.protocol === "https:" || to.protocol === from.protocol ? to : undefined;
+}
+
 /** Like `Promise.all` over `items`, without flooding the server. */
 export async function forEachLimited<Item>(items: readonly Item[], ask: (item: Item) => Promise<void>): Promise<void> {
   const queue = items.values();
@@ -47,14 +57,14 @@ export async function forEachLimited<Item>(items: readonly Item[], ask: (item: I
 
 /** Reads JSON from one API server as one user. */
 export class Api {
-  private readonly plugin?: ExecPlugin;
+  readonly plugin?: ExecPlugin;
 
   constructor(
     private readonly target: Target,
     private readonly host: ClusterHost,
     private readonly lifetime: AbortSignal,
   ) {
-    this.plugin = target.user.exec && new ExecPlugin(target.user.exec, host, lifetime);
+    this.plugin = target.exec && new ExecPlugin(target.exec, host, lifetime);
   }
 
   /** Never rejects. */
@@ -71,19 +81,11 @@ export class Api {
     }
   }
 
-  get usesPlugin(): boolean {
-    return this.plugin !== undefined;
-  }
-
   /** Whether the server still answers. Nobody asked for this, so it never starts a plugin, which may open a browser. */
   async isUp(): Promise<boolean> {
     try {
-      const { status } = await this.send(
-        "/version",
-        { signal: this.lifetime },
-        this.plugin?.current ?? this.target.user,
-      );
-      return status < 500 && (status !== 401 || this.usesPlugin);
+      const { status } = await this.send("/version", { signal: this.lifetime }, this.plugin?.current);
+      return status < 500 && (status !== 401 || this.plugin !== undefined);
     } catch {
       return false;
     }
@@ -91,7 +93,7 @@ export class Api {
 
   private async attempt(path: string, question: Question): Promise<Answer | Refusal> {
     try {
-      const credentials = (await this.plugin?.credentials()) ?? this.target.user;
+      const credentials = await this.plugin?.credentials();
       const reply = await this.send(path, question, credentials);
       const { status, body, headers } = reply;
       if (status === 304 && question.etag) return { json: undefined, etag: question.etag };
@@ -99,27 +101,39 @@ export class Api {
       if (json !== undefined) return { json, etag: headers.etag };
       if (status === 401) this.plugin?.forget(credentials);
       const retryAfter = retryAfterOf(reply, this.host.clock.now());
-      return { ...classifyReply(path, status, body), status, retryAfter };
+      return { ...classifyReply(path, status, body, this.target.renewal), status, retryAfter };
     } catch (error) {
       return classifyError(error);
     }
   }
 
-  private send(path: string, { query = {}, accept, etag, signal }: Question, credentials: Credentials): Promise<Reply> {
-    const { cluster, user } = this.target;
+  private async send(path: string, question: Question, credentials?: PluginCredentials): Promise<Reply> {
     // Joined as text, because a server behind a gateway has a path of its own.
-    const url = new URL(cluster.server + path);
-    for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
-    const { cert, key } = credentials;
+    const asked = new URL(this.target.cluster.server + path);
+    for (const [name, value] of Object.entries(question.query ?? {})) if (value) asked.searchParams.set(name, value);
+    const signed = await sign(this.host, this.target, credentials);
+    const unsigned = { tls: { ca: signed.tls?.ca, rejectUnauthorized: signed.tls?.rejectUnauthorized } };
+    for (let url = asked, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const isOwn = url.origin === asked.origin;
+      const reply = await this.sendTo(url, question, isOwn ? signed : unsigned);
+      if (!isOwn && (reply.status === 401 || reply.status === 403))
+        throw new Failure("other", `The server redirects to ${url.origin}, which is not sent your credentials.`);
+      const next = redirectOf(reply, url);
+      if (!next) return reply;
+      url = next;
+    }
+    throw new Failure("other", `The server redirects more than ${MAX_REDIRECTS} times.`);
+  }
+
+  private sendTo(url: URL, { accept, etag, signal }: Question, signed: Signed): Promise<Reply> {
     return this.host.httpGet(url, {
+      ...signed,
       headers: {
-        ...user.headers,
-        ...credentials.headers,
+        ...signed.headers,
         ...(etag && { "if-none-match": etag }),
         accept: accept ? `${accept},application/json` : "application/json",
       },
-      tls: { ca: cluster.ca, servername: cluster.serverName, rejectUnauthorized: !cluster.insecure, cert, key },
-      proxy: cluster.proxy ?? proxyFromEnvironment(url, this.host.env),
+      proxy: this.target.cluster.proxyUrl ?? proxyFromEnvironment(url, this.host.env),
       deadline: this.host.deadlines.request,
       maxBytes: MAX_REPLY_BYTES,
       signal,

@@ -70,7 +70,7 @@ export class ClusterCache {
     const now = this.host.clock.now();
     if (this.running || now < Math.max(this.askedAt, this.polledAt) + UNKNOWN_LIFETIME) return;
     // Signing in again is for the user to start.
-    if (this.failure?.reason === "unauthorized" && this.api.usesPlugin) return;
+    if (this.failure?.reason === "unauthorized" && this.api.plugin) return;
     this.polledAt = Infinity;
     const isWell = !this.failure && (await this.api.isUp());
     this.polledAt = this.host.clock.now();
@@ -82,6 +82,7 @@ export class ClusterCache {
   /** Makes the next load ask at once, without waiting for a request that is under way. */
   expire(): void {
     this.askedAt = -Infinity;
+    this.api.plugin?.reset();
     this.discoverer.forget();
     this.step?.abort();
   }

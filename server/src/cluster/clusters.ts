@@ -4,7 +4,8 @@ import { type Connection, ContextConnection, type Route } from "./connection";
 import { digest } from "./disk-cache";
 import { classifyError } from "./failures";
 import { type Kubeconfig, kubeconfigPaths, kubeconfigReader } from "./kubeconfig";
-import { type ClusterHost, DEADLINES, type Deadlines, MAX_CLUSTERS } from "./limits";
+import { type ClusterHost, DEADLINES, type Deadlines, MAX_CLUSTERS, type Terminal } from "./limits";
+import { IN_CLUSTER, podTarget } from "./pod";
 import { type Target, targetOf } from "./target";
 
 export type { ClusterStatus, Connection } from "./connection";
@@ -15,6 +16,9 @@ export interface ClustersOptions {
   readonly kubeconfig?: string;
   /** Called when any connection's view or status has changed. */
   readonly onChange?: () => void;
+  readonly terminal?: Terminal;
+  /** Put before the path of a pod's service account. */
+  readonly podRoot?: string;
   readonly deadlines?: Partial<Deadlines>;
   /** Milliseconds between looks at the kubeconfig. */
   readonly watchInterval?: number;
@@ -34,8 +38,8 @@ export class Clusters {
     host: Host,
     private readonly options: ClustersOptions = {},
   ) {
-    this.host = { ...host, deadlines: { ...DEADLINES, ...options.deadlines } };
-    this.readKubeconfig = kubeconfigReader(host.files, kubeconfigPaths(host.env, options.kubeconfig));
+    this.host = { ...host, terminal: options.terminal, deadlines: { ...DEADLINES, ...options.deadlines } };
+    this.readKubeconfig = kubeconfigReader(host.files, kubeconfigPaths(host, options.kubeconfig));
   }
 
   /** Without a context, the connection follows `current-context`. */
@@ -101,16 +105,18 @@ export class Clusters {
     try {
       const kubeconfig = this.readKubeconfig();
       context ??= kubeconfig.current;
-      if (context === undefined || kubeconfig.contexts.size === 0) return {};
-      const target = targetOf(kubeconfig, context);
-      return { context, namespace: target.namespace, server: target.cluster.server, cache: this.cacheOf(target) };
+      if (context !== undefined && kubeconfig.contexts.size === 0) return {};
+      const target = context === undefined ? podTarget(this.host, this.options.podRoot) : targetOf(kubeconfig, context);
+      if (!target) return {};
+      const { namespace, cluster } = target;
+      return { context: context ?? IN_CLUSTER, namespace, server: cluster.server, cache: this.cacheOf(target) };
     } catch (error) {
       return { context, problem: classifyError(error).problem };
     }
   }
 
   private cacheOf(target: Target): ClusterCache {
-    const key = digest([target.cluster, target.user]);
+    const key = digest({ ...target, namespace: undefined });
     const cache = this.caches.get(key) ?? new ClusterCache(target, this.host, () => this.publish());
     this.caches.delete(key);
     this.makeRoom();

@@ -46,6 +46,9 @@ export class Discoverer {
   private async root(path: string, signal: AbortSignal): Promise<Discovery | Unknown> {
     const previous = this.tagged.get(path);
     const answer = await this.api.get(path, { accept: AGGREGATED, etag: previous?.etag, signal });
+    // A server of aggregated APIs alone has no core group. Only its own 404 says so for certain.
+    if (answer.problem && path === "/api" && answer.status === 404)
+      return { kinds: [], unanswered: answer.absent ? {} : { v1: answer.problem } };
     if (answer.problem) return answer.problem;
     const discovery = answer.json === undefined ? previous?.discovery : parseAggregated(answer.json);
     if (discovery) {

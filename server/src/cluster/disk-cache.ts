@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import type { Cluster } from "@kubernetes/client-node";
 import * as v from "valibot";
 import type { Files, Host } from "../host/host";
 import { type Definitions, isDefinitions } from "../kube/schema/openapi";
 import { messageOf } from "../text/words";
 import { parseJson } from "./failures";
 import { MAX_CLUSTERS } from "./limits";
-import type { ClusterIdentity } from "./target";
 
 export const digest = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
@@ -22,7 +22,7 @@ export class DiskCache {
 
   constructor(
     private readonly host: Host,
-    cluster: ClusterIdentity,
+    cluster: Cluster,
   ) {
     this.root = join(host.cacheDirectory, "clusters");
     this.directory = join(this.root, digest(cluster));

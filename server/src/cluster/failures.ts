@@ -60,9 +60,9 @@ function absence(body: string): Verdict["absent"] {
 }
 
 /** Classifies a reply that is not the JSON that was asked for. */
-export function classifyReply(path: string, status: number, body: string): Verdict {
+export function classifyReply(path: string, status: number, body: string, renewal = ""): Verdict {
   const verdict = (reason: UnknownReason, cause: string, retryable = false): Verdict => ({
-    problem: unknown(reason, `${cause} (HTTP ${status}).`),
+    problem: unknown(reason, `${cause} (HTTP ${status}). ${status === 401 ? renewal : ""}`.trim()),
     retryable,
   });
   if (status === 401) return verdict("unauthorized", "The server did not accept the credentials");

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import type { KubernetesObject, V1Container, V1Deployment } from "@kubernetes/client-node";
 import type { KroInstallation } from "../kube/discovery/served";
 import type { Api } from "./api";
 import { type KubeObject, type ListResult, listObjects } from "./objects";
@@ -14,32 +14,40 @@ const CRDS = {
 const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 const CRD_VERSION_LABEL = "kro.run/kro-version";
 
-const words = v.optional(v.array(v.string()), []);
-const Controller = v.object({
-  spec: v.object({
-    template: v.object({ spec: v.object({ containers: v.array(v.object({ command: words, args: words })) }) }),
-  }),
-});
+const labelOf = (object: KubeObject, name: string): string | undefined =>
+  (object as KubernetesObject).metadata?.labels?.[name];
 
-function labelOf({ metadata: { labels } }: KubeObject, name: string): string | undefined {
-  return v.is(v.record(v.string(), v.string()), labels) ? labels[name] : undefined;
+const containersOf = (deployment: KubeObject): V1Container[] =>
+  (deployment as Pick<V1Deployment, "spec">).spec?.template?.spec?.containers ?? [];
+
+/** A build from source says `devel` or `0.0.0-dev`, which is no release. */
+function releaseIn(text: string | undefined): string | undefined {
+  const version = /^v?(\d+\.\d+\.\d+)/.exec(text ?? "")?.[1];
+  return version === "0.0.0" ? undefined : version;
 }
 
-/** The object with the highest release in `label`. A build from source says `devel` or `0.0.0-dev`, which is none. */
-function newest(objects: readonly KubeObject[], label: string): { object: KubeObject; version: string } | undefined {
+/** The chart's label keeps the chart's own version when `image.tag` is overridden, so the image comes first. */
+function releaseOfController(deployment: KubeObject): string | undefined {
+  const containers = containersOf(deployment);
+  const image = containers.find(({ name }) => name === "kro" || containers.length === 1)?.image ?? "";
+  const tag = /:([^:/]+)$/.exec(image.replace(/@.*/, ""))?.[1];
+  return releaseIn(tag) ?? releaseIn(labelOf(deployment, "app.kubernetes.io/version"));
+}
+
+function newest(objects: readonly KubeObject[], releaseOf: (object: KubeObject) => string | undefined) {
   return objects
     .flatMap((object) => {
-      const version = /^v?(\d+\.\d+\.\d+)/.exec(labelOf(object, label) ?? "")?.[1];
-      return version && version !== "0.0.0" ? [{ object, version }] : [];
+      const version = releaseOf(object);
+      return version ? [{ object, version }] : [];
     })
     .sort((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
 }
 
 /** The gates that are on; undefined when the arguments do not name them one by one. */
 function gatesOf(deployment: KubeObject): string[] | undefined {
-  const parsed = v.safeParse(Controller, deployment);
-  if (!parsed.success) return undefined;
-  const args = parsed.output.spec.template.spec.containers.flatMap(({ command, args }) => [...command, ...args]);
+  const containers = containersOf(deployment);
+  if (containers.length === 0) return undefined;
+  const args = containers.flatMap(({ command, args }) => [...(command ?? []), ...(args ?? [])]);
   const lists = args.flatMap((arg, index) => {
     const flag = /^--?feature-gates(?:=(.*))?$/.exec(arg);
     return flag ? [flag[1] ?? args[index + 1] ?? ""] : [];
@@ -66,10 +74,10 @@ export async function readKroInstallation(
   const controllers = objectsOf(deployments).filter(
     (deployment) => (labelOf(deployment, "app.kubernetes.io/component") ?? "controller") === "controller",
   );
-  const controller = newest(controllers, "app.kubernetes.io/version");
+  const controller = newest(controllers, releaseOfController);
   if (controller) return { version: controller.version, gates: gatesOf(controller.object) };
   if (previous && (failedForNow(deployments) || failedForNow(crds))) return previous;
   // A managed kro has no Deployment, but stamps its version on the CRDs that it generates.
-  const crd = newest(objectsOf(crds), CRD_VERSION_LABEL);
+  const crd = newest(objectsOf(crds), (object) => releaseIn(labelOf(object, CRD_VERSION_LABEL)));
   return crd && { version: crd.version };
 }

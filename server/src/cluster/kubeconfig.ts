@@ -1,7 +1,7 @@
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { codeOf, Failure } from "../host/errors";
-import type { Files } from "../host/host";
+import type { Files, Host } from "../host/host";
 import { LineIndex } from "../text/lines";
 import { readValues } from "../yaml/values";
 
@@ -28,9 +28,20 @@ const File = v.nullish(
   {},
 );
 
+/** On Windows, kubectl prefers the one of several that has a kubeconfig. */
+export function homeOf({ env, files, platform }: Host): string | undefined {
+  if (platform !== "win32") return env.HOME || undefined;
+  const onDrive = env.HOMEDRIVE && env.HOMEPATH && env.HOMEDRIVE + env.HOMEPATH;
+  const withKubeconfig = [env.HOME, onDrive, env.USERPROFILE].find(
+    (home) => home && files.typeOf(join(home, ".kube", "config")),
+  );
+  return withKubeconfig ?? [env.HOME, env.USERPROFILE, onDrive].find((home) => home && files.typeOf(home));
+}
+
 /** The files that kubectl would read. `setting` replaces `KUBECONFIG`, and starts from the home directory. */
-export function kubeconfigPaths(env: NodeJS.ProcessEnv, setting?: string): string[] {
-  const home = env.HOME || env.USERPROFILE;
+export function kubeconfigPaths(host: Host, setting?: string): string[] {
+  const { env } = host;
+  const home = homeOf(host);
   const split = (list: string) => list.split(delimiter).filter(Boolean);
   if (setting) return split(setting).map((path) => resolve(home ?? "", path.replace(/^~[/\\]/, "")));
   if (env.KUBECONFIG) return split(env.KUBECONFIG).map((path) => resolve(path));

@@ -1,17 +1,8 @@
 import { basename, resolve } from "node:path";
+import type { Cluster, User } from "@kubernetes/client-node";
 import * as v from "valibot";
 import { codeOf, Failure } from "../host/errors";
 import { type Entry, type Kubeconfig, parseShape } from "./kubeconfig";
-
-/** Everything that tells one cluster from another, and so the key of what is cached about it. */
-export interface ClusterIdentity {
-  readonly name: string;
-  readonly server: string;
-  readonly ca?: string;
-  readonly serverName?: string;
-  readonly insecure: boolean;
-  readonly proxy?: string;
-}
 
 export interface ExecConfig {
   readonly apiVersion: string;
@@ -19,24 +10,22 @@ export interface ExecConfig {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly directory: string;
+  readonly installHint: string;
+  readonly interactiveMode: "Never" | "IfAvailable" | "Always";
   /** The cluster as the plugin is told of it, if it asked. */
   readonly cluster?: unknown;
 }
 
-export interface Credentials {
-  readonly headers: Readonly<Record<string, string | string[]>>;
-  readonly cert?: string;
-  readonly key?: string;
-}
-
-export interface User extends Credentials {
-  readonly exec?: ExecConfig;
-}
-
-/** What a context points at, with the files that it names read in. */
+/** What a context points at. The files that it names are read in, so that a change to one makes another target. */
 export interface Target {
-  readonly cluster: ClusterIdentity;
+  readonly cluster: Cluster;
+  /** Never with an `exec` or an OIDC provider, which the library would run with no deadline. */
   readonly user: User;
+  readonly exec?: ExecConfig;
+  /** Headers. The library knows only the user's name, and not groups, the uid or extras. */
+  readonly impersonation?: Readonly<Record<string, string | string[]>>;
+  /** What to do when the server refuses the credentials. */
+  readonly renewal?: string;
   readonly namespace: string;
 }
 
@@ -52,7 +41,8 @@ const ContextBody = v.object({ cluster: text, user: text, namespace: text });
 const ClusterBody = v.object({
   server: v.pipe(
     v.string(),
-    v.transform((server) => (server.includes("://") ? server : `https://${server}`)),
+    // kubectl chooses the scheme before it has read any certificate, and so always takes http.
+    v.transform((server) => (server.includes("://") ? server : `http://${server}`)),
     v.regex(/^https?:/),
     v.url(),
   ),
@@ -70,6 +60,8 @@ const ExecBody = v.object({
   args: texts,
   env: v.nullish(v.array(v.object({ name: v.string(), value: text })), []),
   provideClusterInfo: flag,
+  installHint: text,
+  interactiveMode: v.nullish(v.picklist(["Never", "IfAvailable", "Always"]), "IfAvailable"),
 });
 
 const UserBody = v.object({
@@ -110,44 +102,48 @@ function readNamedFile<Key extends string>(entry: Entry, fields: Record<Key, str
   }
 }
 
-const fromBase64 = (base64: string): string | undefined => Buffer.from(base64, "base64").toString() || undefined;
-const toBase64 = (plain: string): string => Buffer.from(plain).toString("base64");
+export const toBase64 = (plain: string): string => Buffer.from(plain).toString("base64");
 
-function identityOf(entry: Entry, fields: ClusterFields): ClusterIdentity {
+/** The base64 of `KEY-data`, or else of the file at `KEY`. */
+function dataOf<Key extends string>(entry: Entry, fields: Record<Key | `${Key}-data`, string>, key: Key) {
+  return fields[`${key}-data`] || toBase64(readNamedFile(entry, fields, key) ?? "") || undefined;
+}
+
+function clusterOf(entry: Entry, fields: ClusterFields): Cluster {
   return {
     name: entry.name,
     server: fields.server.replace(/\/+$/, ""),
-    ca: fromBase64(fields["certificate-authority-data"]) ?? readNamedFile(entry, fields, "certificate-authority"),
-    serverName: fields["tls-server-name"] || undefined,
-    insecure: fields["insecure-skip-tls-verify"],
-    proxy: fields["proxy-url"] || undefined,
+    caData: dataOf(entry, fields, "certificate-authority"),
+    tlsServerName: fields["tls-server-name"] || undefined,
+    skipTLSVerify: fields["insecure-skip-tls-verify"],
+    proxyUrl: fields["proxy-url"] || undefined,
   };
 }
 
-function clusterInfo(cluster: ClusterIdentity, { extensions }: ClusterFields): unknown {
+function clusterInfo(cluster: Cluster, { extensions }: ClusterFields): unknown {
   return {
     server: cluster.server,
-    "certificate-authority-data": cluster.ca && toBase64(cluster.ca),
-    "tls-server-name": cluster.serverName,
-    "insecure-skip-tls-verify": cluster.insecure,
-    "proxy-url": cluster.proxy,
+    "certificate-authority-data": cluster.caData,
+    "tls-server-name": cluster.tlsServerName,
+    "insecure-skip-tls-verify": cluster.skipTLSVerify,
+    "proxy-url": cluster.proxyUrl,
     config: extensions.find(({ name }) => name === "client.authentication.k8s.io/exec")?.extension,
   };
 }
 
-function authorizationOf(entry: Entry, fields: UserFields): string | undefined {
+function tokenOf(entry: Entry, fields: UserFields): string | undefined {
   const provider = fields["auth-provider"];
   if (provider && provider.name !== "oidc") {
     throw new Failure("other", `The auth-provider "${provider.name}" is not supported; use an exec plugin.`);
   }
-  // An OIDC token is never renewed here: that can use up the refresh token that kubectl keeps in the file.
-  const token = readNamedFile(entry, fields, "tokenFile")?.trim() || fields.token || provider?.config["id-token"];
-  if (token) return `Bearer ${token}`;
-  return fields.username ? `Basic ${toBase64(`${fields.username}:${fields.password}`)}` : undefined;
+  const isFileLost =
+    fields.token && entry.files.readIfPresent(resolve(entry.directory, fields.tokenFile)) === undefined;
+  const fromFile = isFileLost ? undefined : readNamedFile(entry, fields, "tokenFile")?.trim();
+  return fromFile || fields.token || provider?.config["id-token"] || undefined;
 }
 
-function impersonationOf(fields: UserFields): [string, string | string[]][] {
-  return [
+function impersonationOf(fields: UserFields): Target["impersonation"] {
+  const headers: [string, string | string[]][] = [
     ["impersonate-user", fields.as],
     ["impersonate-uid", fields["as-uid"]],
     ["impersonate-group", fields["as-groups"]],
@@ -156,28 +152,39 @@ function impersonationOf(fields: UserFields): [string, string | string[]][] {
       values,
     ]),
   ];
+  return Object.fromEntries(headers.filter(([, value]) => value.length > 0));
 }
 
 function execOf({ directory }: Entry, exec: v.InferOutput<typeof ExecBody>, cluster: unknown): ExecConfig {
   return {
-    apiVersion: exec.apiVersion,
+    ...exec,
     command: basename(exec.command) === exec.command ? exec.command : resolve(directory, exec.command),
-    args: exec.args,
     env: Object.fromEntries(exec.env.map(({ name, value }) => [name, value])),
     directory,
     cluster: exec.provideClusterInfo ? cluster : undefined,
   };
 }
 
-function userOf(entry: Entry, cluster: unknown): User {
-  const fields = parseShape(UserBody, entry.body, `The kubeconfig's user "${entry.name}"`);
-  const authorization = authorizationOf(entry, fields);
-  const cert = fromBase64(fields["client-certificate-data"]) ?? readNamedFile(entry, fields, "client-certificate");
-  const key = fromBase64(fields["client-key-data"]) ?? readNamedFile(entry, fields, "client-key");
-  const headers = Object.fromEntries(impersonationOf(fields).filter(([, value]) => value.length > 0));
-  if (authorization) headers.authorization = authorization;
-  const exec = fields.exec && !authorization && !cert ? execOf(entry, fields.exec, cluster) : undefined;
-  return { headers, cert, key, exec };
+/** Renewing it here could use up the refresh token that kubectl keeps in the file. */
+const OIDC_RENEWAL = "Run any kubectl command once, which renews the OIDC token in the kubeconfig.";
+
+function signInOf(entry: Entry, fields: UserFields, cluster: unknown): Pick<Target, "user" | "exec" | "renewal"> {
+  const user = {
+    name: entry.name,
+    token: tokenOf(entry, fields),
+    username: fields.username,
+    password: fields.password,
+    certData: dataOf(entry, fields, "client-certificate"),
+    keyData: dataOf(entry, fields, "client-key"),
+  };
+  const hasOwn = user.token || user.username || user.certData;
+  if (fields["auth-provider"] && !hasOwn && !fields.exec)
+    throw new Failure("unauthorized", `The kubeconfig's user "${entry.name}" has no \`id-token\`. ${OIDC_RENEWAL}`);
+  return {
+    user,
+    exec: fields.exec && !hasOwn ? execOf(entry, fields.exec, cluster) : undefined,
+    renewal: fields["auth-provider"] ? OIDC_RENEWAL : undefined,
+  };
 }
 
 /** Throws a `Failure` when the context cannot be used. */
@@ -186,11 +193,14 @@ export function targetOf(kubeconfig: Kubeconfig, name: string): Target {
   const context = parseShape(ContextBody, body, `The kubeconfig's context "${name}"`);
   const entry = find(kubeconfig.clusters, "cluster", context.cluster);
   const fields = parseShape(ClusterBody, entry.body, `The kubeconfig's cluster "${entry.name}"`);
-  const cluster = identityOf(entry, fields);
+  const cluster = clusterOf(entry, fields);
+  const anonymous = { cluster, user: { name: context.user }, namespace: context.namespace || "default" };
+  const isSecure = cluster.server.startsWith("https:");
+  const user =
+    isSecure && context.user ? find(kubeconfig.users, "user", context.user) : kubeconfig.users.get(context.user);
+  if (!user) return anonymous;
+  const given = parseShape(UserBody, user.body, `The kubeconfig's user "${user.name}"`);
   // Like kubectl, send no credentials without TLS.
-  const signsIn = context.user && cluster.server.startsWith("https:");
-  const user = signsIn
-    ? userOf(find(kubeconfig.users, "user", context.user), clusterInfo(cluster, fields))
-    : { headers: {} };
-  return { cluster, user, namespace: context.namespace || "default" };
+  const signIn = isSecure && signInOf(user, given, clusterInfo(cluster, fields));
+  return { ...anonymous, ...signIn, impersonation: impersonationOf(given) };
 }

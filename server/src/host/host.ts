@@ -1,3 +1,4 @@
+import type { KubeConfig } from "@kubernetes/client-node";
 import type { Reply, Request } from "./http";
 import type { GitResult, Program, ProgramResult } from "./program";
 import type { Watch } from "./watch";
@@ -5,6 +6,7 @@ import type { Watch } from "./watch";
 /** All that the product takes from the machine it runs on. A face makes one and hands it to the facade. */
 export interface Host {
   readonly env: NodeJS.ProcessEnv;
+  readonly platform: NodeJS.Platform;
   readonly homeDirectory: string;
   readonly cacheDirectory: string;
   /** The installed package, which holds `docs` and `dist`. */
@@ -15,6 +17,8 @@ export interface Host {
   git(directory: string, args: readonly string[], input?: string): Promise<GitResult>;
   /** One GET, the only method that the product sends. Redirects are not followed. */
   httpGet(url: URL, request: Request): Promise<Reply>;
+  /** An empty one. The first call loads a large library. */
+  newKubeConfig(): KubeConfig;
   /** Only for a credential plugin of the user's kubeconfig. */
   runProgram(program: Program): Promise<ProgramResult>;
   /** Once the watch has begun, gives the function that ends it. */
@@ -29,6 +33,7 @@ export type EntryType = "file" | "directory";
 export interface Files {
   /** Follows links. Nothing if there is no such entry. */
   typeOf(path: string): EntryType | undefined;
+  isExecutable(path: string): boolean;
   list(directory: string): { readonly name: string; readonly type: EntryType | "other" }[];
   realPath(path: string): string;
   readBytes(path: string): Uint8Array;

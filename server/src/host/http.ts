@@ -1,15 +1,22 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import type { RequestOptions } from "node:https";
 import { pipeline, type Readable } from "node:stream";
+import type { ConnectionOptions } from "node:tls";
 import { decode } from "../text/decode";
 import { codeOf, Failure } from "./errors";
 import { hostOf, proxyAgent } from "./proxy";
 
-export type TlsOptions = Pick<RequestOptions, "ca" | "cert" | "key" | "servername" | "rejectUnauthorized">;
+export type TlsOptions = Pick<ConnectionOptions, "ca" | "cert" | "key" | "servername" | "rejectUnauthorized">;
+
+export interface Secure {
+  /** The options of a connection to a server whose certificate must be for `name`. */
+  optionsFor(name: string, given: TlsOptions): Promise<ConnectionOptions>;
+}
 
 export interface Request {
   readonly headers?: Readonly<Record<string, string | string[]>>;
+  /** `user:password`. */
+  readonly auth?: string;
   readonly tls?: TlsOptions;
   readonly proxy?: string;
   /** Milliseconds for the whole exchange. */
@@ -35,23 +42,22 @@ export async function readText(stream: Readable, maxBytes: number): Promise<stri
   return decode(Buffer.concat(chunks));
 }
 
-async function tlsOptions(url: URL, tls: TlsOptions = {}): Promise<RequestOptions> {
-  const { checkServerIdentity } = await import("node:tls");
-  return {
-    ...tls,
-    // Like kubectl, trust a configured CA that is not a root.
-    allowPartialTrustChain: true,
-    // Through a SOCKS proxy, an IP address would otherwise be checked as "localhost".
-    checkServerIdentity: (_host, certificate) => checkServerIdentity(tls.servername ?? hostOf(url), certificate),
-  };
-}
-
-async function exchange(url: URL, request: Request, signal: AbortSignal): Promise<Reply> {
-  const { get } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+async function exchange(url: URL, request: Request, tls: Secure, signal: AbortSignal): Promise<Reply> {
+  const isSecure = url.protocol === "https:";
+  const { get } = isSecure ? await import("node:https") : await import("node:http");
   const { createGunzip } = await import("node:zlib");
-  const agent = request.proxy ? await proxyAgent(request.proxy, url, signal, request.deadline) : false;
+  const { proxy, auth, deadline, tls: given = {} } = request;
+  // Like kubectl, trust for a proxy whatever is trusted for the server.
+  const agent = proxy ? await proxyAgent(proxy, url, signal, deadline, (name) => tls.optionsFor(name, given)) : false;
   const headers = { "user-agent": "kro-analyzer", "accept-encoding": "gzip", ...request.headers };
-  const sent = get(url, { ...(await tlsOptions(url, request.tls)), agent, headers, signal });
+  const secure = isSecure ? await tls.optionsFor(given.servername ?? hostOf(url), given) : {};
+  const sent = get(url, { ...secure, agent, auth, headers, signal });
+  // A proxy's refusal would otherwise be passed on as the server's reply.
+  sent.on("proxyConnect", ({ statusCode }) => {
+    if (statusCode === 200) return;
+    sent.emit("error", new Failure("unreachable", `The proxy refused the connection (HTTP ${statusCode}).`));
+    sent.destroy();
+  });
   // Once the reply has begun, its stream reports the error too.
   sent.on("error", () => {});
   const [reply] = (await once(sent, "response", { signal })) as [IncomingMessage];
@@ -59,10 +65,10 @@ async function exchange(url: URL, request: Request, signal: AbortSignal): Promis
   return { status: reply.statusCode ?? 0, headers: reply.headers, body: await readText(body, request.maxBytes) };
 }
 
-export async function httpGet(url: URL, request: Request): Promise<Reply> {
+export async function httpGet(url: URL, request: Request, tls: Secure): Promise<Reply> {
   const timeout = AbortSignal.timeout(request.deadline);
   try {
-    return await exchange(url, request, request.signal ? AbortSignal.any([request.signal, timeout]) : timeout);
+    return await exchange(url, request, tls, request.signal ? AbortSignal.any([request.signal, timeout]) : timeout);
   } catch (error) {
     if (timeout.aborted) throw new Failure("timeout", `The server did not answer within ${request.deadline / 1000} s.`);
     if (!request.proxy || error instanceof Failure || /CERT|SIGNATURE|SSL/.test(codeOf(error))) throw error;

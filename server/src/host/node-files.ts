@@ -40,8 +40,14 @@ const typeOf = orNothing((path) => {
   return entry && (entry.isDirectory() ? ("directory" as const) : ("file" as const));
 });
 
+const mayRun = orNothing((path) => {
+  fs.accessSync(path, fs.constants.X_OK);
+  return true;
+});
+
 export const nodeFiles: Files = {
   typeOf,
+  isExecutable: (path) => typeOf(path) === "file" && mayRun(path) === true,
   list: naming("read", (path) =>
     fs.readdirSync(path, { withFileTypes: true }).map((entry) => ({
       name: entry.name,

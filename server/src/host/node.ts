@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Clock, Host } from "./host";
 import { httpGet } from "./http";
+import { newKubeConfig } from "./kubernetes-client";
 import { nodeFiles } from "./node-files";
 import { git, runProgram } from "./program";
+import { Tls } from "./tls";
 import { watchFolder } from "./watch";
 
 export const systemClock: Clock = {
@@ -18,9 +20,11 @@ export const systemClock: Clock = {
 };
 
 export function nodeHost(warn: Host["warn"]): Host {
-  const { env } = process;
+  const { env, platform } = process;
+  const tls = new Tls(env);
   return {
     env,
+    platform,
     homeDirectory: homedir(),
     cacheDirectory: join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), ".cache"), "kro-analyzer"),
     // The bundle that holds this code lies in `dist`.
@@ -28,7 +32,8 @@ export function nodeHost(warn: Host["warn"]): Host {
     files: nodeFiles,
     clock: systemClock,
     git,
-    httpGet,
+    httpGet: (url, request) => httpGet(url, request, tls),
+    newKubeConfig,
     runProgram,
     watchFolder,
     warn,

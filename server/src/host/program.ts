@@ -1,5 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import type { Readable } from "node:stream";
 import { UserError } from "../text/user-error";
 import { readText } from "./http";
 
@@ -8,8 +9,10 @@ export interface Program {
   readonly args: readonly string[];
   readonly directory: string;
   readonly env: NodeJS.ProcessEnv;
+  /** Whether it gets our standard input and our standard error. */
+  readonly shares: { readonly input: boolean; readonly errors: boolean };
   readonly maxBytes: number;
-  /** Ends the program, and all that it started. */
+  /** Ends the program and, unless it is on a terminal, all that it started. */
   readonly signal: AbortSignal;
 }
 
@@ -25,36 +28,46 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-const hasProcessGroups = process.platform !== "win32";
-
 /** A program is often a script around the one that hangs, so its whole group goes. */
-function end(child: ChildProcess): void {
+function end(child: ChildProcess, hasGroup: boolean): void {
   child.stdout?.destroy();
   try {
-    if (hasProcessGroups && child.pid) process.kill(-child.pid, "SIGKILL");
+    if (hasGroup && child.pid) process.kill(-child.pid, "SIGKILL");
     else child.kill();
   } catch {
     // It has ended already.
   }
 }
 
-export async function runProgram({ command, args, directory, env, maxBytes, signal }: Program): Promise<ProgramResult> {
-  const { spawn } = await import("node:child_process");
+export async function runProgram({
+  command,
+  args,
+  directory,
+  env,
+  shares,
+  maxBytes,
+  signal,
+}: Program): Promise<ProgramResult> {
+  // Node's own cannot start a .cmd or .bat file, which is what several cloud CLIs are on Windows.
+  const { default: spawn } = await import("cross-spawn");
+  // A group of its own would cut it off from the terminal, where it may prompt and where Ctrl-C ends it.
+  const onTerminal = shares.input || (shares.errors && process.stderr.isTTY);
+  const hasGroup = process.platform !== "win32" && !onTerminal;
   signal.throwIfAborted();
   const child = spawn(command, args, {
     cwd: directory,
     env,
-    stdio: ["ignore", "pipe", "ignore"],
-    detached: hasProcessGroups,
-    windowsHide: true,
+    stdio: [shares.input ? "inherit" : "ignore", "pipe", shares.errors ? "inherit" : "ignore"],
+    detached: hasGroup,
+    windowsHide: !onTerminal,
   });
   // Ended within the abort itself, since our process may exit straight after.
-  const stop = () => end(child);
+  const stop = () => end(child, hasGroup);
   signal.addEventListener("abort", stop);
   try {
     const [[status, ended], output] = await Promise.all([
       once(child, "close", { signal }),
-      readText(child.stdout, maxBytes),
+      readText(child.stdout as Readable, maxBytes),
     ]);
     return { status: ended ?? status, output };
   } catch (error) {

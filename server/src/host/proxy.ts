@@ -1,5 +1,6 @@
 import type { Agent } from "node:http";
 import { BlockList, isIP } from "node:net";
+import type { ConnectionOptions } from "node:tls";
 import { Failure } from "./errors";
 
 const NEVER_PROXIED = ["localhost", "127.0.0.0/8", "::1"];
@@ -37,7 +38,13 @@ export function proxyFromEnvironment(url: URL, env: NodeJS.ProcessEnv): string |
 }
 
 /** An agent for one request to `url`. */
-export async function proxyAgent(proxy: string, url: URL, signal: AbortSignal, deadline: number): Promise<Agent> {
+export async function proxyAgent(
+  proxy: string,
+  url: URL,
+  signal: AbortSignal,
+  deadline: number,
+  tlsFor: (name: string) => Promise<ConnectionOptions>,
+): Promise<Agent> {
   if (!/^(https?|socks5h?):/.test(proxy) || !URL.canParse(proxy)) {
     throw new Failure("other", "The proxy's address is not an http, https or socks5 URL.");
   }
@@ -46,7 +53,7 @@ export async function proxyAgent(proxy: string, url: URL, signal: AbortSignal, d
     // kubectl lets the proxy resolve the server's name, which this library calls socks5h.
     return new SocksProxyAgent(proxy.replace(/^socks5:/, "socks5h:"), { timeout: deadline });
   }
-  const { HttpProxyAgent, HttpsProxyAgent } = await import("hpagent");
-  const options = { proxy, proxyRequestOptions: { signal, rejectUnauthorized: true } };
-  return url.protocol === "https:" ? new HttpsProxyAgent(options) : new HttpProxyAgent(options);
+  const options = { ...(proxy.startsWith("https:") && (await tlsFor(hostOf(new URL(proxy))))), signal };
+  if (url.protocol === "https:") return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options);
+  return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, options);
 }
