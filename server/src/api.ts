@@ -23,9 +23,12 @@ export {
 export { drawGraphs } from "./features/graph";
 export { importTerraform, surveyTerraform } from "./features/import/terraform";
 export { init } from "./features/init";
-export { findRgd } from "./features/inspect/find-rgd";
-export { inspectInstance, instancesOf } from "./features/inspect/inspect";
+export { findRgd, meansRgd, nameOfRgd } from "./features/inspect/find-rgd";
+export { type Inspected, inspectInstance, inspectRgd } from "./features/inspect/inspect";
+export { inspectKind, instancesOf, type LiveState, liveStateOf } from "./features/inspect/instances";
+export { diagnosisData, instanceLines, overviewOf } from "./features/inspect/overview";
 export { unifiedDiff } from "./features/inspect/sides";
+export { clusterObjects, savedObjects } from "./features/inspect/source";
 export { guardFile, guardVersion } from "./features/label-guard";
 export { existing, type OpenOptions, openWorkspace, pathInRepository, requireValid } from "./features/open";
 export { planAgainstCluster } from "./features/plan/against-cluster";

@@ -180,7 +180,7 @@ test("missing, forbidden and unreachable are different results, and each says wh
   await kubectl("label", "widget/widget-b", "--overwrite", "applyset.kubernetes.io/part-of=another");
   expect(await inspect("partial")).toMatchObject({
     status: 0,
-    messages: matching(/^Widget partial\/widget-a does not exist/, /widget-b belongs to another ApplySet/),
+    messages: matching(/widget-b belongs to another ApplySet/, /^Widget partial\/widget-a does not exist/),
   });
   expect(await run(["app/none", "-n", "partial"])).toMatchObject({
     status: 2,

@@ -21,7 +21,7 @@ const keyOf = ({ gvk, namespace, name, labelSelector }: Wanted): string =>
 export class LiveReads {
   private readonly results = new Map<string, GetResult | ListResult>();
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Pick<Connection, "get" | "list">) {}
 
   /** Tells whether any of them was new. */
   async read(all: readonly Wanted[]): Promise<boolean> {

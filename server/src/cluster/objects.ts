@@ -19,6 +19,7 @@ export interface ListFilter {
   /** Every namespace when absent. */
   readonly namespace?: string;
   readonly labelSelector?: string;
+  readonly fieldSelector?: string;
 }
 
 export type Unserved = { readonly state: "unserved" };
@@ -62,7 +63,7 @@ export async function getObject(api: Api, kind: Resource, namespace: string, nam
 export async function listObjects(
   api: Api,
   kind: Resource,
-  { namespace, labelSelector }: ListFilter,
+  { namespace, labelSelector, fieldSelector }: ListFilter,
   question: Question = {},
 ): Promise<ListResult> {
   const objects: KubeObject[] = [];
@@ -72,7 +73,7 @@ export async function listObjects(
   for (let page = 0; page < MAX_PAGES; page++) {
     const answer = await api.get(path, {
       ...question,
-      query: { labelSelector, limit: `${PAGE_SIZE}`, continue: next },
+      query: { labelSelector, fieldSelector, limit: `${PAGE_SIZE}`, continue: next },
     });
     if (answer.problem) return answer.absent === "type" ? { state: "unserved" } : answer.problem;
     if (!v.is(Page, answer.json)) return foreignReply(path);

@@ -1,5 +1,5 @@
 import type { ClusterConnection } from "../api";
-import { freshView, guardFile, guardVersion, inspectInstance, instancesOf, UserError } from "../api";
+import { clusterObjects, freshView, guardFile, guardVersion, inspectInstance, instancesOf, UserError } from "../api";
 import {
   GUARD_VERSION,
   INSPECT,
@@ -39,14 +39,19 @@ async function listInstances(session: Session, scope: Scope): Promise<Instances>
   if (gvks.length === 0) throw new UserError("Open the RGD whose instance you want to inspect.");
   const cluster = clusterOf(session, scope);
   await freshView(cluster);
-  const instances = await instancesOf(cluster, gvks);
+  const instances = await instancesOf(clusterObjects(cluster), gvks);
   return { context: cluster.status().context, instances };
 }
 
 async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
   const cluster = clusterOf(session, { uri });
   const destination = session.destinationOf(uri);
-  const { analysis, sides, summary } = await inspectInstance(session.workspace, cluster, session.pathOf(uri), instance);
+  const { analysis, sides, summary } = await inspectInstance(
+    session.workspace,
+    clusterObjects(cluster),
+    session.pathOf(uri),
+    instance,
+  );
   if (session.documents.get(uri)?.getText() !== analysis.text)
     throw new UserError("The RGD was edited or closed while its instance was being read. Inspect it again.");
   session.liveFindings.set(uri, { destination, findings: analysis.findings });

@@ -42,16 +42,26 @@ import { error as internalError } from "./internal/error";
 import { immutableFollowsSpec as lifecycleImmutableFollowsSpec } from "./lifecycle/immutable-follows-spec";
 import { jobWithTtl as lifecycleJobWithTtl } from "./lifecycle/job-with-ttl";
 import { replicasBesideAutoscaler as lifecycleReplicasBesideAutoscaler } from "./lifecycle/replicas-beside-autoscaler";
+import { blockedDeletion as liveBlockedDeletion } from "./live/blocked-deletion";
 import { changedField as liveChangedField } from "./live/changed-field";
 import { contestedField as liveContestedField } from "./live/contested-field";
+import { failedExpression as liveFailedExpression } from "./live/failed-expression";
 import { forbidden as liveForbidden } from "./live/forbidden";
 import { foreignObject as liveForeignObject } from "./live/foreign-object";
+import { inactiveRgd as liveInactiveRgd } from "./live/inactive-rgd";
 import { inheritedLabel as liveInheritedLabel } from "./live/inherited-label";
 import { missingField as liveMissingField } from "./live/missing-field";
 import { missingObject as liveMissingObject } from "./live/missing-object";
+import { missingPermission as liveMissingPermission } from "./live/missing-permission";
 import { notCompared as liveNotCompared } from "./live/not-compared";
+import { notReady as liveNotReady } from "./live/not-ready";
 import { outOfDate as liveOutOfDate } from "./live/out-of-date";
+import { pendingField as livePendingField } from "./live/pending-field";
+import { refusedObject as liveRefusedObject } from "./live/refused-object";
 import { selectedLabel as liveSelectedLabel } from "./live/selected-label";
+import { stalled as liveStalled } from "./live/stalled";
+import { strippedLabels as liveStrippedLabels } from "./live/stripped-labels";
+import { suspended as liveSuspended } from "./live/suspended";
 import { undeclaredField as liveUndeclaredField } from "./live/undeclared-field";
 import { unreachable as liveUnreachable } from "./live/unreachable";
 import { contestedObject as ownershipContestedObject } from "./ownership/contested-object";
@@ -189,16 +199,26 @@ export const RULES: readonly Rule[] = [
   lifecycleImmutableFollowsSpec,
   lifecycleJobWithTtl,
   lifecycleReplicasBesideAutoscaler,
+  liveBlockedDeletion,
   liveChangedField,
   liveContestedField,
+  liveFailedExpression,
   liveForbidden,
   liveForeignObject,
+  liveInactiveRgd,
   liveInheritedLabel,
   liveMissingField,
   liveMissingObject,
+  liveMissingPermission,
   liveNotCompared,
+  liveNotReady,
   liveOutOfDate,
+  livePendingField,
+  liveRefusedObject,
   liveSelectedLabel,
+  liveStalled,
+  liveStrippedLabels,
+  liveSuspended,
   liveUndeclaredField,
   liveUnreachable,
   ownershipContestedObject,

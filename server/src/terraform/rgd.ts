@@ -1,4 +1,5 @@
 import { RGD_KIND } from "../kro/read/rgd";
+import { SENSITIVE_FIELDS } from "../kro/read/sensitive";
 import type { Gvk } from "../kube/gvk";
 import type { KindDefinition } from "../kube/schema/catalog";
 import { IGNORE } from "../text/suppression";
@@ -84,10 +85,11 @@ function rgdText(resources: readonly Resource[], kind: string): string {
   const spec = Object.fromEntries(
     inputs.map(({ name, type, notEmpty }) => [name, notEmpty ? `${type} | ${notEmpty}` : type]),
   );
+  const annotations = { [SENSITIVE_FIELDS]: inputs.map(({ name }) => name).join(",") };
   const rgd = {
     apiVersion: "kro.run/v1alpha1",
     kind: RGD_KIND,
-    metadata: { name: kebabCase(kind) },
+    metadata: { name: kebabCase(kind), ...(inputs.length > 0 && { annotations }) },
     spec: {
       schema: { apiVersion: "v1alpha1", kind, spec },
       resources: resources.map(({ id, template }) => ({ id, template: template.body })),

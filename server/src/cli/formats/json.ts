@@ -2,7 +2,7 @@ import { type Report, rulePage } from "../../api";
 import { printableJson } from "../terminal";
 import type { FormatOptions } from "./options";
 
-export function json(report: Report, { statistics }: FormatOptions = {}): string {
+export function json(report: Report, { statistics }: FormatOptions = {}, more: object = {}): string {
   const { files, findings, judges, resources, withSchema, fixed, baselined, unused } = report;
   const output = {
     version: 1,
@@ -23,6 +23,7 @@ export function json(report: Report, { statistics }: FormatOptions = {}): string
     summary: { judgedAs: [...judges], resources, withSchema, fixed, baselined },
     ...(unused.length > 0 && { unused }),
     ...(statistics && { statistics: report.statistics() }),
+    ...more,
   };
   return `${printableJson(JSON.stringify(output, undefined, 2))}\n`;
 }

@@ -1,12 +1,11 @@
 import type { KubeObject } from "../../cluster/clusters";
+import { rangeAt } from "../../kro/diagnosis/places";
 import type { RenderedObject } from "../../kro/render";
 import { asData, mapLeaves } from "../../kro/render/data";
 import { driftOf } from "../../kube/ownership/drift";
-import { fieldOf } from "../../kube/ownership/managed-fields";
+import { isSecret } from "../../kube/schema/envelope";
 import type { Schema } from "../../kube/schema/schema";
 import type { Drift } from "../../rules/live/shared/inspection";
-import type { Range } from "../../text/range";
-import { entryAt, headOf, itemsOf, type Node, type Path } from "../../yaml/tree";
 import { type Accepted, unaccepted } from "./accepted";
 import type { Secrecy } from "./secrecy";
 
@@ -20,24 +19,13 @@ export function compare(rendered: RenderedObject, live: KubeObject, schema: Sche
   // The live object was read as JSON, which rounds as this does.
   const declared = asData(mapLeaves(rendered.object, (leaf) => (typeof leaf === "bigint" ? Number(leaf) : leaf)));
   const { body, node } = rendered.resource;
+  // A Secret without values leaves them to someone else, as an imported one and a token's do.
+  const leavesValues = isSecret(declared) && !declared.data && !declared.stringData;
   return driftOf(declared, live, schema)
+    .filter(({ steps, managers }) => !(leavesValues && steps[0] === "data" && managers.length > 0))
     .flatMap((difference) => unaccepted(difference, live.kind, filters.accepted))
     .map((difference) => {
       const { path, ...drift } = filters.secrecy.redact(difference, rendered.marked);
       return { ...drift, range: rangeAt(body ?? node, declared, path) };
     });
-}
-
-/** As far along `path` as the template is written out. */
-function rangeAt(node: Node, rendered: unknown, [step, ...rest]: Path): Range {
-  if (typeof step === "string") {
-    const entry = entryAt(node, step);
-    if (!entry) return headOf(node);
-    // An alias's value is written somewhere else, perhaps for another resource.
-    return entry.written.start === entry.value.start ? rangeAt(entry.value, fieldOf(rendered, step), rest) : entry.key;
-  }
-  // `omit()` drops items, and the rest then stand at other indexes than in the template.
-  if (step === undefined || !Array.isArray(rendered) || rendered.length !== itemsOf(node).length) return headOf(node);
-  const item = itemsOf(node)[step];
-  return item ? rangeAt(item, rendered[step], rest) : headOf(node);
 }

@@ -1,22 +1,28 @@
-import type { Connection } from "../../cluster/connection";
+import type { KubeObject } from "../../cluster/clusters";
 import { shownPath } from "../../host/paths";
-import type { Rgd } from "../../kro/read/rgd";
+import { diagnoseDefinition } from "../../kro/diagnosis/definition";
+import type { Diagnosis } from "../../kro/diagnosis/model";
+import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { RGD_GVK, type Rgd } from "../../kro/read/rgd";
 import { objectName } from "../../kro/render/data";
 import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";
-import { fieldOf } from "../../kube/ownership/managed-fields";
 import type { FileAnalysis } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { RULES } from "../../rules/all";
 import { runRules, toFindings } from "../../rules/engine/run";
 import type { Inspection } from "../../rules/live/shared/inspection";
+import type { Finding } from "../../text/finding";
 import { withoutSuppressed } from "../../text/suppression";
 import { UserError } from "../../text/user-error";
-import { count } from "../../text/words";
+import { code, count } from "../../text/words";
 import { headOf } from "../../yaml/tree";
 import { check } from "../check/file";
+import { nameOfRgd } from "./find-rgd";
 import { inspectionOf } from "./inspection";
+import { Secrecy } from "./secrecy";
 import { type Sides, sidesOf } from "./sides";
+import type { Source } from "./source";
 
 export interface InstanceName {
   readonly gvk: Gvk;
@@ -30,6 +36,7 @@ export interface Inspected {
   readonly analysis: FileAnalysis;
   /** Its text without Secrets' values. */
   readonly quotable: string;
+  readonly diagnosis: Diagnosis;
   readonly sides: Sides;
   /** A sentence on how much was compared. */
   readonly summary: string;
@@ -37,75 +44,113 @@ export interface Inspected {
   readonly partial: boolean;
 }
 
-const definesKind = (rgd: Rgd, gvk: Gvk): boolean => rgd.gvk !== undefined && gvkName(rgd.gvk) === gvkName(gvk);
-
-function unread(what: string, gvk: Gvk, result: { readonly state: "missing" | "unserved" } | Unknown): UserError {
+export function unread(
+  source: Source,
+  what: string,
+  gvk: Gvk,
+  result: { readonly state: "missing" | "unserved" } | Unknown,
+): UserError {
   if (result.state === "unknown") return new UserError(`${what} cannot be read (${result.reason}). ${result.detail}`);
-  if (result.state === "missing") return new UserError(`${what} does not exist.`);
-  return new UserError(`The cluster does not serve ${gvkName(gvk)}. Is this RGD applied, and active?`);
+  if (result.state === "missing")
+    return new UserError(`${what} ${source.files ? `is not in ${source.title}` : "does not exist"}.`);
+  const hint =
+    gvk === RGD_GVK ? "Is kro installed?" : "Is this RGD applied, and active? `kro-analyzer inspect rgd/NAME` tells.";
+  return new UserError(`The cluster does not serve ${gvkName(gvk)}. ${hint}`);
 }
 
-/** In every namespace or, for a user who may not see them all, in the context's. */
-export async function instancesOf(
-  connection: Connection,
-  gvks: readonly Gvk[],
-): Promise<(InstanceName & { readonly state?: string })[]> {
-  const served = gvks.filter(
-    ({ group, kind, version }) => connection.view()?.ask(group, kind, [version]).state !== "unserved",
-  );
-  // Of several RGDs in one file, some may not be applied.
-  const lists = (served.length > 0 ? served : gvks).map(async (gvk) => {
-    let result = await connection.list(gvk);
-    if (result.state === "unknown" && result.reason === "forbidden")
-      result = await connection.list(gvk, { namespace: connection.status().namespace });
-    if (result.state !== "found") throw unread(`The list of ${gvk.kind} objects`, gvk, result);
-    const text = (value: unknown) => (typeof value === "string" ? value : undefined);
-    return result.objects.map((object) => ({
-      gvk,
-      name: object.metadata.name,
-      namespace: text(object.metadata.namespace),
-      state: text(fieldOf(object, "status", "state")),
-    }));
-  });
-  return (await Promise.all(lists)).flat();
+/** The file's analysis, and the RGD in it that is wanted. */
+export async function checkedRgd(workspace: Workspace, path: string, what: string, isWanted: (rgd: Rgd) => boolean) {
+  const analysis = await check(workspace, path);
+  const rgd = analysis?.manifests?.rgds.find(({ source }) => isWanted(source));
+  if (!analysis || !rgd) throw new UserError(`${shownPath(path)} has no RGD ${what}.`);
+  if (rgd.source.file.problems.length > 0)
+    throw new UserError(`${shownPath(path)} has a YAML error, so what it renders is not known.`);
+  return { analysis, rgd };
 }
 
-/** Compares an instance's live objects with what the RGD in `path` renders for it. */
+export const checkedRgdOf = (workspace: Workspace, path: string, gvk: Gvk) =>
+  checkedRgd(workspace, path, `for ${gvkName(gvk)}`, (rgd) => !!rgd.gvk && gvkName(rgd.gvk) === gvkName(gvk));
+
+/** Says why an instance is stuck, and compares its live objects with what the RGD in `path` renders for it. */
 export async function inspectInstance(
   workspace: Workspace,
-  connection: Connection,
+  source: Source,
   path: string,
   { gvk, name, namespace }: InstanceName,
 ): Promise<Inspected> {
-  const analysis = await check(workspace, path);
-  const rgd = analysis?.manifests?.rgds.find(({ source }) => definesKind(source, gvk));
-  if (!analysis || !rgd) throw new UserError(`${shownPath(path)} has no RGD for ${gvkName(gvk)}.`);
-  if (rgd.source.file.problems.length > 0)
-    throw new UserError(`${shownPath(path)} has a YAML error, so what it renders is not known.`);
-  const result = await connection.get(gvk, namespace, name);
+  const { analysis, rgd } = await checkedRgdOf(workspace, path, gvk);
+  const result = await source.get(gvk, namespace, name);
   if (result.state !== "found") {
-    const metadata = { name, namespace: rgd.source.namespaced && (namespace ?? connection.status().namespace) };
-    throw unread(objectName({ kind: gvk.kind, metadata }), gvk, result);
+    const metadata = { name, namespace: rgd.source.namespaced && (namespace ?? source.namespace) };
+    throw unread(source, objectName({ kind: gvk.kind, metadata }), gvk, result);
   }
   const accepted = workspace.configuration(path)?.valuesFor(path).acceptedDrift ?? [];
-  const inspection = await inspectionOf(rgd, result.object, connection, accepted);
-  const inputs = workspace.inputs(path);
-  // One at a time, because several fields or objects may be reported on one token.
-  const all = [...runRules(RULES, "live", inspection, inputs, headOf(rgd.source.node))]
-    .flatMap((reported) => toFindings([reported], inputs))
-    .sort((a, b) => a.range.start - b.range.start);
-  const findings = analysis.comments ? withoutSuppressed(all, analysis.text, analysis.comments) : all;
-  return {
-    analysis: { ...analysis, findings },
-    quotable: inspection.quotable,
-    sides: sidesOf(inspection),
-    summary: summaryOf(objectName(result.object), connection, inspection),
-    partial: inspection.gaps.some(({ resource, reason }) => resource && reason !== "unrendered"),
-  };
-}
-
-function summaryOf(instance: string, connection: Connection, { compared, gaps }: Inspection): string {
+  const inspection = await inspectionOf({ workspace, path, source }, rgd, result.object, accepted);
+  const { compared, gaps } = inspection;
   const drifted = compared.filter(({ drift }) => drift.some(({ kind }) => kind !== "shared")).length;
   const partial = gaps.length > 0 ? " The result is partial." : "";
-  return `${instance} in context "${connection.status().context}": ${count(compared.length, "object")} compared, ${drifted || "none"} with drift.${partial}`;
+  const summary = `${objectName(result.object)} in ${source.title}: ${count(compared.length, "object")} compared, ${drifted || "none"} with drift.${partial}`;
+  return inspected(workspace, analysis, inspection, summary);
 }
+
+/** Says why the cluster's RGD of this name is not active, on the lines of the one in `path`. */
+export async function inspectRgd(workspace: Workspace, source: Source, path: string, name: string): Promise<Inspected> {
+  const { analysis, rgd } = await checkedRgd(
+    workspace,
+    path,
+    `named ${code(name)}`,
+    (each) => nameOfRgd(each) === name,
+  );
+  const result = await source.get(RGD_GVK, undefined, name);
+  if (result.state !== "found") throw unread(source, `RGD ${name}`, RGD_GVK, result);
+  const inspection = onlyDiagnosis(rgd, definitionDiagnosis(rgd, analysis, result.object));
+  return inspected(workspace, analysis, inspection, `RGD ${name} was read from ${source.title}.`);
+}
+
+function definitionDiagnosis(rgd: TypedRgd, { findings }: FileAnalysis, definition: KubeObject): Diagnosis {
+  const faults = findings.filter(({ severity, rule }) => severity === "error" || rule === "capability/unserved-kind");
+  return diagnoseDefinition(rgd, definition, faults);
+}
+
+export const onlyDiagnosis = (rgd: TypedRgd, diagnosis: Diagnosis): Inspection => ({
+  rgd,
+  diagnosis,
+  quotable: new Secrecy([]).masked(rgd.source),
+  held: undefined,
+  sameAsCluster: undefined,
+  compared: [],
+  absent: [],
+  strays: [],
+  selectors: [],
+  stripped: [],
+  gaps: [],
+});
+
+export function liveFindings(
+  workspace: Workspace,
+  { path, text, comments }: FileAnalysis,
+  inspection: Inspection,
+): readonly Finding[] {
+  const inputs = workspace.inputs(path);
+  const [cause] = inspection.diagnosis.causes;
+  const isFirst = ({ rule, range }: Finding) => rule === `live/${cause?.kind}` && range.start === cause?.range.start;
+  // One at a time, because several fields or objects may be reported on one token.
+  const all = [...runRules(RULES, "live", inspection, inputs, headOf(inspection.rgd.source.node))]
+    .flatMap((reported) => toFindings([reported], inputs))
+    .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)) || a.range.start - b.range.start);
+  return comments ? withoutSuppressed(all, text, comments) : all;
+}
+
+const inspected = (
+  workspace: Workspace,
+  analysis: FileAnalysis,
+  inspection: Inspection,
+  summary: string,
+): Inspected => ({
+  analysis: { ...analysis, findings: liveFindings(workspace, analysis, inspection) },
+  quotable: inspection.quotable,
+  diagnosis: inspection.diagnosis,
+  sides: sidesOf(inspection),
+  summary,
+  partial: inspection.gaps.some(({ resource, reason }) => resource && reason !== "unrendered"),
+});

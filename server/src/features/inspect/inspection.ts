@@ -1,21 +1,26 @@
-import type { Connection, KubeObject } from "../../cluster/clusters";
-import { type Members, membersOf } from "../../cluster/live-reads";
+import { isDeepStrictEqual } from "node:util";
+import type { KubeObject } from "../../cluster/clusters";
+import { LiveReads, type Members } from "../../cluster/live-reads";
+import type { Diagnosis } from "../../kro/diagnosis/model";
+import { isDeleting } from "../../kro/diagnosis/status";
 import { topologyOf } from "../../kro/model/topology";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { RenderedObject } from "../../kro/render";
-import { objectName } from "../../kro/render/data";
+import { exactValue, objectName } from "../../kro/render/data";
 import { HIDDEN } from "../../kro/render/secrets";
 import type { ClusterView } from "../../kube/discovery/served";
 import {
-  ApplySet,
+  type ApplySet,
   applySetOf,
   gvkOfObject,
+  INSTANCE_ID,
+  isStripped,
   isSuspended,
   nodeIdOf,
   selectedLabels,
 } from "../../kube/ownership/applyset";
 import { labelGuardOver } from "../../kube/ownership/label-guard-coverage";
-import { isForeign, Owners } from "../../kube/ownership/managed-fields";
+import { fieldOf, isForeign, Owners } from "../../kube/ownership/managed-fields";
 import {
   type Absent,
   type Compared,
@@ -25,37 +30,74 @@ import {
   type Named,
   type Selector,
   type Stray,
+  type Stripped,
   someOf,
 } from "../../rules/live/shared/inspection";
 import { code } from "../../text/words";
-import { pathText } from "../../yaml/tree";
+import { nodeAt, pathText } from "../../yaml/tree";
 import type { Accepted } from "./accepted";
 import { compare, type Filters } from "./compare";
-import { type Observation, observe, type Target, targetOf } from "./observe";
-import { Secrecy } from "./secrecy";
+import { examine, type Reader } from "./examine";
+import { type Observation, type Target, targetOf } from "./observe";
+import type { Source } from "./source";
 
-/** Reads an instance's objects, and sets them beside what the RGD renders. */
+/** Sets an instance's objects beside what the RGD renders, and says why it is stuck. */
 export async function inspectionOf(
+  reader: Reader,
   rgd: TypedRgd,
   instance: KubeObject,
-  connection: Connection,
   accepted: Accepted,
 ): Promise<Inspection> {
-  const cluster = connection.view();
-  const observation = await observe(rgd, instance, connection);
-  const { rendering, reads } = observation;
-  const rendered = rendering.objects.map(({ object }) => object);
-  const applySet = new ApplySet(instance, rendered);
-  const members = await membersOf(connection, applySet.id, applySet.namespaces);
-  const secrecy = new Secrecy([...rendered, ...reads.objects, ...members.objects]);
-  const inspector = new Inspector(rgd, cluster, observation, applySet, { accepted, secrecy });
-  inspector.readExternals();
-  for (const object of rendering.objects) inspector.readOwned(object);
-  inspector.readMembers(members);
-  const unresolved = rendering.waiting.length > 0 || rendering.failed.some(({ id }) => rgd.source.resource(id));
-  const held = isSuspended(instance) ? "suspended" : unresolved ? "unresolved" : undefined;
-  const { compared, absent, strays, selectors, gaps } = inspector;
-  return { rgd, quotable: secrecy.masked(rgd.source), held, compared, absent, strays, selectors, gaps };
+  const { source } = reader;
+  const { observation, applySet, members, secrecy, diagnosis, definition } = await examine(reader, rgd, instance, {
+    thorough: true,
+  });
+  const { rendering } = observation;
+  const inspector = new Inspector(rgd, source, observation, applySet, { accepted, secrecy });
+  // What is being deleted is not meant to match the RGD.
+  if (!isDeleting(instance)) {
+    inspector.readExternals();
+    for (const object of rendering.objects) inspector.readOwned(object);
+    inspector.readMembers(members);
+  }
+  inspector.readUnlabelled(await unlabelledObjects(source, rgd, instance, applySet));
+  const unresolved =
+    rendering.waiting.length > 0 ||
+    rendering.failed.some(({ id }) => rgd.source.resource(id)) ||
+    diagnosis.causes.some(({ kind }) => kind !== "not-ready" && kind !== "missing-object");
+  const { compared, absent, strays, selectors, stripped } = inspector;
+  return {
+    rgd,
+    diagnosis,
+    quotable: secrecy.masked(rgd.source),
+    held: isSuspended(instance) ? "suspended" : unresolved ? "unresolved" : undefined,
+    sameAsCluster:
+      definition &&
+      isDeepStrictEqual(
+        fieldOf(definition, "spec", "resources"),
+        exactValue(nodeAt(rgd.source.node, "spec", "resources")),
+      ),
+    compared,
+    absent,
+    strays,
+    selectors,
+    stripped,
+    gaps: inspector.allGaps(diagnosis),
+  };
+}
+
+/** A label guard leaves the label that names the instance, so what it stripped can still be found by that. */
+async function unlabelledObjects(
+  source: Source,
+  rgd: TypedRgd,
+  instance: KubeObject,
+  applySet: ApplySet,
+): Promise<KubeObject[]> {
+  const labelSelector = `${INSTANCE_ID}=${instance.metadata.uid}`;
+  const kinds = rgd.source.resources.flatMap(({ gvk, external }) => (gvk && !external ? gvk : []));
+  const reads = new LiveReads(source);
+  await reads.read(kinds.flatMap((gvk) => applySet.namespaces.map((namespace) => ({ gvk, namespace, labelSelector }))));
+  return reads.objects.filter(isStripped);
 }
 
 class Inspector {
@@ -63,18 +105,45 @@ class Inspector {
   readonly absent: Absent[] = [];
   readonly strays: Stray[] = [];
   readonly selectors: Selector[] = [];
-  readonly gaps: Gap[] = [];
+  readonly stripped: Stripped[] = [];
+  private readonly gaps: Gap[] = [];
+  /** The objects that were saved without `managedFields`, as kubectl does by default. */
+  private readonly unmanaged: string[] = [];
+  private readonly unsaved: string[] = [];
   /** The resources whose objects are not known, by id. */
   private readonly unknown = new Set<string>();
   private readonly seen = new Set<unknown>();
 
   constructor(
     private readonly rgd: TypedRgd,
-    private readonly cluster: ClusterView | undefined,
+    private readonly source: Source,
     private readonly observation: Observation,
     private readonly applySet: ApplySet,
     private readonly filters: Filters,
   ) {}
+
+  private get cluster(): ClusterView | undefined {
+    return this.source.view();
+  }
+
+  /** A resource that the diagnosis shows to be held up needs no second word on why it was not compared. */
+  allGaps({ causes, resources }: Diagnosis): Gap[] {
+    const isHeld = (id: string | undefined) =>
+      causes.length > 0 && resources.some((each) => each.id === id && ["waiting", "failed"].includes(each.state));
+    const note = (names: readonly string[], why: string): Gap[] =>
+      names.length > 0
+        ? [{ resource: undefined, reason: "unrendered", message: `Not compared: ${someOf(names)}. ${why}` }]
+        : [];
+    const unsaved = this.unsaved.filter((name) => !causes.some(({ message }) => message.includes(name)));
+    return [
+      ...this.gaps.filter(({ resource, reason }) => reason !== "unrendered" || !isHeld(resource?.id)),
+      ...note(unsaved, `There is no such object in ${this.source.title}.`),
+      ...note(
+        this.unmanaged,
+        "Drift is told from `managedFields`, which `kubectl get --show-managed-fields` includes.",
+      ),
+    ];
+  }
 
   /** Settles which resources could be rendered, so it comes first. */
   readExternals(): void {
@@ -101,6 +170,12 @@ class Inspector {
     this.seen.add(live.metadata.uid);
     const { includeKro, managers } = Owners.of(live);
     const set = applySetOf(live);
+    if (this.source.files && !live.metadata.managedFields && (set ?? this.applySet.id) === this.applySet.id) {
+      this.unmanaged.push(name);
+      return;
+    }
+    if (isStripped(live))
+      this.stripped.push({ resource, name, orphaned: false, labelGuard: labelGuardOver(this.cluster, wanted.gvk) });
     if (set === undefined ? !includeKro : set !== this.applySet.id) {
       this.absent.push({ resource, name, state: set === undefined ? "unapplied" : "taken", managers });
       return;
@@ -116,7 +191,8 @@ class Inspector {
   readMembers({ objects, unsearched }: Members): void {
     const named = objects.map((object) => ({ object, name: objectName(object) }));
     for (const { object, name } of named.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (!this.seen.has(object.metadata.uid)) this.readStray(object, name);
+      const isTold = !this.source.files || object.metadata.managedFields;
+      if (isTold && !this.seen.has(object.metadata.uid)) this.readStray(object, name);
     }
     for (const group of groupBy(unsearched, ({ problem }) => [problem.reason])) {
       const [{ problem }] = group;
@@ -124,6 +200,16 @@ class Inspector {
       const cause = problem.reason === "forbidden" ? "This user may not list them." : problem.detail;
       const message = `Objects that inherited this instance's label were not sought among ${kinds}. ${cause}`;
       this.gaps.push({ resource: undefined, reason: problem.reason, message });
+    }
+  }
+
+  readUnlabelled(objects: readonly KubeObject[]): void {
+    for (const object of objects.filter(({ metadata }) => !this.seen.has(metadata.uid))) {
+      const gvk = gvkOfObject(object);
+      // With its id stripped, it may be the object of any resource of its kind that could not be rendered.
+      const mayBeWanted = [...this.unknown].some((id) => this.rgd.source.resource(id)?.gvk?.kind === gvk.kind);
+      const labelGuard = labelGuardOver(this.cluster, gvk);
+      this.stripped.push({ resource: undefined, name: objectName(object), orphaned: !mayBeWanted, labelGuard });
     }
   }
 
@@ -168,7 +254,8 @@ class Inspector {
   private found({ resource, wanted, name }: Target): KubeObject | undefined {
     const result = this.observation.reads.resultOf(wanted) ?? { state: "missing" };
     if (result.state === "found") return "object" in result ? result.object : undefined;
-    if (result.state !== "unknown") this.absent.push({ resource, name, state: result.state, managers: [] });
+    if (this.source.files) this.unsaved.push(name);
+    else if (result.state !== "unknown") this.absent.push({ resource, name, state: result.state, managers: [] });
     else {
       // The detail may quote the object's path.
       const detail = name.includes(HIDDEN) ? "" : ` ${result.detail}`;

@@ -1,4 +1,4 @@
-import type { Connection, KubeObject } from "../../cluster/clusters";
+import type { KubeObject } from "../../cluster/clusters";
 import { LiveReads, type Wanted } from "../../cluster/live-reads";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { GraphNode } from "../../kro/read/node";
@@ -8,9 +8,10 @@ import { Halt, orHalt } from "../../kro/render/halt";
 import { storedInstance } from "../../kro/render/instance";
 import { expand } from "../../kro/render/objects";
 import { Run } from "../../kro/render/run";
-import { concealed, revealed } from "../../kro/render/secrets";
+import { concealed, revealed, secretsOf } from "../../kro/render/secrets";
 import { gvkOfObject } from "../../kube/ownership/applyset";
 import { isSecret } from "../../kube/schema/envelope";
+import type { Source } from "./source";
 
 /** What a resource has, or reads, in the cluster. */
 export interface Target {
@@ -22,6 +23,7 @@ export interface Target {
 
 export interface Observation {
   readonly rendering: Rendering;
+  readonly run: Run;
   readonly externals: readonly Target[];
   readonly reads: LiveReads;
 }
@@ -44,8 +46,7 @@ export function targetOf(resource: GraphNode, marked: Data): Target {
 }
 
 /** The external references whose names can be worked out from what has been read. */
-function externalsOf(rgd: TypedRgd, instance: KubeObject, observed: readonly object[]): Target[] {
-  const { outcomes, evaluation } = new Run(rgd, storedInstance(rgd, instance), { observed });
+function externalsOf(rgd: TypedRgd, instance: KubeObject, { outcomes, evaluation }: Run): Target[] {
   return [...outcomes].flatMap(([resource, outcome]) => {
     if (!resource.external || (outcome instanceof Halt && outcome.state !== "waiting")) return [];
     const bodies = orHalt(() => expand(rgd, resource, evaluation));
@@ -58,16 +59,18 @@ function externalsOf(rgd: TypedRgd, instance: KubeObject, observed: readonly obj
 }
 
 /** Renders and reads in turn, because one object's name may come from another's live fields. */
-export async function observe(rgd: TypedRgd, instance: KubeObject, connection: Connection): Promise<Observation> {
-  const reads = new LiveReads(connection);
+export async function observe(rgd: TypedRgd, marked: KubeObject, source: Source): Promise<Observation> {
+  const reads = new LiveReads(source);
+  const stored = storedInstance(rgd, asData(revealed(marked)));
   for (;;) {
     const observed = reads.objects;
-    const { objects } = render(rgd, instance, observed);
-    const owned = objects.map(({ resource, marked }) => targetOf(resource, marked));
-    const externals = externalsOf(rgd, instance, observed);
+    const { objects } = render(rgd, marked, observed);
+    const run = new Run(rgd, stored, { observed, secrets: secretsOf(marked, undefined) });
+    const owned = objects.map((each) => targetOf(each.resource, each.marked));
+    const externals = externalsOf(rgd, marked, run);
     if (await reads.read([...owned, ...externals].map(({ wanted }) => wanted))) continue;
     // Rendering marks what comes from a Secret only if that is observed, so one that was not read stands in for itself.
     const secrets = objects.map(({ object }) => object).filter(isSecret);
-    return { rendering: render(rgd, instance, [...secrets, ...observed]), externals, reads };
+    return { rendering: render(rgd, marked, [...secrets, ...observed]), run, externals, reads };
   }
 }

@@ -14,13 +14,16 @@ const leavesOf = (value: unknown): unknown[] =>
     ? Object.values(value).flatMap(leavesOf)
     : [value];
 
+const textsIn = (value: unknown): string[] => leavesOf(value).filter((leaf) => typeof leaf === "string");
+
 const isMarked = (value: unknown): boolean => leavesOf(value).some((leaf) => leaf instanceof SecretValue);
 
 /** Keeps Secrets' values out of differences: their own, what was computed from them, and copies of them. */
 export class Secrecy {
   private readonly values: readonly string[];
 
-  constructor(objects: readonly Fields[]) {
+  /** `marked` holds further values to keep out, each as a `SecretValue`. */
+  constructor(objects: readonly Fields[], marked?: unknown) {
     const inBothForms = (secret: Fields, field: string, from: BufferEncoding, to: BufferEncoding) =>
       entriesAt(secret, field).flatMap(([, value]) => [String(value), Buffer.from(String(value), from).toString(to)]);
     this.values = objects
@@ -29,6 +32,7 @@ export class Secrecy {
         ...inBothForms(secret, "data", "base64", "utf8"),
         ...inBothForms(secret, "stringData", "utf8", "base64"),
       ])
+      .concat(leavesOf(marked).flatMap((leaf) => (leaf instanceof SecretValue ? textsIn(leaf.value) : [])))
       .map((value) => value.trim())
       .filter(Boolean);
   }
@@ -42,6 +46,17 @@ export class Secrecy {
       return { ...difference, secret: false };
     const hide = (value: unknown) => (value === undefined ? undefined : HIDDEN);
     return { ...difference, steps, declared: hide(difference.declared), live: hide(difference.live), secret: true };
+  }
+
+  /** A text of the cluster's, which may quote a value as it is or as JSON does. */
+  conceal(text: string): string {
+    return this.values
+      .toSorted((a, b) => b.length - a.length)
+      .flatMap((value) => {
+        const json = JSON.stringify(value);
+        return value.length < SHORTEST_SOUGHT ? json : [value, json.slice(1, -1)];
+      })
+      .reduce((rest, form) => rest.replaceAll(form, HIDDEN), text);
   }
 
   /** The RGD's file with stars over the values that it spells out, so that its lines can be quoted. */

@@ -9,6 +9,8 @@ import { type Field, fieldsIn, nodeAtOrMisspelt } from "./node";
 
 export const RGD_KIND = "ResourceGraphDefinition";
 
+export const RGD_GVK: Gvk = { group: "kro.run", version: "v1alpha1", kind: RGD_KIND };
+
 /** A ResourceGraphDefinition as written: a graph, with the schema and the status of its instances. */
 export class Rgd extends SourceGraph {
   /** `spec.schema`. */

@@ -9,6 +9,8 @@ export class Halt {
     private readonly words: string | (() => string),
     /** The expression that went no further, and why. */
     readonly cause?: { readonly field: Field; readonly expression?: Expression; readonly failure?: Failure },
+    /** The object that an external reference names, when that is what was not found. */
+    readonly sought?: string,
   ) {}
 
   get reason(): string {

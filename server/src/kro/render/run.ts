@@ -15,14 +15,9 @@ import { Halt, halt, orHalt } from "./halt";
 import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
 import { asStored, predictedInstance, predictedObject } from "./predicted";
+import { conditionText, firstUnready, type Member } from "./readiness";
 import { concealed, revealed, secretsOf } from "./secrets";
 import type { SharedWork } from "./shared-work";
-
-/** One object of a resource. An external one is never applied, and one that is not in the cluster not observed. */
-interface Member {
-  readonly applied?: Data;
-  readonly observed?: Data;
-}
 
 export interface Resolved {
   readonly members: readonly Member[];
@@ -144,7 +139,7 @@ export class Run {
     return {
       members,
       variable: known ? this.variableOf(resource, members) : UNKNOWN_VARIABLE,
-      unready: orHalt(() => this.requireReady(resource, members)),
+      unready: firstUnready(this.rgd, resource, members, this.options.onBranch)?.halt,
     };
   }
 
@@ -234,7 +229,8 @@ export class Run {
     const wanted = placed(body, namespaced, this.namespace);
     const observed = this.observed?.find(gvk, asData(revealed(wanted)));
     if (observed || partial) return observed && [{ observed }];
-    return halt("waiting", `It refers to ${code(objectName(asData(concealed(wanted))))}, which is not observed.`);
+    const sought = objectName(asData(concealed(wanted)));
+    throw new Halt("waiting", `It refers to ${code(sought)}, which is not observed.`, undefined, sought);
   }
 
   private variableOf(resource: GraphNode, members: readonly Member[]): Variable {
@@ -248,27 +244,4 @@ export class Run {
     const secrets = this.observed ? members.flatMap(({ applied, observed }) => secretsOf(applied, observed)) : [];
     return { value: lazily(read), secrets: resource.collection && secrets.length > 0 ? [[]] : secrets };
   }
-
-  /** Only observed objects are judged. kro gives them to `readyWhen` without their schema. */
-  private requireReady({ id, collection, bySelector, readyWhen }: GraphNode, members: readonly Member[]): undefined {
-    for (const { applied, observed } of members) {
-      if (!observed) continue;
-      const own = { value: () => fromJson(observed), secrets: secretsOf(applied, observed) };
-      const evaluation = new Evaluation(
-        this.rgd,
-        (name) => (name === (collection ? "each" : id) ? own : undefined),
-        undefined,
-        undefined,
-        this.options.onBranch,
-      );
-      for (const field of readyWhen) {
-        const ready = orHalt(() => evaluation.test(field));
-        if (ready === false) halt("waiting", `\`readyWhen\` is false: ${conditionText(field)}.`);
-        if (!(ready instanceof Halt)) continue;
-        throw bySelector ? new Halt("waiting", "kro cannot evaluate `readyWhen` on a selector.") : ready;
-      }
-    }
-  }
 }
-
-const conditionText = ({ whole, scalar }: Field): string => code(whole?.text.trim() ?? scalar.value);

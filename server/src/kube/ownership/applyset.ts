@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Path } from "../../yaml/tree";
 import { type Gvk, gvkOf } from "../gvk";
 import { isSelectorKeyAt, labelUseAt, OWNERSHIP_LABELS, PART_OF } from "./labels";
-import { type Fields, fieldOf, isFields } from "./managed-fields";
+import { type Fields, fieldOf, isFields, Owners } from "./managed-fields";
 
 /** As an ApplySet and kubectl write a kind without its version: `Deployment.apps`, `Service`. */
 export const groupKindName = ({ group, kind }: Omit<Gvk, "version">): string => (group ? `${kind}.${group}` : kind);
@@ -19,6 +19,12 @@ export const applySetOf = (object: Fields): string | undefined => textAt(object,
 
 /** The id of the resource that an object was applied for, or whose labels it inherited. */
 export const nodeIdOf = (object: Fields): string | undefined => textAt(object, "labels", "kro.run/node-id");
+
+export const INSTANCE_ID = "kro.run/instance-id";
+
+/** kro applied it with the ApplySet label, which was not stored. Had someone removed it later, kro would not own it. */
+export const isStripped = (object: Fields): boolean =>
+  applySetOf(object) === undefined && Owners.of(object).field("metadata").field("labels").field(PART_OF).includeKro;
 
 export const isSuspended = (instance: Fields): boolean =>
   /^(suspended|disabled)$/i.test(textAt(instance, "annotations", "kro.run/reconcile") ?? "");

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule";
+import { causeReports, isRefused } from "./shared/causes";
 import { managersText, placeOf } from "./shared/inspection";
 
 export const foreignObject: Rule = {
@@ -7,7 +8,9 @@ export const foreignObject: Rule = {
   summary: "An object has the name that the RGD renders, but is not this instance's.",
   check: {
     *live(inspection) {
+      yield* causeReports(inspection, "foreign-object");
       for (const { resource, name, state, managers } of inspection.absent) {
+        if (isRefused(inspection, resource)) continue;
         const range = placeOf(inspection, resource);
         const by = managers.length > 0 ? ` It is managed by ${managersText(managers)}.` : "";
         if (state === "taken")

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule";
+import { isHalted, isRefused } from "./shared/causes";
 import { driftsOf, fieldText } from "./shared/inspection";
 
 export const missingField: Rule = {
@@ -7,9 +8,12 @@ export const missingField: Rule = {
   summary: "A field that the RGD declares is not on the live object.",
   check: {
     live: (inspection) =>
-      driftsOf(inspection, "removed").map((drift) => ({
-        range: drift.range,
-        message: `${fieldText(drift)} is not on ${drift.name}. It was removed, which leaves no manager to name, or kro has not applied it.`,
-      })),
+      driftsOf(inspection, "removed")
+        .filter(({ resource }) => !isRefused(inspection, resource))
+        .map((drift) => ({
+          range: drift.range,
+          severity: isHalted(inspection) ? "info" : "warning",
+          message: `${fieldText(drift)} is not on ${drift.name}. It was removed, which leaves no manager to name, or kro has not applied it.`,
+        })),
   },
 };

@@ -1,7 +1,13 @@
 import type { Rule } from "../rule";
-import { contrast, driftsOf, fieldText, placeOf, whenPruned } from "./shared/inspection";
+import { isHalted, isRefused } from "./shared/causes";
+import { contrast, driftsOf, fieldText, type Inspection, placeOf, whenPruned } from "./shared/inspection";
 
-const CAUSE = "The cluster may have another version of this RGD.";
+function causeOf(inspection: Inspection): string {
+  if (inspection.held === "suspended") return "The instance is suspended.";
+  if (isHalted(inspection)) return "kro applies nothing while the instance is stuck.";
+  if (inspection.sameAsCluster) return "kro may not have caught up yet, or a webhook may alter what it sends.";
+  return `The cluster ${inspection.sameAsCluster === false ? "has" : "may have"} another version of this RGD.`;
+}
 
 export const outOfDate: Rule = {
   id: "live/out-of-date",
@@ -9,14 +15,16 @@ export const outOfDate: Rule = {
   summary: "What kro last applied is not what this RGD renders.",
   check: {
     *live(inspection) {
-      const cause = inspection.held === "suspended" ? "The instance is suspended." : CAUSE;
+      const cause = causeOf(inspection);
+      const severity = isHalted(inspection) ? "info" : "warning";
+      yield* inspection.diagnosis.causes.slice(0, 1).flatMap(({ change }) => change ?? []);
       for (const drift of [...driftsOf(inspection, "changed"), ...driftsOf(inspection, "added")]) {
-        if (drift.managers.length > 0) continue;
+        if (drift.managers.length > 0 || isRefused(inspection, drift.resource)) continue;
         const fault =
           drift.kind === "added"
             ? "was applied by kro, but is not in the RGD"
             : `${contrast(drift)}, and no manager but kro has set it`;
-        yield { range: drift.range, message: `${fieldText(drift)} of ${drift.name} ${fault}. ${cause}` };
+        yield { range: drift.range, severity, message: `${fieldText(drift)} of ${drift.name} ${fault}. ${cause}` };
       }
       for (const { resource, name, appliedByKro, prunable } of inspection.strays) {
         if (!appliedByKro) continue;
@@ -25,6 +33,8 @@ export const outOfDate: Rule = {
           : "kro no longer looks at its kind, so it stays.";
         yield {
           range: placeOf(inspection, resource),
+          // It is left only because kro does not prune while it is stuck.
+          severity: prunable && inspection.diagnosis.causes.length > 0 && inspection.held ? "info" : "warning",
           message: `kro applied ${name} for this instance, but the RGD does not render it. ${fate}`,
         };
       }

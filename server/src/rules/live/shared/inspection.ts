@@ -1,3 +1,5 @@
+import type { Diagnosis } from "../../../kro/diagnosis/model";
+import { placeOfResource } from "../../../kro/diagnosis/places";
 import type { TypedRgd } from "../../../kro/model/typed-rgd";
 import type { GraphNode } from "../../../kro/read/node";
 import type { LabelGuard, UnknownReason } from "../../../kube/discovery/served";
@@ -5,11 +7,14 @@ import type { Difference, Step } from "../../../kube/ownership/drift";
 import type { Manager } from "../../../kube/ownership/managed-fields";
 import type { Range } from "../../../text/range";
 import { code, series } from "../../../text/words";
-import { entryAt, headOf, type Path, pathText } from "../../../yaml/tree";
+import { type Path, pathText } from "../../../yaml/tree";
 
 /** An instance's live objects, beside what its RGD renders. Nothing in it holds a Secret's value. */
 export interface Inspection {
   readonly rgd: TypedRgd;
+  readonly diagnosis: Diagnosis;
+  /** Whether the cluster's RGD has the same resources, if it could be read. */
+  readonly sameAsCluster: boolean | undefined;
   /** The text of its file, with the same offsets, as it may be quoted. */
   readonly quotable: string;
   /** Why kro is not pruning now, if it is not. */
@@ -18,6 +23,7 @@ export interface Inspection {
   readonly absent: readonly Absent[];
   readonly strays: readonly Stray[];
   readonly selectors: readonly Selector[];
+  readonly stripped: readonly Stripped[];
   readonly gaps: readonly Gap[];
 }
 
@@ -60,6 +66,13 @@ export interface Selector extends Named {
   readonly labelGuard: LabelGuard | undefined;
 }
 
+/** kro applied it, and its ownership labels were removed on the way in. */
+export interface Stripped extends Named {
+  /** The RGD no longer renders it. */
+  readonly orphaned: boolean;
+  readonly labelGuard: LabelGuard | undefined;
+}
+
 /** Something that the result lacks. */
 export interface Gap {
   readonly resource: GraphNode | undefined;
@@ -68,12 +81,7 @@ export interface Gap {
 }
 
 /** A resource's id, or else `resources`. */
-export function placeOf({ rgd }: Inspection, resource: GraphNode | undefined): Range {
-  const { node } = rgd.source;
-  return resource
-    ? headOf(resource.idNode ?? resource.node)
-    : (entryAt(node, "spec", "resources")?.key ?? headOf(node));
-}
+export const placeOf = ({ rgd }: Inspection, resource: GraphNode | undefined): Range => placeOfResource(rgd, resource);
 
 export const valueText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -111,7 +119,9 @@ export function contrast({ declared, live, secret }: Drift): string {
 
 /** Each drift of one kind, with its object. */
 export const driftsOf = ({ compared }: Inspection, kind: Drift["kind"]) =>
-  compared.flatMap(({ name, drift }) => drift.filter((each) => each.kind === kind).map((each) => ({ name, ...each })));
+  compared.flatMap(({ resource, name, drift }) =>
+    drift.filter((each) => each.kind === kind).map((each) => ({ resource, name, ...each })),
+  );
 
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown[]): [Item, ...Item[]][] {
   const groups = new Map<string, [Item, ...Item[]]>();

@@ -1,0 +1,61 @@
+import { nodeIdOf } from "../../kube/ownership/applyset";
+import { code, series } from "../../text/words";
+import { headOf, itemsOf, nodeAt, toPlain } from "../../yaml/tree";
+import { type Data, objectName } from "../render/data";
+import type { Cause, Evidence, ResourceStatus } from "./model";
+import { placeOfResource, placeOfTitle } from "./places";
+import { isDeleting, listAt } from "./status";
+
+const KRO_FINALIZER = "kro.run/finalizer";
+
+/** A Namespace has more of them in its spec. */
+const finalizersOf = (object: Data): string[] =>
+  [
+    ...listAt(object, "metadata", "finalizers"),
+    ...(object.kind === "Namespace" ? listAt(object, "spec", "finalizers") : []),
+  ].map(String);
+
+function heldBy(finalizers: readonly string[]): string {
+  const [noun, verb] = finalizers.length > 1 ? ["finalizers", "hold"] : ["finalizer", "holds"];
+  return `the ${noun} ${series(finalizers.map(code))} ${verb} it`;
+}
+
+export function blockedBy({ rgd, conceal }: Evidence, object: Data, outlook: string): Cause {
+  const resource = rgd.source.resource(nodeIdOf(object) ?? "");
+  const finalizers = finalizersOf(object);
+  const written = itemsOf(nodeAt(resource?.body, "metadata", "finalizers")).find((item) =>
+    finalizers.includes(String(toPlain(item))),
+  );
+  return {
+    kind: "blocked-deletion",
+    resource,
+    subject: object,
+    range: placeOfResource(rgd, resource),
+    related: written ? [{ range: headOf(written), message: "The template sets this finalizer." }] : [],
+    message: `${conceal(objectName(object))} is being deleted, but ${finalizers.length > 0 ? heldBy(finalizers) : "has not ended yet"}. ${outlook}`,
+  };
+}
+
+/** What holds up an instance that is being deleted. kro's own message names no object. */
+export function deletionCauses(evidence: Evidence): Cause[] {
+  const { rgd, instance, members } = evidence;
+  const blocked = members
+    .filter(isDeleting)
+    .map((object) => blockedBy(evidence, object, "The instance stays until it is gone."));
+  const others = finalizersOf(instance).filter((name) => name !== KRO_FINALIZER);
+  if (blocked.length > 0 || others.length === 0) return blocked;
+  const message = `The instance is being deleted, but ${heldBy(others)}.`;
+  return [{ kind: "blocked-deletion", range: placeOfTitle(rgd), message }];
+}
+
+export function deletionStatuses({ run, members, conceal }: Evidence): ResourceStatus[] {
+  return [...run.outcomes.keys()]
+    .filter(({ external }) => !external)
+    .map(({ id }): ResourceStatus => {
+      const left = members.filter((object) => nodeIdOf(object) === id);
+      const [first] = [...left.filter(isDeleting), ...left];
+      if (!first) return { id, state: "gone", note: "" };
+      const note = `${conceal(objectName(first))}${left.length > 1 ? ` and ${left.length - 1} more` : ""}`;
+      return { id, state: isDeleting(first) ? "deleting" : "waiting", note };
+    });
+}

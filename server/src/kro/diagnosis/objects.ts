@@ -1,0 +1,76 @@
+import { nodeIdOf } from "../../kube/ownership/applyset";
+import { code } from "../../text/words";
+import { topologyOf } from "../model/topology";
+import type { GraphNode } from "../read/node";
+import { asData, type Data, metadataOf, objectName } from "../render/data";
+import { Halt } from "../render/halt";
+import type { Member } from "../render/readiness";
+import { concealed, revealed } from "../render/secrets";
+import type { Complaint } from "./complaints";
+import type { Evidence } from "./model";
+import { isOfType } from "./places";
+
+export function membersOf({ run }: Evidence, resource: GraphNode | undefined): readonly Member[] {
+  const outcome = resource && run.outcomes.get(resource);
+  return !outcome || outcome instanceof Halt ? [] : outcome.members;
+}
+
+/** Fit to show, though it may have been computed from a Secret. */
+export const memberName = ({ applied, observed }: Member): string =>
+  objectName(applied ? asData(concealed(applied)) : (observed ?? {}));
+
+const ownName = ({ applied, observed }: Member): unknown => revealed(metadataOf(applied ?? observed ?? {}).name);
+
+/** The one live object that a name stands for in an expression. */
+export function objectNamed(evidence: Evidence, name: string): Data | undefined {
+  if (name === "schema") return evidence.instance;
+  const resource = evidence.rgd.source.resource(name);
+  return resource?.collection ? undefined : membersOf(evidence, resource)[0]?.observed;
+}
+
+export function dependenciesOf({ rgd }: Evidence, resource: GraphNode): GraphNode[] {
+  const references = topologyOf(rgd).resources.find(({ id }) => id === resource.id)?.references ?? [];
+  return [...new Set(references.flatMap(({ target }) => rgd.source.resource(target) ?? []))];
+}
+
+export interface Culprit {
+  readonly resource: GraphNode;
+  readonly member: Member | undefined;
+  /** Its object, or its id. */
+  readonly name: string;
+}
+
+/** The resource that a complaint is about. The API server names no id, and a webhook not even the object. */
+export function culpritOf(evidence: Evidence, { id, item, object, text }: Complaint): Culprit | undefined {
+  const { rgd, run } = evidence;
+  const named = id === undefined ? undefined : rgd.source.resource(id);
+  const isRead = text.startsWith("external ref ");
+  const candidates = named
+    ? [named]
+    : [...run.outcomes.keys()].filter(
+        (resource) =>
+          (object ? isOfType(resource, object) : id === undefined) &&
+          resource.external === isRead &&
+          (item === undefined || resource.collection),
+      );
+  const pairs = candidates.flatMap((resource) => {
+    const members = membersOf(evidence, resource);
+    const meant = item === undefined ? members : members.slice(item, item + 1);
+    const isSkipped = (run.outcomes.get(resource) as Partial<Halt>).state === "skipped" && !named;
+    return isSkipped ? [] : (meant.length > 0 ? meant : [undefined]).map((member) => ({ resource, member }));
+  });
+  const labelled = evidence.members.filter((each) => metadataOf(each).name === object?.name).map(nodeIdOf);
+  const [, namespace] = /^namespaces "([^"]*)" not found/.exec(text) ?? [];
+  const lacking = pairs.filter(({ member }) => member && !member.observed);
+  const found =
+    pairs.find(({ member }) => member && object?.name !== undefined && ownName(member) === object.name) ??
+    pairs.find(({ resource }) => labelled.includes(resource.id)) ??
+    lacking.find(({ member }) => namespace && metadataOf(member?.applied ?? {}).namespace === namespace) ??
+    (named || object
+      ? (pairs.find(({ member }) => object?.name && !member) ?? lacking[0] ?? pairs[0])
+      : onlyOne(lacking.length > 0 ? lacking : pairs));
+  return found && { ...found, name: found.member ? memberName(found.member) : code(found.resource.id) };
+}
+
+const onlyOne = <Pair extends { resource: GraphNode }>(pairs: readonly Pair[]): Pair | undefined =>
+  pairs.every(({ resource }) => resource === pairs[0]?.resource) ? pairs[0] : undefined;

@@ -1,0 +1,83 @@
+import { isDeepStrictEqual } from "node:util";
+import { amountOf } from "../../kube/ownership/server-values";
+import { refusedUpdates } from "../../kube/validation/immutable";
+import { isWithin } from "../../kube/validation/refusal";
+import type { Related } from "../../text/finding";
+import { code } from "../../text/words";
+import { type Path, pathText } from "../../yaml/tree";
+import { asData, type Data, descendants, exactValue, valueAt } from "../render/data";
+import { holdsSecret, revealed } from "../render/secrets";
+import { fieldsNamedIn, type NamedField, withoutValues } from "./complaints";
+import type { Cause, Evidence } from "./model";
+import type { Culprit } from "./objects";
+import { placeOfResource, rangeAt, resolvePath } from "./places";
+import { namesSecret } from "./readings";
+import { quoted } from "./status";
+
+/** The API server's refusal of an object, on the field that it names. */
+export function refusal(evidence: Evidence, { resource, member, name }: Culprit, text: string): Cause {
+  const { rgd, conceal } = evidence;
+  const object = asData(member?.applied ? revealed(member.applied) : exactValue(resource.body));
+  const place = (path: Path) => rangeAt(resource.body ?? resource.node, object, path);
+  const aboutNamespace = /^namespaces "|new content in namespace/.test(text);
+  const paths = pathsOf(
+    aboutNamespace ? [{ path: "metadata.namespace", value: undefined }] : fieldsNamedIn(text),
+    object,
+  );
+  const [first, ...others] = paths;
+  const concerned = (path: Path) =>
+    paths.length === 0 || paths.some((each) => isWithin(path, each) || isWithin(each, path));
+  const secret =
+    resource.gvk?.kind === "Secret" ||
+    resource.bodyFields.some(
+      (field) =>
+        concerned(field.path) && (namesSecret(rgd, field) || holdsSecret(valueAt(member?.applied, field.path))),
+    );
+  const reason = text.replace(/^\S+ "[^"]*" is (invalid|forbidden): /, "");
+  const verb = member?.observed ? "update" : member && !evidence.unread.has(resource) ? "create" : "apply";
+  const outlook = member?.observed ? " The object stays as it was." : "";
+  const range = first ? place(first) : placeOfResource(rgd, resource);
+  const changed = first && member?.observed && changedBelow(evidence, { resource, member, name }, object, first);
+  const change: Related | undefined = changed && {
+    range: place(changed),
+    message: `${code(pathText(changed))} of ${name} is not what the RGD renders, and the API server refuses to change it. Put it back, or delete the object so that kro makes it anew.`,
+  };
+  return {
+    kind: "refused-object",
+    resource,
+    range,
+    message: `The API server refuses to ${verb} ${name}: ${quoted(conceal(secret ? withoutValues(reason) : reason))}${outlook}`,
+    related: others
+      .filter((path) => place(path).start !== range.start)
+      .map((path) => ({ range: place(path), message: `${code(pathText(path))} is refused too.` })),
+    change: change?.range.start === range.start ? undefined : change,
+  };
+}
+
+/** Those that the object has come first, since the server also names the defaults that it copied from them. */
+function pathsOf(fields: readonly NamedField[], object: Data): Path[] {
+  const resolved = fields.map(({ path: text, value }) => {
+    const { path, whole } = resolvePath(text, object);
+    // For a label or a quantity, the server names the map and quotes the key or the value.
+    const quotedOne = [...descendants(valueAt(object, path), path)].find(
+      (each) => value !== undefined && (each.value === value || each.path.at(-1) === value),
+    );
+    return { path: quotedOne?.path ?? path, exact: whole || !!quotedOne };
+  });
+  return resolved
+    .filter(({ path }) => path.length > 0)
+    .sort((a, b) => Number(b.exact) - Number(a.exact))
+    .map(({ path }) => path);
+}
+
+/** The server names an immutable field as a whole, however small the edit within it. */
+function changedBelow({ rgd }: Evidence, { resource, member }: Culprit, object: Data, named: Path): Path | undefined {
+  const [live, { gvk }] = [member?.observed, resource];
+  const refused = gvk ? refusedUpdates(live, object, gvk, rgd.definitionOf(resource)?.schema) : [];
+  const isSame = (a: unknown, b: unknown) =>
+    isDeepStrictEqual(a, b) || (!a && !b) || (amountOf(a) !== undefined && amountOf(a) === amountOf(b));
+  return refused
+    .filter(({ path }) => isWithin(path, named))
+    .flatMap(({ path }) => [...descendants(valueAt(object, path), path)])
+    .find(({ value, path }) => typeof value !== "object" && !isSame(value, valueAt(live, path)))?.path;
+}

@@ -1,0 +1,47 @@
+import { asData, type Data, metadataOf, objectName, valueAt } from "../render/data";
+import type { Diagnosis } from "./model";
+
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly reason: string;
+  readonly message: string;
+}
+
+export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
+
+export const listAt = (object: unknown, ...path: string[]): unknown[] => {
+  const value = valueAt(object, path);
+  return Array.isArray(value) ? value : [];
+};
+
+export const conditionsOf = (object: Data): Condition[] =>
+  listAt(object, "status", "conditions")
+    .map(asData)
+    .map(({ type, status, reason, message }) => ({
+      type: textOf(type),
+      status: textOf(status),
+      reason: textOf(reason),
+      message: textOf(message),
+    }));
+
+export const isDeleting = (object: Data): boolean => !!metadataOf(object).deletionTimestamp;
+
+export const stateOf = (object: Data): string | undefined => textOf(valueAt(object, ["status", "state"])) || undefined;
+
+/** An instance's word is `ACTIVE`, and an RGD's `Active`. */
+export const isActive = (object: Data): boolean => stateOf(object)?.toUpperCase() === "ACTIVE" && !isDeleting(object);
+
+export function headingOf(object: Data): Pick<Diagnosis, "name" | "state" | "stale"> {
+  const seen = listAt(object, "status", "conditions").flatMap((each) => Number(asData(each).observedGeneration) || []);
+  const stale = seen.length > 0 && Math.max(...seen) < Number(metadataOf(object).generation);
+  return { name: objectName(object), state: stateOf(object), stale };
+}
+
+const LONGEST_QUOTE = 500;
+
+/** Someone else's words as the end of a sentence: on one line, and of bounded length. */
+export function quoted(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line.replace(/(?<![.!?])$/, ".");
+}

@@ -1,0 +1,9 @@
+import type { Rule } from "../rule";
+import { causeReports } from "./shared/causes";
+
+export const inactiveRgd: Rule = {
+  id: "live/inactive-rgd",
+  severity: "warning",
+  summary: "kro does not serve this RGD, and says why.",
+  check: { live: (inspection) => causeReports(inspection, "inactive-rgd") },
+};
