@@ -2,9 +2,9 @@ import { homedir } from "node:os";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { GRAPHS, type GraphView } from "../../server/src/lsp/ide-protocol";
-import { asPlainNotice } from "../../server/src/lsp/protocol";
 import type { Drawing } from "./graph-layout";
 import { type FromPage, graphPage, type NodeIndex, type ToPage } from "./graph-page";
+import { notify } from "./notices";
 import type { Server } from "./server";
 
 /** Milliseconds of quiet before the picture follows an edit. */
@@ -161,7 +161,7 @@ class GraphPanel {
     const target = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ["svg"] } });
     if (!target) return;
     await vscode.workspace.fs.writeFile(target, Buffer.from(svg)).then(undefined, (error: Error) => {
-      void vscode.window.showErrorMessage(asPlainNotice(`The graph was not saved: ${error.message}`));
+      notify("error", `The graph was not saved: ${error.message}`);
     });
   }
 

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
-import type { LanguageClient, WorkspaceEdit } from "vscode-languageclient/node";
+import type { LanguageClient, ShowMessageParams, WorkspaceEdit } from "vscode-languageclient/node";
 import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
 import { CHOOSE_INSTANCE_COMMAND } from "../../server/src/lsp/values-protocol";
 import { decode } from "../../server/src/text/decode";
+import { notify } from "./notices";
 
 const LANGUAGES = ["yaml", "json", "helm", "typescript", "typescriptreact", "javascript"];
 const SELECTOR = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
@@ -11,6 +12,8 @@ const MENTIONS_KRO = /kro\.run\/|ResourceGraphDefinition|["']typekro["'/]/;
 /** A group with a dot that is not one of Kubernetes' own. */
 const CUSTOM_GROUP = /apiVersion["']?\s*:\s*["']?[\w-]+(\.[\w-]+)+(?<!\.k8s\.io)\//;
 const DEFINES_RGD = /kind["']?\s*:\s*["']?ResourceGraphDefinition\b/;
+/** By LSP's `MessageType`. */
+const LEVELS: Record<number, "error" | "warning"> = { 1: "error", 2: "warning" };
 
 /** The language server, which starts only when something in the workspace concerns kro. */
 export class Server {
@@ -129,6 +132,10 @@ export class Server {
       },
     );
     client.onNotification(STATUS_CHANGED, () => this.changed.fire());
+    // The library's own handler shows a long message cut off.
+    client.onNotification("window/showMessage", ({ type, message }: ShowMessageParams) =>
+      notify(LEVELS[type] ?? "info", message),
+    );
     await client.start();
     return client;
   }

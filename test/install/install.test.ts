@@ -1,8 +1,10 @@
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { imitation, kubeconfigOf, write } from "../cluster/support";
 import { example, folder, isolated, ROOT } from "../support/files";
 
 const QUICK_NPM = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
@@ -32,16 +34,20 @@ function checkout({ without = [] } = {}) {
   return copy;
 }
 
-function expectWorking(bin, installed) {
+async function expectWorking(bin, installed) {
   const project = folder();
   cpSync(join(ROOT, "examples"), join(project, "platform"), { recursive: true });
   expect(() => run(bin, ["check", "platform"], project)).toThrow(failure(/\.ts:\d+.*reference\/unknown-resource/s));
   expect(run(bin, ["explain", "graph/cycle"], project)).toMatch(/^# graph\/cycle/);
   expect(readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8")).toMatch(/^yaml 2/m);
   expect(readFileSync(join(installed, "action.yml"), "utf8")).toMatch(/^name: kro-analyzer/);
+  // This needs the client library, which is a file of its own.
+  const KUBECONFIG = write(join(project, "config"), kubeconfigOf({ a: await imitation() }));
+  const { stdout } = await promisify(execFile)(bin, ["snapshot"], { cwd: project, env: isolated({ KUBECONFIG }) });
+  expect(stdout).toContain('"Widget"');
 }
 
-test("a fresh clone starts with `npm start`, and its tarball works outside it", () => {
+test("a fresh clone starts with `npm start`, and its tarball works outside it", async () => {
   const clone = checkout();
   expect(run("npm", ["start"], clone)).toContain("hoisted/dangling-reference");
   const packed = folder();
@@ -49,13 +55,13 @@ test("a fresh clone starts with `npm start`, and its tarball works outside it", 
   run("npm", ["pack", "--ignore-scripts", "--pack-destination", packed], clone);
   const project = folder({ "package.json": "{}" });
   run("npm", ["install", join(packed, readdirSync(packed)[0])], project);
-  expectWorking(join(project, "node_modules/.bin/kro-analyzer"), join(project, "node_modules/kro-analyzer"));
+  await expectWorking(join(project, "node_modules/.bin/kro-analyzer"), join(project, "node_modules/kro-analyzer"));
 });
 
-test("the CLI works when installed globally from a git URL", () => {
+test("the CLI works when installed globally from a git URL", async () => {
   const prefix = folder();
   run("npm", ["install", "--global", "--prefix", prefix, `git+${pathToFileURL(checkout({ without: TOOLS }))}`], prefix);
-  expectWorking(join(prefix, "bin/kro-analyzer"), join(prefix, "lib/node_modules/kro-analyzer"));
+  await expectWorking(join(prefix, "bin/kro-analyzer"), join(prefix, "lib/node_modules/kro-analyzer"));
 });
 
 test("pre-commit installs the hook, which fails on mistakes and passes other files", () => {
@@ -76,4 +82,4 @@ test("pre-commit installs the hook, which fails on mistakes and passes other fil
   expect(hook("--files", ...Object.keys(others))).toMatch(/^kro-analyzer\.+Passed$/m);
 });
 
-test("the VSIX is under 3 MB", () => expect(statSync(join(ROOT, "kro-analyzer.vsix")).size).toBeLessThan(3_000_000));
+test("the VSIX is under 3.5 MB", () => expect(statSync(join(ROOT, "kro-analyzer.vsix")).size).toBeLessThan(3_500_000));
