@@ -65,12 +65,16 @@ function row(work, unit, ours, { other, most }) {
   );
 }
 
-async function editing(server, lines, edit) {
+/** Milliseconds that are enough for the checks that follow a pause in typing to begin. */
+const PAUSE = 400;
+
+async function editing(server, lines, { pauses, ...edit }) {
   const session = await open(server, fresh(), "a.yaml", inputs.rgd(lines), edit);
+  const settled = () => sleep(PAUSE).then(() => session.usage());
   await times(10, session.edit);
-  const before = await session.usage();
-  const delays = await times(40, session.edit);
-  const after = await session.usage();
+  const before = await settled();
+  const delays = await times(40, () => (pauses ? sleep(PAUSE).then(session.edit) : session.edit()));
+  const after = await settled();
   session.stop();
   return { cpu: (after.cpu - before.cpu) / delays.length, delay: percentile(delays, 0.95), peak: after.peak };
 }
@@ -87,7 +91,10 @@ const editOf = (what, edit) => async () => {
   const other = baseline();
   for (const lines of options.lines.map(Number)) {
     const [us, them] = await editingBeside(other, rounds(lines > 300 ? 1 : 3), lines, edit);
-    row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, { other: them.cpu, most: 0.5 });
+    row(`CPU an edit of ${what}, ${lines} lines`, "ms", us.cpu, {
+      other: them.cpu,
+      most: edit.pauses ? undefined : 0.5,
+    });
     if (!edit.detailed) continue;
     row(`Peak memory, editing ${what}, ${lines} lines`, "MB", us.peak, { other: them.peak, most: 1 });
     if (lines <= 300)
@@ -114,6 +121,7 @@ const SECTIONS = {
   "edit-key": editOf("a key with no colon yet", { word: /ports:/ }),
   "edit-id": editOf("an id", { word: /vice1/, whole: true, detailed: true }),
   "edit-kind": editOf("the kind", { word: /(?<=kind: P)latform/, whole: true }),
+  "edit-slowly": editOf("an id with a pause before each", { word: /vice1/, whole: true, pauses: true }),
 
   async features() {
     const text = inputs.rgd(3000);

@@ -9,6 +9,7 @@ export { DiskWatch } from "./features/check/disk-watch";
 export { analyze, check } from "./features/check/file";
 export { type CheckOptions, checkPaths } from "./features/check/paths";
 export { type LocatedFinding, type Location, Report } from "./features/check/report";
+export { analyzeWhileTyping } from "./features/check/typing";
 export { type ClusterChoice, clusterSource, connect, freshView, snapshotOf } from "./features/connect";
 export * as editor from "./features/editor";
 export {

@@ -112,3 +112,24 @@ test("a CRD that is deleted is forgotten", async () => {
   await server.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: server.uriOf("crds"), type: 3 }] });
   await eventually(() => server.rules("a.yaml")).toEqual(["capability/no-schema"]);
 });
+
+test("a warning typed in a burst of edits follows with its fix", async () => {
+  const spec = "title: string\n";
+  const holdingTitle = (value) => graph(configMap(`key: ${value}`), { spec });
+  const server = await startServer({ "a.yaml": holdingTitle("a") });
+  await server.open("a.yaml");
+  for (const value of ["a", "b", "c", "${schema.spec.title}"]) {
+    await server.change("a.yaml", holdingTitle(value));
+    await eventually(() => server.diagnostics("a.yaml")).toBeDefined();
+  }
+  await eventually(() => server.rules("a.yaml")).toEqual(["runtime/optional-field"]);
+  await server.change("a.yaml", `# a\n${holdingTitle("${schema.spec.title}")}`);
+  await eventually(() => server.diagnostics("a.yaml")).toBeDefined();
+  await server.change("a.yaml", `# ab\n${holdingTitle("${schema.spec.title}")}`);
+  const actions = await server.request("textDocument/codeAction", {
+    textDocument: { uri: server.uriOf("a.yaml") },
+    range: { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } },
+    context: { diagnostics: [] },
+  });
+  expect(actions[0].title).toBe('Add `default=""`');
+});

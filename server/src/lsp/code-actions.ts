@@ -11,6 +11,7 @@ export const FIX_ALL = `${CodeActionKind.SourceFixAll}.kro`;
 export function registerCodeActions(session: Session): void {
   session.connection.onCodeAction((params) => {
     const document = session.documents.get(params.textDocument.uri);
+    session.paused();
     const analysis = session.analysisOf(params.textDocument.uri);
     return document && analysis ? codeActions(session, document, analysis, params) : [];
   });

@@ -15,7 +15,7 @@ import { progressOf } from "./progress";
 import { asPlainNotice, STATUS_CHANGED } from "./protocol";
 import type { Session } from "./session";
 
-/** Milliseconds of quiet before the documents that were not edited are checked again. */
+/** Milliseconds of quiet before the edited document is checked in full, and the others are checked again. */
 const OTHERS_DELAY = 250;
 /** Fewer closed files are checked too soon for progress to be worth showing. */
 const FEWEST_SHOWN = 20;
@@ -94,7 +94,10 @@ export function registerDiagnostics(session: Session, ready: Promise<void>, watc
 
   function scheduleAll(delay: number): void {
     clearTimeout(others);
-    others = setTimeout(() => schedule(documents.keys()), delay);
+    others = setTimeout(() => {
+      session.paused();
+      schedule(documents.keys());
+    }, delay);
   }
 
   documents.onDidChangeContent(({ document }) => {

@@ -5,6 +5,7 @@ import { URI } from "vscode-uri";
 import type { ClusterConnection, FileAnalysis, Finding, Options } from "../api";
 import {
   analyze,
+  analyzeWhileTyping,
   Clusters,
   CONFIGURATION_FILE,
   isScript,
@@ -42,6 +43,8 @@ export class Session {
   private settings = new Map<string, Settings>();
   private clusterAccess: { readonly clusters: Clusters; readonly kubeconfig: string } | undefined;
   private readonly analyses = new Map<string, FileAnalysis | undefined>();
+  /** The document that was edited since the last pause, with its latest analysis. */
+  private typing: { readonly uri: string; earlier?: FileAnalysis } | undefined;
   private readonly listeners: ((extent: Extent) => void)[] = [];
   private readonly untitled = new Map<string, string>();
 
@@ -137,7 +140,12 @@ export class Session {
     if (this.analyses.has(uri)) return this.analyses.get(uri);
     const path = this.pathOf(uri);
     if (!this.documents.get(uri) || !this.settingsFor(path).enable) return undefined;
-    const { result, pending, download } = analyze(this.workspace, path);
+    const typing = this.typing?.uri === uri ? this.typing : undefined;
+    const { result, pending, download } = typing?.earlier
+      ? analyzeWhileTyping(this.workspace, typing.earlier)
+      : analyze(this.workspace, path);
+    // What waits for a load is checked again in full when that arrives.
+    if (typing) typing.earlier = pending ? undefined : result;
     // Beside the TypeScript compiler, a larger heap hardly shows.
     if (result && isScript(path)) tuneEngine("time");
     void pending?.then(() => this.invalidate("traced"));
@@ -148,6 +156,12 @@ export class Session {
     const asked = result && this.workspace.askCluster(path, kindsIn(result));
     if (download) void asked?.then(() => this.downloadOnceQuiet(download, () => this.analyses.get(uri) === analysis));
     return analysis;
+  }
+
+  /** Typing has stopped, or fixes are wanted, so the next analysis is a complete one. */
+  paused(): void {
+    if (this.typing && this.analyses.get(this.typing.uri)?.provisional) this.analyses.delete(this.typing.uri);
+    this.typing = undefined;
   }
 
   /** A kind that is still being typed is not worth a request. */
@@ -161,6 +175,8 @@ export class Session {
     this.analyses.clear();
     this.liveFindings.delete(uri);
     if (text === undefined) this.untitled.delete(uri);
+    if (text === undefined) this.typing = undefined;
+    else if (this.typing?.uri !== uri) this.typing = { uri };
   }
 
   changedOnDisk(paths: readonly string[]): void {
@@ -174,6 +190,7 @@ export class Session {
       if (destination !== this.destinationOf(uri)) this.liveFindings.delete(uri);
     this.workspace.optionsChanged();
     this.analyses.clear();
+    this.typing = undefined;
     for (const listener of this.listeners) listener(extent);
   }
 

@@ -21,6 +21,8 @@ export interface FileAnalysis {
   readonly kro: Kro;
   /** All of them are in this file. */
   readonly findings: readonly Finding[];
+  /** Only the errors are this text's own. The other findings were moved from an earlier text, and have no fixes. */
+  readonly provisional?: boolean;
   /** How many more the baseline hides. */
   readonly baselined?: number;
   /** The rule of each entry of the baseline that hid nothing. */

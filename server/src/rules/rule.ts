@@ -21,6 +21,8 @@ export interface Inputs {
   /** By rule id or family. */
   readonly severities: Readonly<Record<string, Severity | "off" | undefined>>;
   readonly labelCopiers: readonly LabelCopier[];
+  /** Leaves out the rules that give no errors, for a check between two keystrokes. */
+  readonly errorsOnly?: boolean;
   /** The other manifests in the folder. */
   neighbours(): readonly { readonly path: string; readonly file: ManifestFile }[];
   /** The rules of each ClusterRole in the workspace that kro aggregates. */

@@ -1,3 +1,5 @@
+import type { Range } from "./range";
+
 /** How long a start two texts share. */
 export const commonStart = (a: string, b: string): number =>
   longest(Math.min(a.length, b.length), (length) => a.slice(0, length) === b.slice(0, length));
@@ -14,4 +16,10 @@ function longest(most: number, holds: (length: number) => boolean): number {
     else high = middle - 1;
   }
   return low;
+}
+
+/** The one part of `before` that must be replaced to give `after`. */
+export function changedRange(before: string, after: string): Range {
+  const start = commonStart(before, after);
+  return { start, end: before.length - commonEnd(before, after, start) };
 }

@@ -1,3 +1,4 @@
+import { changedRange } from "../text/common";
 import { resolvePlain } from "./plain";
 import type { Entry, Mapping, Node, Scalar, Sequence } from "./tree";
 
@@ -11,9 +12,7 @@ const LONGEST_KEY = 1024;
  */
 export function retyped(documents: readonly Node[], earlier: string, text: string): Node[] | undefined {
   const shift = text.length - earlier.length;
-  const shorter = Math.min(text.length, earlier.length);
-  const start = longest(shorter, (length) => text.slice(0, length) === earlier.slice(0, length));
-  const end = earlier.length - longest(shorter - start, (length) => text.slice(-length) === earlier.slice(-length));
+  const { start, end } = changedRange(earlier, text);
   const [removed, added] = [earlier.slice(start, end), text.slice(start, end + shift)];
   const scalar = LETTERS.test(removed + added) ? scalarAround(documents, start, end) : undefined;
   if (scalar?.style !== "plain") return undefined;
@@ -52,17 +51,6 @@ export function retyped(documents: readonly Node[], earlier: string, text: strin
     return map;
   }
   return documents.map((document) => copy(document, undefined));
-}
-
-/** The greatest length up to `most` that passes. Strings compare far faster whole than by the character. */
-function longest(most: number, passes: (length: number) => boolean): number {
-  let [low, high] = [0, most];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 function scalarAround(nodes: readonly Node[], start: number, end: number): Scalar | undefined {

@@ -9,11 +9,15 @@ import { UserError } from "../../text/user-error";
 import { yamlComments } from "../../yaml/comments";
 
 /** Never waits: `pending` settles when it is worth calling again. A file that does not concern kro has no result. */
-export function analyze(workspace: Workspace, path: string): Attempt<FileAnalysis | undefined> {
+export function analyze(
+  workspace: Workspace,
+  path: string,
+  { errorsOnly = false } = {},
+): Attempt<FileAnalysis | undefined> {
   const text = workspace.documents.text(path);
   try {
     const loading = isScript(path) ? undefined : workspace.attempt(() => kindsUsedBy(workspace, path, text)).pending;
-    const { result, pending, download } = workspace.attempt(() => analysisOf(workspace, path, text));
+    const { result, pending, download } = workspace.attempt(() => analysisOf(workspace, path, text, errorsOnly));
     return { result, pending: pending ?? loading, download };
   } catch (error) {
     return { result: failedAnalysis(path, text ?? "", workspace.inputs(path), error) };
@@ -69,8 +73,15 @@ function kindsUsedBy(workspace: Workspace, path: string, text: string | undefine
   return kindsInRgds(sources);
 }
 
-function analysisOf(workspace: Workspace, path: string, text: string | undefined): FileAnalysis | undefined {
-  const analysis = isScript(path) ? scriptAnalysis(workspace, path) : manifestAnalysis(workspace, path, text);
+function analysisOf(
+  workspace: Workspace,
+  path: string,
+  text: string | undefined,
+  errorsOnly = false,
+): FileAnalysis | undefined {
+  const analysis = isScript(path)
+    ? scriptAnalysis(workspace, path)
+    : manifestAnalysis(workspace, path, text, errorsOnly);
   return analysis && (workspace.baseline(path)?.hide(analysis) ?? analysis);
 }
 
@@ -79,10 +90,15 @@ function scriptAnalysis(workspace: Workspace, path: string): FileAnalysis | unde
   return workspace.compositions.analyze(path, workspace.folderOf(path), () => workspace.inputs(path));
 }
 
-function manifestAnalysis(workspace: Workspace, path: string, given: string | undefined): FileAnalysis | undefined {
+function manifestAnalysis(
+  workspace: Workspace,
+  path: string,
+  given: string | undefined,
+  errorsOnly: boolean,
+): FileAnalysis | undefined {
   const file = manifestsIn(workspace, path, given);
   if (!file) return undefined;
-  const inputs = workspace.inputs(path);
+  const inputs = { ...workspace.inputs(path), errorsOnly };
   const manifests = doubtingCatalogs(inputs, (each) =>
     analyzeManifests(file, each, workspace.documents.cleanParts(path)),
   );

@@ -1,5 +1,5 @@
-import { type TypedGraph } from "../../kro/model/typed-graph";
 import { fingerprints } from "../../kro/model/fingerprints";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Part } from "../../kro/read/graph";
 import { headOf } from "../../yaml/tree";
@@ -34,7 +34,7 @@ export function* checkParts(
     }
     // What is said of a mistaken name depends on all the others, even if the rule that says it is off.
     const isClean = () => reported.length === 0 && view.expressions.every((each) => graph.isSound(each));
-    if (fingerprint && rules === RULES && isClean()) clean?.add(fingerprint);
+    if (fingerprint && rules === RULES && !inputs.errorsOnly && isClean()) clean?.add(fingerprint);
   }
   for (const [rule, parts] of gathered) yield* run([rule], graph.narrowedTo([...parts]));
 }

@@ -3,6 +3,7 @@ import { cached, memo } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { contains } from "../../text/range";
 import { messageOf } from "../../text/words";
+import { RULES } from "../all";
 import { error as internalError } from "../internal/error";
 import type { Checks, Inputs, Report, Rule, Subjects } from "../rule";
 
@@ -21,6 +22,11 @@ function configured({ id, optIn }: Rule, severities: Inputs["severities"]): Seve
 
 export const isOn = (rule: Rule, severities: Inputs["severities"]): boolean => configured(rule, severities) !== "off";
 
+/** The ids of the rules that `errorsOnly` leaves out. */
+export const DEFERRED: ReadonlySet<string> = new Set(
+  RULES.filter((rule) => rule.severity !== "error" && rule !== internalError).map(({ id }) => id),
+);
+
 /** The rules that are on and have a check of one kind. */
 const activeRules = memo((rules: readonly Rule[]) =>
   memo((severities: Inputs["severities"]) =>
@@ -38,6 +44,7 @@ export function runRules<Kind extends keyof Subjects>(
 ): Reported[] {
   const reported: Reported[] = [];
   for (const rule of activeRules(rules)(inputs.severities)(kind)) {
+    if (inputs.errorsOnly && DEFERRED.has(rule.id)) continue;
     const check = rule.check[kind] as NonNullable<Checks[Kind]>;
     try {
       for (const report of check(subject, inputs)) reported.push({ rule, report });
