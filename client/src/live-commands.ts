@@ -4,6 +4,7 @@ import {
   GUARD_COMMAND,
   GUARD_VERSION,
   INSPECT,
+  INSPECT_COMMAND,
   type Inspected,
   type Instance,
   type Instances,
@@ -23,7 +24,7 @@ export function registerLiveCommands(context: vscode.ExtensionContext, server: S
   const sides = new Sides();
   context.subscriptions.push(
     workspace.registerTextDocumentContentProvider(SCHEME, sides),
-    commands.registerCommand("kroAnalyzer.inspectInstance", () => inspectInstance(server, sides)),
+    commands.registerCommand(INSPECT_COMMAND, () => inspectInstance(server, sides)),
     commands.registerCommand(GUARD_COMMAND, () => writeGuard(server)),
   );
 }

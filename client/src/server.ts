@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient, ShowMessageParams, WorkspaceEdit } from "vscode-languageclient/node";
-import { GUARD_COMMAND } from "../../server/src/lsp/live-protocol";
+import { GUARD_COMMAND, INSPECT_COMMAND } from "../../server/src/lsp/live-protocol";
 import { type InitializationOptions, type Scope, STATUS_CHANGED, TRUST_GRANTED } from "../../server/src/lsp/protocol";
 import { CHOOSE_INSTANCE_COMMAND } from "../../server/src/lsp/values-protocol";
 import { decode } from "../../server/src/text/decode";
@@ -127,7 +127,7 @@ export class Server {
         outputChannel: this.log,
         initializationOptions: (): InitializationOptions => ({
           trusted: vscode.workspace.isTrusted,
-          commands: [CHOOSE_INSTANCE_COMMAND, GUARD_COMMAND],
+          commands: [CHOOSE_INSTANCE_COMMAND, GUARD_COMMAND, INSPECT_COMMAND],
         }),
       },
     );

@@ -34,6 +34,7 @@ export function registerClusterRequests(session: Session): void {
     const paths = [session.pathIn(scope), ...session.documents.keys().map((uri) => session.pathOf(uri))];
     const clusters = new Set(paths.map((path) => session.clusterFor(path)));
     await Promise.all([...clusters].map((cluster) => cluster?.refresh()));
+    session.liveStates.clear();
     session.invalidate();
     return status(scope);
   }

@@ -52,3 +52,9 @@ export function toDiagnostic(session: Session, uri: string, finding: Finding, li
     relatedInformation: related.map((each) => ({ location: locate(each), message: each.message })),
   };
 }
+
+const LONGEST_TITLE = 120;
+
+/** On one line, and with no `$(name)`, which an editor would draw as an icon. */
+export const asTitle = (text: string): string =>
+  text.replace(/\s+/g, " ").replaceAll("$(", "$ (").slice(0, LONGEST_TITLE);

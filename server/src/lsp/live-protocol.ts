@@ -15,6 +15,12 @@ export const WRITE_GUARD = "kro/writeGuard";
 /** The client's command behind the quick fix. */
 export const GUARD_COMMAND = "kroAnalyzer.writeLabelGuard";
 
+/** The client's command behind the lens. */
+export const INSPECT_COMMAND = "kroAnalyzer.inspectInstance";
+
+/** The server's own. It takes a URI and an RGD's name or its instances' `gvk`, and publishes what holds them up. */
+export const DIAGNOSE_COMMAND = "kro.diagnose";
+
 export interface Instance {
   readonly gvk: { readonly group: string; readonly version: string; readonly kind: string };
   readonly name: string;

@@ -1,6 +1,18 @@
-import type { ClusterConnection } from "../api";
-import { clusterObjects, freshView, guardFile, guardVersion, inspectInstance, instancesOf, UserError } from "../api";
+import type { ClusterConnection, FileAnalysis, Source, Workspace } from "../api";
 import {
+  clusterObjects,
+  freshView,
+  guardFile,
+  guardVersion,
+  inspectInstance,
+  inspectKind,
+  inspectRgd,
+  instancesOf,
+  UserError,
+  verdictOf,
+} from "../api";
+import {
+  DIAGNOSE_COMMAND,
   GUARD_VERSION,
   INSPECT,
   type Inspected,
@@ -9,7 +21,7 @@ import {
   LIST_INSTANCES,
   WRITE_GUARD,
 } from "./live-protocol";
-import type { Scope } from "./protocol";
+import { asPlainNotice, type Scope } from "./protocol";
 import type { Session } from "./session";
 import { answer } from "./terraform-requests";
 
@@ -19,6 +31,10 @@ export function registerLiveRequests(session: Session): void {
   connection.onRequest(INSPECT, ({ uri, instance }: { uri: string; instance: Instance }) =>
     answer(inspect(session, uri, instance)),
   );
+  session.commands.set(DIAGNOSE_COMMAND, async (uri: string, subject: string | Instance["gvk"]) => {
+    const said = await answer(diagnose(session, uri, subject));
+    void connection.window.showInformationMessage(asPlainNotice("refusal" in said ? said.refusal : said.text));
+  });
   connection.onRequest(GUARD_VERSION, (scope: Scope) => answer(versionForGuard(session, scope)));
   connection.onRequest(WRITE_GUARD, (request: Scope & { users: string[] }) => answer(writeGuard(session, request)));
 }
@@ -43,20 +59,34 @@ async function listInstances(session: Session, scope: Scope): Promise<Instances>
   return { context: cluster.status().context, instances };
 }
 
-async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
-  const cluster = clusterOf(session, { uri });
+/** Runs an inspection of an open document, and shows its findings there. */
+async function publishing<Result extends { analysis: FileAnalysis }>(
+  session: Session,
+  uri: string,
+  inspection: (workspace: Workspace, source: Source, path: string) => Promise<Result>,
+): Promise<Result> {
+  const source = clusterObjects(clusterOf(session, { uri }));
   const destination = session.destinationOf(uri);
-  const { analysis, sides, summary } = await inspectInstance(
-    session.workspace,
-    clusterObjects(cluster),
-    session.pathOf(uri),
-    instance,
+  const result = await inspection(session.workspace, source, session.pathOf(uri));
+  if (session.documents.get(uri)?.getText() !== result.analysis.text)
+    throw new UserError("The RGD was edited or closed while the cluster was being read. Inspect it again.");
+  session.liveFindings.set(uri, { destination, findings: result.analysis.findings });
+  for (const entry of session.liveStates.values()) entry.fresh = false;
+  session.invalidate();
+  return result;
+}
+
+async function inspect(session: Session, uri: string, instance: Instance): Promise<Inspected> {
+  const { diagnosis, sides, summary } = await publishing(session, uri, (...where) =>
+    inspectInstance(...where, instance),
   );
-  if (session.documents.get(uri)?.getText() !== analysis.text)
-    throw new UserError("The RGD was edited or closed while its instance was being read. Inspect it again.");
-  session.liveFindings.set(uri, { destination, findings: analysis.findings });
-  session.invalidate("traced");
-  return { summary, ...sides };
+  return { summary: diagnosis.causes.length > 0 ? verdictOf(diagnosis) : summary, ...sides };
+}
+
+async function diagnose(session: Session, uri: string, subject: string | Instance["gvk"]): Promise<{ text: string }> {
+  if (typeof subject !== "string")
+    return { text: (await publishing(session, uri, (...where) => inspectKind(...where, subject))).summary };
+  return { text: verdictOf((await publishing(session, uri, (...where) => inspectRgd(...where, subject))).diagnosis) };
 }
 
 async function versionForGuard(session: Session, scope: Scope): Promise<{ version: string }> {

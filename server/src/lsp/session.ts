@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { type Connection, type LSPAny, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { ClusterConnection, FileAnalysis, Finding, Options } from "../api";
+import type { ClusterConnection, FileAnalysis, Finding, LiveState, Options } from "../api";
 import {
   analyze,
   analyzeWhileTyping,
@@ -37,6 +37,8 @@ export class Session {
   readonly commands = new Map<string, (...args: LSPAny[]) => unknown>();
   /** By URI: what the last inspection of an instance found. It lasts until the document is edited or its cluster changes. */
   readonly liveFindings = new Map<string, { destination: string | undefined; findings: readonly Finding[] }>();
+  /** What the lenses show of each RGD in a cluster. */
+  readonly liveStates = new Map<string, { state: LiveState | undefined; fresh: boolean }>();
   /** The workspace folders' paths. */
   folders: string[] = [];
   /** By folder, and under `""` the user's own. */

@@ -1,7 +1,8 @@
 import * as lsp from "vscode-languageserver/node";
 import { editor } from "../api";
-import { fromRange, toRange } from "./convert";
+import { asTitle, fromRange, toRange } from "./convert";
 import { openFile } from "./ide-files";
+import { liveLenses } from "./live-lens";
 import type { PreviewChoice } from "./preview-protocol";
 import { choicesFor } from "./preview-requests";
 import { asPlainNotice, type Scope, STATUS_CHANGED } from "./protocol";
@@ -10,11 +11,6 @@ import { CHOOSE_INSTANCE_COMMAND, SHOW_VALUES_COMMAND, SKIPPED } from "./values-
 
 /** Milliseconds of quiet before the editor is told to ask again. */
 const DELAY = 150;
-
-const LONGEST_TITLE = 120;
-
-/** On one line, and with no `$(name)`, which an editor would draw as an icon. */
-const asTitle = (text: string): string => text.replace(/\s+/g, " ").replaceAll("$(", "$ (").slice(0, LONGEST_TITLE);
 
 /** Gives a way to ask for a document's values. Nothing is evaluated until an instance has been chosen for it. */
 export function registerValues(session: Session, client: () => lsp.InitializeParams | undefined) {
@@ -31,11 +27,18 @@ export function registerValues(session: Session, client: () => lsp.InitializePar
     return results.get(uri);
   }
 
+  const unheard = (error: unknown) => connection.console.warn(`The editor did not refresh: ${error}`);
+  const liveLensesOf = liveLenses(session, refreshLenses);
+
+  function refreshLenses(): void {
+    if (client()?.capabilities.workspace?.codeLens?.refreshSupport)
+      connection.sendRequest(lsp.CodeLensRefreshRequest.type).catch(unheard);
+  }
+
   function refresh(): void {
-    const { inlayHint, codeLens } = client()?.capabilities.workspace ?? {};
-    const unheard = (error: unknown) => connection.console.warn(`The editor did not refresh the values: ${error}`);
-    if (inlayHint?.refreshSupport) connection.sendRequest(lsp.InlayHintRefreshRequest.type).catch(unheard);
-    if (codeLens?.refreshSupport) connection.sendRequest(lsp.CodeLensRefreshRequest.type).catch(unheard);
+    if (client()?.capabilities.workspace?.inlayHint?.refreshSupport)
+      connection.sendRequest(lsp.InlayHintRefreshRequest.type).catch(unheard);
+    refreshLenses();
     void connection.sendNotification(STATUS_CHANGED);
   }
 
@@ -77,7 +80,7 @@ export function registerValues(session: Session, client: () => lsp.InitializePar
       ? CHOOSE_INSTANCE_COMMAND
       : SHOW_VALUES_COMMAND;
     const { name, values, problem } = valuesOf(uri) ?? {};
-    return open.file.manifests.rgds.map(({ source: { node } }): lsp.CodeLens => {
+    const lenses = open.file.manifests.rgds.map(({ source: { node } }): lsp.CodeLens => {
       const shown = values?.rgd.source.node.start === node.start ? `Values for ${name}` : "Show values for an instance";
       const title = asTitle(problem ? `No values for ${name}: ${problem}` : shown);
       return {
@@ -85,6 +88,7 @@ export function registerValues(session: Session, client: () => lsp.InitializePar
         command: { title, command, arguments: [uri] },
       };
     });
+    return [...lenses, ...liveLensesOf(uri)];
   });
 
   connection.languages.inlayHint.on(({ textDocument: { uri }, range }) => {

@@ -7,7 +7,11 @@ export function overviewOf(diagnosis: Diagnosis): string[] {
   return [headingText(diagnosis), ...treeOf(diagnosis), ...(first ? [`First cause: ${first.message}`] : [])];
 }
 
-export function headingText({ name, state, stale }: Diagnosis): string {
+/** The same without the tree, for a notice. */
+export const verdictOf = (diagnosis: Diagnosis): string =>
+  [headingText(diagnosis), ...diagnosis.causes.slice(0, 1).map(({ message }) => message)].join(" ");
+
+function headingText({ name, state, stale }: Diagnosis): string {
   if (!state) return `${name} has no state: kro has not reported on it.`;
   return `${name} is ${state}${stale ? ", but kro has not reported on its latest change" : ""}.`;
 }
