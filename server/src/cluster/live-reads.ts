@@ -1,7 +1,7 @@
 import type { ServedKind, Unknown } from "../kube/discovery/served";
 import { type Gvk, gvkName } from "../kube/gvk";
-import { applySetOf, groupKindName } from "../kube/ownership/applyset";
-import { PART_OF } from "../kube/ownership/labels";
+import { groupKindName } from "../kube/ownership/applyset";
+import { fieldOf } from "../kube/ownership/managed-fields";
 import { forEachLimited } from "./api";
 import { type Connection, OFFLINE } from "./connection";
 import type { GetResult, KubeObject, ListResult } from "./objects";
@@ -64,8 +64,13 @@ export interface Members {
   readonly unsearched: readonly { readonly name: string; readonly problem: Unknown }[];
 }
 
-/** The objects of any kind that carry an ApplySet's label, in these namespaces or in none. */
-export async function membersOf(connection: Connection, id: string, namespaces: readonly string[]): Promise<Members> {
+/** The objects of any kind that carry a label, in these namespaces or in none. */
+export async function labelledObjects(
+  connection: Connection,
+  label: string,
+  value: string,
+  namespaces: readonly string[],
+): Promise<Members> {
   const discovery = connection.knowledge()?.discovery;
   if (!discovery)
     return { objects: [], unsearched: [{ name: "any kind", problem: connection.status().problem ?? OFFLINE }] };
@@ -73,7 +78,7 @@ export async function membersOf(connection: Connection, id: string, namespaces: 
     (gvk.namespaced ? namespaces : [undefined]).map((namespace) => ({
       gvk,
       namespace,
-      labelSelector: `${PART_OF}=${id}`,
+      labelSelector: `${label}=${value}`,
     })),
   );
   const reads = new LiveReads(connection);
@@ -84,7 +89,7 @@ export async function membersOf(connection: Connection, id: string, namespaces: 
   });
   return {
     // An aggregated API may ignore the selector.
-    objects: reads.objects.filter((object) => applySetOf(object) === id),
+    objects: reads.objects.filter((object) => fieldOf(object, "metadata", "labels", label) === value),
     unsearched: [...refused, ...Object.entries(discovery.unanswered).map(([name, problem]) => ({ name, problem }))],
   };
 }

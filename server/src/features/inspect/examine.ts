@@ -10,6 +10,7 @@ import { sensitiveFields } from "../../kro/read/sensitive";
 import { asData, mapValues } from "../../kro/render/data";
 import { SecretValue } from "../../kro/render/secrets";
 import { ApplySet, applySetOf } from "../../kube/ownership/applyset";
+import { PART_OF } from "../../kube/ownership/labels";
 import { kindsInRgds } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { definitionOf, definitionText } from "./find-rgd";
@@ -64,7 +65,10 @@ export async function examine(
   const { rendering, reads, run, externals } = observation;
   const rendered = rendering.objects.map(({ object }) => object);
   const applySet = new ApplySet(instance, rendered);
-  const members = thorough || isDeleting(instance) ? await source.members(applySet) : { objects: [], unsearched: [] };
+  const members =
+    thorough || isDeleting(instance)
+      ? await source.labelled(PART_OF, applySet.id, applySet.namespaces)
+      : { objects: [], unsearched: [] };
   const objects = [...reads.objects, ...members.objects];
   const secrecy = new Secrecy([...rendered, ...objects], spec);
   // What was computed from a secret is no secret to drift, where it is known by its place, but a message may quote it.

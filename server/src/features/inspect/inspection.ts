@@ -93,11 +93,14 @@ async function unlabelledObjects(
   instance: KubeObject,
   applySet: ApplySet,
 ): Promise<KubeObject[]> {
-  const labelSelector = `${INSTANCE_ID}=${instance.metadata.uid}`;
+  const uid = String(instance.metadata.uid);
+  const labelSelector = `${INSTANCE_ID}=${uid}`;
   const kinds = rgd.source.resources.flatMap(({ gvk, external }) => (gvk && !external ? gvk : []));
   const reads = new LiveReads(source);
   await reads.read(kinds.flatMap((gvk) => applySet.namespaces.map((namespace) => ({ gvk, namespace, labelSelector }))));
-  return reads.objects.filter(isStripped);
+  if (!reads.objects.some(isStripped)) return [];
+  // Only now is every kind worth a search, for what the RGD has no template for any more.
+  return (await source.labelled(INSTANCE_ID, uid, applySet.namespaces)).objects.filter(isStripped);
 }
 
 class Inspector {

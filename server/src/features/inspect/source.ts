@@ -1,11 +1,11 @@
 import type { Connection, KubeObject } from "../../cluster/clusters";
 import { unknown } from "../../cluster/failures";
-import { type Members, membersOf } from "../../cluster/live-reads";
+import { labelledObjects, type Members } from "../../cluster/live-reads";
 import type { ListFilter } from "../../cluster/objects";
 import { shownPath } from "../../host/paths";
 import { metadataOf } from "../../kro/render/data";
 import type { Gvk } from "../../kube/gvk";
-import { type ApplySet, applySetOf, groupKindName, gvkOfObject } from "../../kube/ownership/applyset";
+import { groupKindName, gvkOfObject } from "../../kube/ownership/applyset";
 import { fieldOf } from "../../kube/ownership/managed-fields";
 import type { Workspace } from "../../project/workspace";
 import { groupBy } from "../../rules/live/shared/inspection";
@@ -21,7 +21,8 @@ export interface Source extends Pick<Connection, "get" | "list" | "view"> {
   readonly namespace: string | undefined;
   /** For saved objects. They are a choice, so one that is not among them may exist all the same. */
   readonly files?: readonly string[];
-  members(applySet: ApplySet): Promise<Members>;
+  /** The objects of any kind that carry a label. */
+  labelled(label: string, value: string, namespaces: readonly string[]): Promise<Members>;
 }
 
 export const clusterObjects = (connection: Connection): Source => ({
@@ -30,7 +31,7 @@ export const clusterObjects = (connection: Connection): Source => ({
   view: () => connection.view(),
   get: (gvk, namespace, name) => connection.get(gvk, namespace, name),
   list: (gvk, filter) => connection.list(gvk, filter),
-  members: ({ id, namespaces }) => membersOf(connection, id, namespaces),
+  labelled: (label, value, namespaces) => labelledObjects(connection, label, value, namespaces),
 });
 
 /** Of an object that is saved twice, the later copy counts. */
@@ -64,6 +65,9 @@ export function savedObjects(workspace: Workspace, files: readonly string[]): So
       return object ? { state: "found", object } : { state: "missing" };
     },
     list: async (gvk, filter = {}) => ({ state: "found", objects: select(gvk, filter) }),
-    members: async ({ id }) => ({ objects: objects.filter((object) => applySetOf(object) === id), unsearched: [] }),
+    labelled: async (label, value) => ({
+      objects: objects.filter(({ metadata }) => fieldOf(metadata, "labels", label) === value),
+      unsearched: [],
+    }),
   };
 }
