@@ -25,6 +25,7 @@ const RUNS = [
   ["score", "graphs"],
   ["score", "accepted"],
   ["score", "plans"],
+  ["score", "stuck"],
   ["score", "instances", ...sample(/row \d*[15]\)/)],
   ["score", "render", ...sample(/[e-n]\.yaml .*[02468]$/)],
   ["score", "expressions", ...sample(/^(check|value)\/[a-r]/)],
