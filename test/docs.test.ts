@@ -15,7 +15,7 @@ const pages = readdirSync(join(ROOT, "docs"), { recursive: true })
 
 /** What these report lies outside any one file's text, so their pages have no example to run. */
 const WITHOUT_EXAMPLE =
-  /^(live|compat|internal)\/|\/(unreadable|not-installed|cluster-unknown|fault-in-helper|not-followed|not-rendered)$/;
+  /^(live|compat|internal)\/|\/(unreadable|unsupported|not-installed|cluster-unknown|fault-in-helper|not-followed|not-rendered)$/;
 
 async function findingsOf(page, heading, rule) {
   const [, language, block] = new RegExp(`## ${heading}\\n[^#]*?\`\`\`(\\w+)\\n(.*?)\`\`\``, "s").exec(page);

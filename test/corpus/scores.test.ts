@@ -16,6 +16,7 @@ const RUNS = [
   ["score", "mutants", ...sample(/\.yaml:\d*[01] /)],
   ["score", "versions", ...sample(/^(accepted|cel|graph|schema|template|valid)-/)],
   ["score", "latest"],
+  ["score", "graph-kind"],
   ["score", "catalog", "--min", "83"],
   ["score", "objects", "--min", "97", ...sample(/\.yaml:\d*[0-2] /)],
   ["score", "objects", "--false-alarms", ...sample(/\.yaml:\d*[3-5] /)],

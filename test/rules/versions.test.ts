@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { kroOf, kroText } from "../../server/src/kro/releases";
-import { expectClean, expectFindings } from "../support/findings";
+import { analyse, expectClean, expectFindings } from "../support/findings";
 import { configMap, graph, holding } from "./support";
 
 const spec = 'name: string | required=true\nzones: "[]string | default=[]"';
@@ -73,4 +73,23 @@ test.each([
 ])("%s is shown as %s", (version, text, release) => {
   const kro = kroOf(version, "flag");
   expect([kroText(kro), kro.release.version]).toEqual([text, release]);
+});
+
+test("the deletion policy needs kro 0.10 and its gate", async () => {
+  const text = graph(configMap("", { metadata: "annotations: { «kro.run/deletion-policy»: Orphaned }" }));
+  const [rule, featureGates] = ["ownership/reserved-prefix", ["DeletionPolicy"]];
+  await expectClean(text.replace(/[«»]/g, ""), { kroVersion: "0.10.0", featureGates });
+  await expectClean(text.replace(/[«»]/g, ""), { featureGates });
+  await expectFindings(text, [{ rule, severity: "warning", message: "`DeletionPolicy`" }]);
+  await expectFindings(text, [{ rule, severity: "error", message: "`DeletionPolicy`" }], { kroVersion: "0.10.0" });
+  await expectFindings(text, [{ rule, severity: "error", message: "0.10.0" }], { kroVersion: "0.9.4", featureGates });
+});
+
+test.each([
+  [holding("«${»schema.spec.name"), "runtime/unclosed-expression"],
+  [graph(configMap("", { id: "«graphengine»", name: "it" })), "graph/invalid-id"],
+])("kro 0.10 refuses what 0.9 takes: %#", async (text, rule) => {
+  await expectFindings(text, [{ rule, severity: "error", message: "accepted by kro" }], { kroVersion: "0.10.0" });
+  const { findings } = await analyse(text.replace(/[«»]/g, ""), { kroVersion: "0.9.4" });
+  expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
 });

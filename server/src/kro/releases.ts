@@ -46,6 +46,13 @@ export interface Release {
   readonly graphKind: boolean;
 }
 
+export const OMIT_GATE = "CELOmitFunction";
+export const GRAPH_GATE = "GraphKind";
+const DELETION_GATE = "DeletionPolicy";
+/** The gates that change a verdict. */
+export const GATES = [OMIT_GATE, GRAPH_GATE, DELETION_GATE];
+export const DELETION_POLICY = "kro.run/deletion-policy";
+
 const OLDEST: Release = {
   version: "0.8.5",
   libraries: ["standard", "optionals", "strings", "lists", "encoders", "urls", "regex", "seededString"],
@@ -121,7 +128,7 @@ const CHANGES: readonly (Partial<Release> & Pick<Release, "version" | "libraries
     quotes: `"'`,
     refusesUnclosed: true,
     computedSelectors: true,
-    gatedAnnotations: new Map([["kro.run/deletion-policy", "DeletionPolicy"]]),
+    gatedAnnotations: new Map([[DELETION_POLICY, DELETION_GATE]]),
     graphKind: true,
   },
 ];
@@ -141,8 +148,6 @@ function accumulate(): Release[] {
 export const NEWEST = RELEASES.at(-1) ?? OLDEST;
 export const ASSUMED_VERSION = "0.9.3";
 export const FIRST_WITH_GRAPHS = RELEASES.find(({ graphKind }) => graphKind) ?? NEWEST;
-export const GRAPH_GATE = "GraphKind";
-export const OMIT_GATE = "CELOmitFunction";
 
 /** The kro that judges a file. */
 export interface Kro {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { OMIT_GATE, VERSION_PATTERN } from "../kro/releases";
+import { GATES, OMIT_GATE, VERSION_PATTERN } from "../kro/releases";
 import { RULES } from "../rules/all";
 import { nearest } from "../text/words";
 
@@ -12,8 +12,9 @@ export const RULE_NAMES = [...new Set(RULES.flatMap(({ id }) => [id.slice(0, id.
 
 const VERSION_MESSAGE = "must be a version with three numbers, such as 0.9.3";
 
-/** Any gate may be named, since kro adds them often. A near miss of the one that matters is surely a slip. */
-export const isGateName = (name: string): boolean => /^[A-Z][A-Za-z\d]*$/.test(name) && !nearest(name, [OMIT_GATE]);
+/** Any gate may be named, since kro adds them often. A near miss of one that matters is surely a slip. */
+export const isGateName = (name: string): boolean =>
+  /^[A-Z][A-Za-z\d]*$/.test(name) && (GATES.includes(name) || !nearest(name, GATES));
 
 export const SeveritySetting = v.picklist(["off", "info", "warning", "error"]);
 

@@ -1,4 +1,4 @@
-import { OMIT_GATE } from "../kro/releases";
+import { GATES } from "../kro/releases";
 import { readValues } from "../yaml/values";
 
 /** How a file installs kro, as far as it says. */
@@ -22,14 +22,14 @@ export function installationIn(text: string): Installation {
       for (const [, version = ""] of value.matchAll(ADDRESS)) versions.add(version);
       // A gate is a value of the chart, perhaps in a block of text, or an argument of the controller.
       const setting = `${key}: ${value}`;
-      for (const gate of [OMIT_GATE]) if (new RegExp(`\\b${gate}\\s*[:=]\\s*true`).test(setting)) gates.add(gate);
+      for (const gate of GATES) if (new RegExp(`\\b${gate}\\s*[:=]\\s*true`).test(setting)) gates.add(gate);
     } else if (typeof value === "object" && value && seen.size < seen.add(value).size) {
       const version = chartVersion(value as Record<string, unknown>);
       if (version) versions.add(version);
       for (const [name, each] of Object.entries(value)) visit(each, name);
     }
   };
-  if (/\bkro\b/.test(text) || text.includes(OMIT_GATE)) visit(readValues(text, "text").documents, "");
+  if (/\bkro\b/.test(text) || GATES.some((gate) => text.includes(gate))) visit(readValues(text, "text").documents, "");
   return { versions: [...versions], gates: [...gates] };
 }
 

@@ -22,6 +22,7 @@ import { cycle as graphCycle } from "./graph/cycle";
 import { duplicateId as graphDuplicateId } from "./graph/duplicate-id";
 import { invalidId as graphInvalidId } from "./graph/invalid-id";
 import { invalidIterator as graphInvalidIterator } from "./graph/invalid-iterator";
+import { invalidPatch as graphInvalidPatch } from "./graph/invalid-patch";
 import { invalidValue as graphInvalidValue } from "./graph/invalid-value";
 import { iteratorNotInName as graphIteratorNotInName } from "./graph/iterator-not-in-name";
 import { missingKey as graphMissingKey } from "./graph/missing-key";
@@ -64,6 +65,7 @@ import { strippedLabels as liveStrippedLabels } from "./live/stripped-labels";
 import { suspended as liveSuspended } from "./live/suspended";
 import { undeclaredField as liveUndeclaredField } from "./live/undeclared-field";
 import { unreachable as liveUnreachable } from "./live/unreachable";
+import { contestedField as ownershipContestedField } from "./ownership/contested-field";
 import { contestedObject as ownershipContestedObject } from "./ownership/contested-object";
 import { copiedLabels as ownershipCopiedLabels } from "./ownership/copied-labels";
 import { handSetLabel as ownershipHandSetLabel } from "./ownership/hand-set-label";
@@ -71,6 +73,7 @@ import { labelCopyingOperator as ownershipLabelCopyingOperator } from "./ownersh
 import { reservedPrefix as ownershipReservedPrefix } from "./ownership/reserved-prefix";
 import { sameObject as ownershipSameObject } from "./ownership/same-object";
 import { selectedLabel as ownershipSelectedLabel } from "./ownership/selected-label";
+import { mixedScopes as referenceMixedScopes } from "./reference/mixed-scopes";
 import { outOfScope as referenceOutOfScope } from "./reference/out-of-scope";
 import { shellVariable as referenceShellVariable } from "./reference/shell-variable";
 import { unescapedVariable as referenceUnescapedVariable } from "./reference/unescaped-variable";
@@ -86,6 +89,7 @@ import { hiddenDependency as runtimeHiddenDependency } from "./runtime/hidden-de
 import { idleGuard as runtimeIdleGuard } from "./runtime/idle-guard";
 import { invalidCollection as runtimeInvalidCollection } from "./runtime/invalid-collection";
 import { invalidPattern as runtimeInvalidPattern } from "./runtime/invalid-pattern";
+import { invalidSelector as runtimeInvalidSelector } from "./runtime/invalid-selector";
 import { invalidValue as runtimeInvalidValue } from "./runtime/invalid-value";
 import { lateGuard as runtimeLateGuard } from "./runtime/late-guard";
 import { missingField as runtimeMissingField } from "./runtime/missing-field";
@@ -107,6 +111,7 @@ import { unorderedList as runtimeUnorderedList } from "./runtime/unordered-list"
 import { unsetInput as runtimeUnsetInput } from "./runtime/unset-input";
 import { unwritableResult as runtimeUnwritableResult } from "./runtime/unwritable-result";
 import { widerThanChild as runtimeWiderThanChild } from "./runtime/wider-than-child";
+import { wrongAcrossScopes as runtimeWrongAcrossScopes } from "./runtime/wrong-across-scopes";
 import { wrongShape as runtimeWrongShape } from "./runtime/wrong-shape";
 import { constantStatus as schemaConstantStatus } from "./schema/constant-status";
 import { invalidCondition as schemaInvalidCondition } from "./schema/invalid-condition";
@@ -179,6 +184,7 @@ export const RULES: readonly Rule[] = [
   graphDuplicateId,
   graphInvalidId,
   graphInvalidIterator,
+  graphInvalidPatch,
   graphInvalidValue,
   graphIteratorNotInName,
   graphMissingKey,
@@ -221,6 +227,7 @@ export const RULES: readonly Rule[] = [
   liveSuspended,
   liveUndeclaredField,
   liveUnreachable,
+  ownershipContestedField,
   ownershipContestedObject,
   ownershipCopiedLabels,
   ownershipHandSetLabel,
@@ -228,6 +235,7 @@ export const RULES: readonly Rule[] = [
   ownershipReservedPrefix,
   ownershipSameObject,
   ownershipSelectedLabel,
+  referenceMixedScopes,
   referenceOutOfScope,
   referenceShellVariable,
   referenceUnescapedVariable,
@@ -243,6 +251,7 @@ export const RULES: readonly Rule[] = [
   runtimeIdleGuard,
   runtimeInvalidCollection,
   runtimeInvalidPattern,
+  runtimeInvalidSelector,
   runtimeInvalidValue,
   runtimeLateGuard,
   runtimeMissingField,
@@ -264,6 +273,7 @@ export const RULES: readonly Rule[] = [
   runtimeUnsetInput,
   runtimeUnwritableResult,
   runtimeWiderThanChild,
+  runtimeWrongAcrossScopes,
   runtimeWrongShape,
   schemaConstantStatus,
   schemaInvalidCondition,

@@ -105,7 +105,9 @@ function manifestAnalysis(
   if (!manifests.relevant) return undefined;
   const { text } = file.yaml;
   const comments = path.endsWith(".json") ? undefined : yamlComments(text);
-  return { path, text, kro: inputs.kro, findings: manifests.findings, graphs: manifests.graphs, comments, manifests };
+  // A Graph implies a version that has it.
+  const kro = (manifests.rgds.length === 0 && manifests.models[0]?.kro) || inputs.kro;
+  return { path, text, kro, findings: manifests.findings, graphs: manifests.graphs, comments, manifests };
 }
 
 /** Parses only a file that may concern kro. */

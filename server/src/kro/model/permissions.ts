@@ -1,5 +1,6 @@
 import type { Gvk } from "../../kube/gvk";
 import type { GraphNode } from "../read/node";
+import { contributionOf } from "../read/patch";
 import { Rgd } from "../read/rgd";
 import { pluralOf } from "./plural";
 import type { TypedGraph } from "./typed-graph";
@@ -33,13 +34,25 @@ const APPLY = [...READ, "create", "patch", "delete"];
 export function permissionsOf(graph: TypedGraph): Permission[] {
   const { source, catalog, release } = graph;
   const served = [...(catalog.cluster?.kinds ?? []), ...catalog.bundled.kinds];
-  const children = source.resources.flatMap((node): Permission | [] => {
-    const { gvk, external } = node;
+  const children = source.resources.flatMap((node): Permission | Permission[] => {
+    const { gvk, role, external } = node;
     if (!gvk) return [];
     const resource =
       graph.definitionOf(node)?.plural ??
       served.find(({ group, kind }) => group === gvk.group && kind === gvk.kind)?.plural;
-    return { gvk, resource, node, verbs: external ? READ : APPLY, spareVerbs: external ? [] : ["update"] };
+    if (role !== "patch")
+      return { gvk, resource, node, verbs: external ? READ : APPLY, spareVerbs: external ? [] : ["update"] };
+    if (!contributionOf(node).status) return { gvk, resource, node, verbs: [...READ, "patch"], spareVerbs: [] };
+    return [
+      { gvk, resource, node, verbs: READ, spareVerbs: [] },
+      {
+        gvk,
+        resource: `${resource ?? pluralOf(gvk.kind)}/status`,
+        node,
+        verbs: ["patch"],
+        spareVerbs: ["get", "update"],
+      },
+    ];
   });
   const gvk = source instanceof Rgd ? source.gvk : undefined;
   if (!gvk) return children;
@@ -50,6 +63,14 @@ export function permissionsOf(graph: TypedGraph): Permission[] {
     ...children,
   ];
 }
+
+/** What kro itself needs. It applies a Graph as that Graph's service account, and only watches as itself. */
+export const controllerPermissionsOf = (graph: TypedGraph): Permission[] =>
+  graph.source instanceof Rgd
+    ? permissionsOf(graph)
+    : permissionsOf(graph)
+        .filter(({ verbs }) => verbs.includes("watch"))
+        .map((permission) => ({ ...permission, verbs: ["list", "watch"], spareVerbs: [] }));
 
 /** What the role in kro's Helm chart grants, of the kinds that a graph may hold. */
 const CHART_RULES: readonly PolicyRule[] = [

@@ -60,7 +60,7 @@ function fieldValue({ scalar, expressions, whole, padded }: Field): unknown {
 
 /** A patch is part of an object, so only a wrong value is certain to be wrong in the whole. */
 export const holdsFor = ({ role }: GraphNode, { cause, others }: Refusal): boolean =>
-  role !== "patch" || cause === "unknown-field" || (cause === "value" && !others?.length);
+  role !== "patch" || cause === "unknown-field" || cause === "type" || (cause === "value" && !others?.length);
 
 /** What the API server refuses in a template whatever its expressions yield. What kro itself refuses is left out. */
 export const writtenRefusals = memoizedPerPart((graph: TypedGraph, resource: GraphNode): Refusal[] => {

@@ -17,6 +17,7 @@ import {
   visit,
 } from "../../yaml/tree";
 import type { Expression, GraphNode } from "../read/node";
+import { StandaloneGraph } from "../read/standalone";
 import type { LabelCopy, LabelKey, LabelMap, Reference, Resource, Topology, Written } from "../topology/model";
 import { namesIn, namesSeenByKro } from "./references";
 import { bindingOf, inScope } from "./scope";
@@ -28,6 +29,7 @@ export const topologyOf = memoized((graph: TypedGraph): Topology => {
     name: title.name,
     place: { range: headOf(title.node) },
     resources: resources.map((resource) => new Described(graph, resource)),
+    standalone: graph.source instanceof StandaloneGraph,
   };
 });
 

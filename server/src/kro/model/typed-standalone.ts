@@ -18,6 +18,8 @@ export const kroForGraphs = (kro: Kro): Kro =>
     ? kro
     : { ...kroOf(FIRST_WITH_GRAPHS.version, kro.source, kro.gates), gatesKnown: kro.gatesKnown };
 
+export const isStandalone = (graph: TypedGraph): graph is TypedStandaloneGraph => graph instanceof TypedStandaloneGraph;
+
 /** A typed `Graph`. To kro, whatever is read from another scope is `dyn`. */
 export class TypedStandaloneGraph extends TypedGraph {
   readonly roots = [];

@@ -1,6 +1,6 @@
 import { type Expr, selectionPath, stringConstant, ungroup } from "../../cel/ast";
 import { identityOf, PartialText, UNKNOWN_VALUE } from "../../kube/validation/unknown";
-import { entriesOf, isNull, isText, itemsOf, type Node, nodeAt } from "../../yaml/tree";
+import { entriesOf, isNull, isText, itemsOf, type Node, nodeAt, textAt } from "../../yaml/tree";
 import type { Field, GraphNode } from "../read/node";
 import { canonical, contradiction } from "./guards";
 import { inclusionOf } from "./inclusion";
@@ -128,7 +128,8 @@ export class Written {
     const place = given && !given.absent ? given : this.object.at("metadata", "namespace");
     const { text } = place;
     const inherited = text instanceof PartialText && text.pieces.join("") + text.sources.join() === OWN_NAMESPACE;
-    return place.absent || inherited ? "" : identityOf(text);
+    const isGraphs = !this.graph.spec && text === textAt(this.graph.source.node, "metadata", "namespace")?.value;
+    return place.absent || inherited || isGraphs ? "" : identityOf(text);
   }
 
   /** Whether some instance may have both objects. */

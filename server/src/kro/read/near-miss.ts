@@ -5,6 +5,7 @@ import type { Catalog } from "../../kube/schema/catalog";
 import { asText, type Entry, entriesOf, type Mapping, nodeAt } from "../../yaml/tree";
 import { wellFormedGvk } from "./node";
 import { RGD_KIND } from "./rgd";
+import { GRAPH_GVK } from "./standalone";
 
 const KRO_GROUP = "kro.run";
 const RGD_GVK: Gvk = { group: KRO_GROUP, version: "v1alpha1", kind: RGD_KIND };
@@ -38,9 +39,13 @@ export function nearMissOf(node: Mapping, catalog: Catalog): NearMiss | undefine
     ? named || shaped
     : named && apiVersion && (nearGroup(KRO_GROUP) || /^kro\./.test(written.group));
   // An instance's likeliest mistake is kro's default group where its RGD names another.
+  const isGraph =
+    isSlipOf(kindText, GRAPH_GVK.kind, 2) && apiVersion && nodeAt(node, "spec", "nodes") && nearGroup(KRO_GROUP);
   const meant = isRgd
     ? RGD_GVK
-    : apiVersion && catalog.instanceKindsNamed(kindText).find(({ group }) => isKros || nearGroup(group));
+    : isGraph
+      ? GRAPH_GVK
+      : apiVersion && catalog.instanceKindsNamed(kindText).find(({ group }) => isKros || nearGroup(group));
   const exact = wellFormedGvk(node);
   if (meant && !(exact && catalog.lookup(exact).definition)) return { node, apiVersion, kind, meant };
   return isKros && kindText ? { node, apiVersion, kind, meant: undefined } : undefined;

@@ -73,7 +73,8 @@ export class GraphNode {
         field: isText(entry.value) ? new Field(entry.value, "forEach", [], this) : undefined,
       }));
     this.includeWhen = this.conditions("includeWhen");
-    this.readyWhen = this.conditions("readyWhen");
+    // A patch has no value to wait for, so the key is refused whatever it holds.
+    this.readyWhen = role === "patch" ? [] : this.conditions("readyWhen");
     this.bodyFields = fieldsIn(this.body, "template", this);
     const dimensions = this.iterators.flatMap(({ field }) => field ?? []);
     this.fields = dimensions.concat(this.includeWhen, this.bodyFields, this.readyWhen);

@@ -22,12 +22,12 @@ export function stampedIn({ resources, file }: SourceGraph): StandaloneGraph[] {
       for (const [name, entry] of node.entries) entries.set(name, { ...entry, value: emitted(entry.value) });
       return { ...node, entries };
     };
-    return new StandaloneGraph(emitted(body as Mapping) as Mapping, file);
+    return new StandaloneGraph(emitted(body as Mapping) as Mapping, file, true);
   });
 }
 
-/** Stands for text that the parent computes, beside a deferred expression. */
-const ANY_TEXT = "${string(dyn(0))}";
+/** Stands for text that the parent computes, beside a deferred expression. No two places are taken for the same. */
+const anyText = (place: number): string => `\${string(dyn(${place}))}`;
 
 function emittedBy({ scalar, expressions, unclosed }: Field): Node {
   const deferred = expressions.map(deferredBy);
@@ -36,7 +36,7 @@ function emittedBy({ scalar, expressions, unclosed }: Field): Node {
     Array.from({ length: end - start }, (_, at) => pieceOf(scalar.value.charAt(start + at), start + at, 1));
   const pieces = expressions.flatMap(({ outer }, at) => [
     ...written(expressions[at - 1]?.outer.end ?? 0, outer.start),
-    ...(deferred[at] ?? [{ text: ANY_TEXT, from: outer }]),
+    ...(deferred[at] ?? [{ text: anyText(scalar.start + outer.start), from: outer }]),
   ]);
   const text = derivedText(scalar, [...pieces, ...written(expressions.at(-1)?.outer.end ?? 0, scalar.value.length)]);
   // An expression that the parent puts together from several parts cannot be read here.

@@ -14,7 +14,12 @@ export class StandaloneGraph extends SourceGraph {
   readonly rendered = false;
   readonly output = undefined;
 
-  constructor(node: Mapping, file: YamlFile) {
+  constructor(
+    node: Mapping,
+    file: YamlFile,
+    /** It is worked out from a template, so some of its values only stand in for those that it will have. */
+    readonly stamped = false,
+  ) {
     super(node, file, nodeAtOrMisspelt(nodeAtOrMisspelt(node, "spec"), "nodes"), [], GRAPH_GRAMMAR);
     const name = textAt(node, "metadata", "name");
     this.title = { name: name?.value ?? "", node: name ?? node };

@@ -13,7 +13,7 @@ import { type Path, pathText } from "../../yaml/tree";
 import { evaluateInKro } from "../library/evaluate";
 import { type Result, toJson } from "../library/to-json";
 import { overlap } from "../model/input-reads";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Expression, Field } from "../read/node";
 import { Halt, halt, orHalt } from "./halt";
 import type { SharedWork } from "./shared-work";
@@ -60,7 +60,7 @@ function chainFrom(expression: Expression, node: Expr): Expr[] {
 /** Evaluates fields. A field that has no value halts its resource, as waiting or as failed. */
 export class Evaluation {
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     private readonly scope: Scope,
     /** In a partial rendering nothing halts for a field. Its value is pending, and the halt is noted here. */
     readonly halts?: Halt[],
@@ -131,9 +131,9 @@ export class Evaluation {
   }
 
   /** With more names in scope. */
-  with(variables: ReadonlyMap<string, Variable>): Evaluation {
+  with(variables: { get: Scope }): Evaluation {
     return new Evaluation(
-      this.rgd,
+      this.graph,
       (name) => variables.get(name) ?? this.scope(name),
       this.halts,
       this.shared,
@@ -165,7 +165,7 @@ export class Evaluation {
     // A trial observes nothing.
     if (this.shared) return false;
     return expressions.some((expression) =>
-      this.rgd.checked(expression).free.some((ident) => {
+      this.graph.checked(expression).free.some((ident) => {
         const secrets = this.scope(ident.name.replace(/^\./, ""))?.secrets ?? [];
         if (secrets.length === 0) return false;
         const path: string[] = [];
@@ -185,13 +185,13 @@ export class Evaluation {
   }
 
   private resultOf(expression: Expression): Value | Halt {
-    if (!this.rgd.isSound(expression)) {
+    if (!this.graph.isSound(expression)) {
       return new Halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
     }
-    const checked = this.rgd.checked(expression);
+    const checked = this.graph.checked(expression);
     const onBranch =
       this.onBranch && ((test: Expr, result: boolean) => this.onBranch?.(expression.rangeOf(test), result));
-    const program = { root: expression.parsed.root, checked, environment: this.rgd.environment, onBranch };
+    const program = { root: expression.parsed.root, checked, environment: this.graph.environment, onBranch };
     const evaluate = () => evaluateInKro(program, (name) => this.scope(name)?.value());
     const outcome = this.shared ? this.shared.ofExpression(expression, evaluate) : evaluate();
     return outcome.ok ? outcome.value : this.halted(outcome.failure, expression.field, expression);
@@ -207,14 +207,14 @@ export class Evaluation {
       done = expression.outer.end;
     }
     textUpTo(field.scalar.value.length);
-    if (!this.rgd.release.joinsTemplates) return parts.map((part) => this.printed(part, field)).join("");
+    if (!this.graph.release.joinsTemplates) return parts.map((part) => this.printed(part, field)).join("");
     const odd = parts.find((part) => !isString(part));
     if (odd !== undefined && parts.some(isString)) {
       const reason = `${placeOf(field)} joins text with a value of type ${typeName(odd)}, which needs \`string()\`.`;
       throw new Halt("failed", reason, { field });
     }
     if (odd === undefined) return parts.join("");
-    const { environment } = this.rgd;
+    const { environment } = this.graph;
     const { root } = parse("left + right");
     const sum = { root, environment, checked: check(root, environment, () => DYN) };
     const add = (left: Value, right: Value) => evaluateInKro(sum, (name) => (name === "left" ? left : right));

@@ -15,8 +15,9 @@ import { definerOf } from "../model/instance-kind";
 import { literalFaults } from "../model/literals";
 import { resultMisfit } from "../model/result";
 import { withDependencies } from "../model/topology";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Field, GraphNode } from "../read/node";
+import { Rgd } from "../read/rgd";
 import type { Data } from "./data";
 import { descendants, isData, saysNoMore, valueAt } from "./data";
 import { Halt } from "./halt";
@@ -52,7 +53,7 @@ export interface RenderFault {
 }
 
 interface Descent {
-  readonly above: readonly TypedRgd[];
+  readonly above: readonly TypedGraph[];
   readonly budget: { objects: number };
   readonly only?: ReadonlySet<GraphNode>;
   readonly withoutMatches?: boolean;
@@ -61,18 +62,19 @@ interface Descent {
 
 /** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` narrows that. */
 export const renderFaults = (
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: Data,
   only?: ReadonlySet<GraphNode>,
   shared?: SharedWork | undefined,
-): RenderFault[] => new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, only, shared }).faults();
+): RenderFault[] =>
+  new Search(graph, instance, { above: [], budget: { objects: MOST_OBJECTS }, only, shared }).faults();
 
 /** Those, and what the instance's own values cause while its selectors match nothing. */
-export function instanceFaults(rgd: TypedRgd, instance: Data): RenderFault[] {
-  const certain = renderFaults(rgd, instance);
-  if (!rgd.source.resources.some(({ bySelector }) => bySelector)) return certain;
+export function instanceFaults(graph: TypedGraph, instance: Data): RenderFault[] {
+  const certain = renderFaults(graph, instance);
+  if (!graph.source.resources.some(({ bySelector }) => bySelector)) return certain;
   const known = new Set(certain.map(keyOf));
-  const further = new Search(rgd, instance, { above: [], budget: { objects: MOST_OBJECTS }, withoutMatches: true })
+  const further = new Search(graph, instance, { above: [], budget: { objects: MOST_OBJECTS }, withoutMatches: true })
     .faults()
     .filter((fault) => fault.input && !known.has(keyOf(fault)));
   return [...certain, ...further.map((fault) => ({ ...fault, withoutMatches: true }))];
@@ -80,27 +82,27 @@ export function instanceFaults(rgd: TypedRgd, instance: Data): RenderFault[] {
 
 export const keyOf = ({ kind, range, ids }: RenderFault): string => `${kind} ${range.start} ${ids}`;
 
-const harmlessObjects = memoizedPerPart((_: TypedRgd, _resource: GraphNode): Data[] => []);
+const harmlessObjects = memoizedPerPart((_: TypedGraph, _resource: GraphNode): Data[] => []);
 const MOST_COMPARED = 4;
 
 class Search {
   private readonly stored: Data;
 
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     private readonly instance: Data,
     private readonly descent: Descent,
   ) {
-    this.stored = storedInstance(rgd, instance);
+    this.stored = storedInstance(graph, instance);
   }
 
   faults(): RenderFault[] {
     const { only, withoutMatches, shared } = this.descent;
-    const run = new Run(this.rgd, this.stored, {
+    const run = new Run(this.graph, this.stored, {
       partial: true,
       withoutMatches,
       shared,
-      only: only && withDependencies(this.rgd, [...only]),
+      only: only && withDependencies(this.graph, [...only]),
     });
     const counts = (resource: GraphNode) => !run.undecided.has(resource) && (!only || only.has(resource));
     const faults = (run.evaluation.halts ?? []).flatMap((halt) => {
@@ -119,13 +121,13 @@ class Search {
   private ofHalt(resource: GraphNode, halt: Halt): RenderFault | undefined {
     if (halt.unpredictable) return undefined;
     const { field, expression, failure } = halt.cause ?? {};
-    const base = { resource, ids: [resource.id], nested: [], fields: field ? [field] : resource.fields };
+    const base = { resource, ids: [resource.path], nested: [], fields: field ? [field] : resource.fields };
     if (!field) {
       // What halts a resource as a whole is its name or the size of its collection, or else a mistake in the RGD.
       const fields = resource.fields.filter(
         ({ position, path }) => position === "forEach" || (overlap(path, NAME) && path.length > 0),
       );
-      if (!resource.fields.every(({ expressions }) => expressions.every((each) => this.rgd.isSound(each))))
+      if (!resource.fields.every(({ expressions }) => expressions.every((each) => this.graph.isSound(each))))
         return undefined;
       const range = headOf(nodeAt(resource.body, ...NAME) ?? resource.idNode ?? resource.node);
       return {
@@ -140,7 +142,7 @@ class Search {
     if (this.misfits(field)) return undefined;
     const range = (failure?.node && expression?.rangeOf(failure.node)) ?? headOf(field.scalar);
     if (failure?.kind !== "missing") {
-      const inputs = inputsOf(this.rgd, [field]);
+      const inputs = inputsOf(this.graph, [field]);
       return {
         ...base,
         kind: "failed",
@@ -172,7 +174,7 @@ class Search {
   private ofNewObject(resource: GraphNode, object: Data): RenderFault[] {
     const { shared } = this.descent;
     if (!shared) return this.ofObject(resource, object);
-    const harmless = harmlessObjects(this.rgd, resource);
+    const harmless = harmlessObjects(this.graph, resource);
     if (harmless.some((other) => saysNoMore(object, other))) return [];
     const faults = this.ofObject(resource, object);
     if (faults.length === 0 && harmless.length < MOST_COMPARED) harmless.push(object);
@@ -186,10 +188,10 @@ class Search {
     ];
     if (--budget.objects < 0)
       return budget.objects === -1 ? unchecked(`It has more than ${MOST_OBJECTS} objects.`) : [];
-    const refusals = refusalsOfRendered(this.rgd, resource, object).filter(
+    const refusals = refusalsOfRendered(this.graph, resource, object).filter(
       ({ path }) => !this.isKrosFault(resource, path),
     );
-    const child = definerOf(this.rgd.definitionOf(resource));
+    const child = resource.role === "template" ? definerOf(this.graph.definitionOf(resource)) : undefined;
     if (refusals.length > 0 || !child) {
       return refusals.map((refusal) => ({
         ...this.at(resource, object, refusal.path, refusal.others),
@@ -197,26 +199,27 @@ class Search {
         reason: refusalText(refusal),
       }));
     }
-    const chain = [...above, this.rgd];
+    const chain = [...above, this.graph];
     const { gvk } = child.rgd.source;
-    if (chain.some(({ source }) => isDeepStrictEqual(source.gvk, gvk))) return unchecked(`${gvk?.kind} holds itself.`);
+    if (chain.some(({ source }) => source instanceof Rgd && isDeepStrictEqual(source.gvk, gvk)))
+      return unchecked(`${gvk?.kind} holds itself.`);
     if (chain.length > DEEPEST_NESTING) return unchecked(`RGDs are nested more than ${DEEPEST_NESTING} deep.`);
     return new Search(child.rgd, object, { above: chain, budget }).faults().map((inner) => {
       const outer = this.at(resource, object, inner.input ?? ["kind"]);
       const nested = [{ path: child.path, range: inner.range }, ...inner.nested];
-      return { ...inner, ...outer, ids: [resource.id, ...inner.ids], nested, inTemplate: inner.inTemplate };
+      return { ...inner, ...outer, ids: [resource.path, ...inner.ids], nested, inTemplate: inner.inTemplate };
     });
   }
 
   private misfits(field: Field): boolean {
-    const type = this.rgd.valueOf(field);
-    return !type || !!resultMisfit(this.rgd, field, type);
+    const type = this.graph.valueOf(field);
+    return !type || !!resultMisfit(this.graph, field, type);
   }
 
   /** kro refuses the RGD for it, so no instance gets this far. */
   private isKrosFault(resource: GraphNode, path: Path): boolean {
     return (
-      literalFaults(this.rgd).some((fault) => fault.resource === resource && overlap(fault.path, path)) ||
+      literalFaults(this.graph).some((fault) => fault.resource === resource && overlap(fault.path, path)) ||
       resource.bodyFields.some((field) => overlap(field.path, path) && this.misfits(field))
     );
   }
@@ -231,7 +234,7 @@ class Search {
       giving.length > 0 || (others.length === 0 && (value === undefined || isData(value))) ? giving : touching;
     return {
       resource,
-      ids: [resource.id],
+      ids: [resource.path],
       nested: [],
       fields: touching,
       range: headOf(nearestNode(resource.body ?? resource.node, path)),
@@ -242,7 +245,7 @@ class Search {
 
   /** Of what the user wrote and these fields read, the likeliest source of `value`. */
   private blame(fields: readonly Field[], value?: unknown): Path | undefined {
-    const inputs = inputsOf(this.rgd, fields);
+    const inputs = inputsOf(this.graph, fields);
     const likeness = (leaf: unknown): number => {
       if (leaf === value) return 1000;
       if (isData(leaf) || Array.isArray(leaf)) return isDeepStrictEqual(leaf, value) ? 1000 : -1;

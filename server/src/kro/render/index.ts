@@ -1,5 +1,5 @@
 import { code, series } from "../../text/words";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
@@ -24,7 +24,7 @@ export interface RenderOptions {
  * what was rendered for it. Neither the RGD nor the instance itself is validated.
  */
 export function render(
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: object,
   observed?: readonly object[],
   options: RenderOptions = {},
@@ -32,7 +32,7 @@ export function render(
   const { placeholders = false, recursive } = options;
   // Each RGD of a nest leaves the others' objects unread.
   let unused: readonly string[] | undefined;
-  const one = (each: TypedRgd, marked: Data): Rendering => {
+  const one = (each: TypedGraph, marked: Data): Rendering => {
     const secrets = secretsOf(marked, undefined);
     const stored = storedInstance(each, secrets.length > 0 ? asData(revealed(marked)) : marked);
     const run = new Run(each, stored, { observed, secrets, partial: placeholders, strict: placeholders });
@@ -40,12 +40,12 @@ export function render(
     unused = unused?.filter((name) => unread.includes(name)) ?? unread;
     return renderingOf(each, run, notesOn(each, marked, run, recursive ? [] : unread), placeholders);
   };
-  if (!recursive) return one(rgd, instance as Data);
-  const whole = withNested(rgd, instance as Data, one);
+  if (!recursive) return one(graph, instance as Data);
+  const whole = withNested(graph, instance as Data, one);
   return { ...whole, notes: [...whole.notes, ...listing(UNREAD, unused ?? [])] };
 }
 
-function renderingOf(rgd: TypedRgd, run: Run, notes: readonly string[], placeholders: boolean): Rendering {
+function renderingOf(graph: TypedGraph, run: Run, notes: readonly string[], placeholders: boolean): Rendering {
   const objects: RenderedObject[] = [];
   const rest: Record<Halt["state"], Unrendered[]> = { skipped: [], waiting: [], failed: [] };
   const record = (id: string, { state, reason }: Halt) => rest[state].push({ id, reason });
@@ -55,35 +55,35 @@ function renderingOf(rgd: TypedRgd, run: Run, notes: readonly string[], placehol
     if (outcome instanceof Halt) {
       // A resource that may be skipped is not certain to fail.
       const isUnsure = doubt && outcome.state === "failed";
-      record(resource.id, isUnsure ? new Halt("waiting", `${doubt} If it is included: ${outcome.reason}`) : outcome);
+      record(resource.path, isUnsure ? new Halt("waiting", `${doubt} If it is included: ${outcome.reason}`) : outcome);
       continue;
     }
     const lacking = run.lacking.get(resource);
-    if (lacking) record(resource.id, lacking);
-    if (doubt) undecided.push({ id: resource.id, reason: doubt });
+    if (lacking) record(resource.path, lacking);
+    if (doubt) undecided.push({ id: resource.path, reason: doubt });
     for (const { applied } of outcome.members) {
       if (applied) objects.push({ resource, object: asData(revealed(applied)), marked: applied });
     }
     if (outcome.unready && (resource.external || outcome.unready.state === "failed"))
-      record(resource.id, outcome.unready);
+      record(resource.path, outcome.unready);
   }
-  const status = orHalt(() => statusOf(rgd, run.evaluation));
+  const status = orHalt(() => statusOf(graph, run.evaluation));
   if (status instanceof Halt) record("status", status);
   const doubts = new Set<string>();
   const refused = objects.flatMap(({ resource, marked }) => {
-    const all = refusalsOfRendered(rgd, resource, marked).map(refusalText);
+    const all = refusalsOfRendered(graph, resource, marked).map(refusalText);
     if (run.undecided.has(resource)) {
       for (const reason of all)
-        doubts.add(`If it is included, the API server may refuse ${code(resource.id)}: ${reason}`);
+        doubts.add(`If it is included, the API server may refuse ${code(resource.path)}: ${reason}`);
       return [];
     }
-    const origin = rgd.definitionOf(resource)?.origin;
+    const origin = graph.definitionOf(resource)?.origin;
     // A catalogue may differ from the operator, so what only it refuses fails no rendering.
     const catalog = origin?.source === "catalog" ? origin.name : undefined;
     const reasons = catalog ? refusalsWithoutSchema(resource, marked).map(refusalText) : all;
     for (const reason of all.filter((each) => !reasons.includes(each)))
-      doubts.add(`By the catalogue ${catalog}, the API server would refuse ${code(resource.id)}: ${reason}`);
-    return reasons.length > 0 ? { id: resource.id, reason: reasons.join(" ") } : [];
+      doubts.add(`By the catalogue ${catalog}, the API server would refuse ${code(resource.path)}: ${reason}`);
+    return reasons.length > 0 ? { id: resource.path, reason: reasons.join(" ") } : [];
   });
   return {
     objects,
@@ -102,13 +102,15 @@ function listing(lead: string, names: Iterable<string>): string[] {
   return quoted.length > 0 ? [`${lead}: ${series(quoted)}.`] : [];
 }
 
-function notesOn(rgd: TypedRgd, instance: object, run: Run, unread: readonly string[]): string[] {
-  const unjudged = [...run.outcomes].flatMap(([{ id, readyWhen }, outcome]) =>
-    readyWhen.length > 0 && !(outcome instanceof Halt) && outcome.members.some(({ observed }) => !observed) ? id : [],
+function notesOn(graph: TypedGraph, instance: object, run: Run, unread: readonly string[]): string[] {
+  const unjudged = [...run.outcomes].flatMap(([{ path, readyWhen }, outcome]) =>
+    readyWhen.length > 0 && !(outcome instanceof Halt) && outcome.members.some(({ observed }) => !observed) ? path : [],
   );
-  const homeless = rgd.source.namespaced && !metadataOf(instance).namespace;
+  const homeless = graph.source.namespaced && !metadataOf(instance).namespace;
   return [
-    ...(homeless ? [`The instance names no namespace, so it is put in ${code(DEFAULT_NAMESPACE)}.`] : []),
+    ...(homeless
+      ? [`The ${graph.source.grammar.words.reconciled} names no namespace, so it is put in ${code(DEFAULT_NAMESPACE)}.`]
+      : []),
     ...listing("Taken to be namespaced, for lack of a schema", run.guessedKinds),
     ...listing("Not observed, so taken to become ready", unjudged),
     ...listing(UNREAD, unread),

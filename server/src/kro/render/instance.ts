@@ -1,3 +1,4 @@
+import { apiVersionOf } from "../../kube/gvk";
 import { asResource } from "../../kube/schema/crd";
 import { withDefaults } from "../../kube/schema/defaults";
 import type { Schema } from "../../kube/schema/schema";
@@ -5,21 +6,31 @@ import type { Refusal } from "../../kube/validation/object";
 import { refusalsOf } from "../../kube/validation/object";
 import { memoized } from "../../text/memo";
 import { parseYaml } from "../../yaml/parse";
-import { toPlain } from "../../yaml/tree";
-import type { TypedRgd } from "../model/typed-rgd";
+import { nodeAt, type Scalar, toPlain } from "../../yaml/tree";
+import type { TypedGraph } from "../model/typed-graph";
+import { TypedRgd } from "../model/typed-rgd";
 import type { SimpleSchema } from "../read/simpleschema/build";
+import { GRAPH_GVK } from "../read/standalone";
 import { asData, type Data, exactValue, mapValues, metadataOf } from "./data";
 
 export const DEFAULT_NAMESPACE = "default";
 
+/** A Graph is its own instance, of which only the name and the namespace count. */
+export const ownInstance = ({ source: { node } }: TypedGraph, read?: (scalar: Scalar) => unknown): Data => ({
+  apiVersion: apiVersionOf(GRAPH_GVK),
+  kind: GRAPH_GVK.kind,
+  metadata: asData(exactValue(nodeAt(node, "metadata"), read)),
+});
+
 /** The instance as kro reads it: with its defaults and a namespace, and without a status. */
-export function storedInstance(rgd: TypedRgd, instance: object): Data {
-  const { status: _, ...stored } = asData(withDefaults(instance, { properties: { spec: exactSpec(rgd) } }));
+export function storedInstance(graph: TypedGraph, instance: object): Data {
+  const spec = graph instanceof TypedRgd ? exactSpec(graph) : {};
+  const { status: _, ...stored } = asData(withDefaults(instance, { properties: { spec } }));
   const { namespace, ...rest } = metadataOf(instance);
   const metadata = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
   return {
     ...stored,
-    metadata: rgd.source.namespaced ? { ...metadata, namespace: namespace || DEFAULT_NAMESPACE } : metadata,
+    metadata: graph.source.namespaced ? { ...metadata, namespace: namespace || DEFAULT_NAMESPACE } : metadata,
   };
 }
 
@@ -55,7 +66,8 @@ function withExactDefaults(schema: Schema, source: SimpleSchema): Schema {
 }
 
 /** Why the API server would refuse the instance. */
-export function refusals(rgd: TypedRgd, instance: Data): Refusal[] {
+export function refusals(rgd: TypedGraph, instance: Data): Refusal[] {
+  if (!(rgd instanceof TypedRgd)) return [];
   const { gvk } = rgd.source;
   const { generateName, name = generateName && `${generateName}abcde` } = metadataOf(instance);
   const schema = asResource({ type: "object", properties: { spec: rgd.simpleSchema.spec } });

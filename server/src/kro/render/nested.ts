@@ -1,49 +1,55 @@
 import { isDeepStrictEqual } from "node:util";
 import { code } from "../../text/words";
-import { definerOf } from "../model/instance-kind";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
+import { Rgd } from "../read/rgd";
+import { stampsGraph } from "../read/standalone";
 import { type Data, metadataOf } from "./data";
 import { DEEPEST_NESTING, MOST_OBJECTS } from "./faults";
+import { innerGraphOf } from "./inner";
 import type { RenderedObject, Rendering } from "./rendering";
 import { holdsSecret } from "./secrets";
 
 const STATES = ["skipped", "waiting", "failed", "refused", "undecided"] as const;
 
-/** A rendering in which each instance of another RGD is followed by its own objects. */
+/** A rendering in which each instance of another RGD, and each Graph, is followed by its own objects. */
 export function withNested(
-  root: TypedRgd,
+  root: TypedGraph,
   instance: Data,
-  renderOne: (rgd: TypedRgd, instance: Data) => Rendering,
+  renderOne: (graph: TypedGraph, instance: Data) => Rendering,
 ): Rendering {
   const top = renderOne(root, instance);
   const objects: RenderedObject[] = [];
   const whole = { ...top, objects, notes: [...top.notes] };
 
-  function obstacle(chain: readonly TypedRgd[], { source: { gvk } }: TypedRgd, object: Data): string | undefined {
-    if (chain.some(({ source }) => isDeepStrictEqual(source.gvk, gvk))) return `${gvk?.kind} holds itself`;
+  function obstacle(chain: readonly TypedGraph[], child: TypedGraph, object: Data): string | undefined {
+    const kindOf = ({ source }: TypedGraph) => (source instanceof Rgd ? source.gvk : undefined);
+    const gvk = kindOf(child);
+    if (gvk && chain.some((each) => isDeepStrictEqual(kindOf(each), gvk))) return `${gvk.kind} holds itself`;
     if (chain.length > DEEPEST_NESTING) return `RGDs are nested more than ${DEEPEST_NESTING} deep`;
     if (objects.length > MOST_OBJECTS) return `there are more than ${MOST_OBJECTS} objects`;
     // kro would copy it into objects, where nothing marks it as secret.
     return holdsSecret(metadataOf(object).namespace) ? "its namespace comes from a Secret" : undefined;
   }
 
-  function add(rgd: TypedRgd, rendering: Rendering, above: readonly TypedRgd[], prefix: string): void {
-    const chain = [...above, rgd];
+  function add(graph: TypedGraph, rendering: Rendering, above: readonly TypedGraph[], prefix: string): void {
+    const chain = [...above, graph];
     let member = 0;
     for (const [at, object] of rendering.objects.entries()) {
       const { resource, marked } = object;
       member = rendering.objects[at - 1]?.resource === resource ? member + 1 : 0;
-      objects.push(prefix ? { ...object, nestedId: prefix + resource.id } : object);
-      const child = definerOf(rgd.definitionOf(resource))?.rgd;
-      if (!child || rendering.refused.some(({ id }) => id === resource.id)) continue;
-      const id = prefix + resource.id + (resource.collection ? `[${member}]` : "");
+      objects.push(prefix ? { ...object, nestedId: prefix + resource.path } : object);
+      const child = innerGraphOf(graph, resource, marked);
+      if (!child && stampsGraph(resource))
+        whole.notes.push(`${code(prefix + resource.path)} is not expanded, because part of it is secret or not known.`);
+      if (!child || rendering.refused.some(({ id }) => id === resource.path)) continue;
+      const id = prefix + resource.path + (resource.collection ? `[${member}]` : "");
       const why = obstacle(chain, child, marked);
       if (why) {
         whole.notes.push(`${code(id)} is not expanded, because ${why}.`);
         continue;
       }
       const given = renderOne(child, marked);
-      const doubt = rendering.undecided?.some((each) => each.id === resource.id);
+      const doubt = rendering.undecided?.some((each) => each.id === resource.path);
       const inner = doubt ? uncertain(given, id) : given;
       for (const state of STATES) {
         const entries = inner[state]?.map((each) => ({ ...each, id: `${id}/${each.id}` }));
@@ -56,7 +62,7 @@ export function withNested(
 
   add(root, top, [], "");
   if (objects.length > top.objects.length)
-    whole.notes.push("An object with a `/` in its id is applied by kro for the nested instance above it.");
+    whole.notes.push("An object with a `/` in its id is applied by kro for the nested instance or Graph above it.");
   return whole;
 }
 
@@ -65,7 +71,7 @@ function uncertain(rendering: Rendering, owner: string): Rendering {
   const doubt = `It is part of ${code(owner)}, which may be skipped.`;
   const faults = [...rendering.failed, ...rendering.refused];
   const own = new Map(rendering.undecided?.map(({ id, reason }) => [id, reason]));
-  const ids = new Set(rendering.objects.map(({ resource }) => resource.id));
+  const ids = new Set(rendering.objects.map(({ resource }) => resource.path));
   return {
     ...rendering,
     failed: [],

@@ -14,7 +14,9 @@ const comment = (line: string): string => `# ${line.replace(/[\p{Cc}\u2028\u2029
 
 export const comments = (lines: readonly string[]): string => lines.map((line) => `${comment(line)}\n`).join("");
 
-const idOf = ({ nestedId, resource }: RenderedObject): string => nestedId ?? resource.id;
+const idOf = ({ nestedId, resource }: RenderedObject): string => nestedId ?? resource.path;
+
+const isPatch = ({ resource }: RenderedObject): boolean => resource.role === "patch";
 
 const printed = (value: unknown): unknown =>
   mapLeaves(value, (leaf) => (leaf instanceof Pending ? String(leaf) : leaf));
@@ -60,8 +62,9 @@ export function asYaml(rendering: Rendering, secrecy: Secrecy): string {
   ];
   const documents = objects.map((object) => {
     const [id, shown] = [idOf(object), secrecy(object.marked)];
+    const patch = isPatch(object) ? ["Patch: kro sets only these fields, on an object that must exist."] : [];
     const doubts = undecided.filter((each) => each.id === id).map(({ reason }) => `Undecided: ${reason}`);
-    return `---\n${comments([`id: ${id}`, ...doubts, ...placeholderLines(shown)])}${yamlText(printed(shown))}`;
+    return `---\n${comments([`id: ${id}`, ...patch, ...doubts, ...placeholderLines(shown)])}${yamlText(printed(shown))}`;
   });
   return comments(head) + documents.join("");
 }
@@ -83,6 +86,7 @@ export function asJson(rendering: Rendering | undefined, errors: readonly string
     version: 1,
     objects: printed(shown),
     ...((undecided || objects.some(({ nestedId }) => nestedId)) && { ids: objects.map(idOf) }),
+    ...(objects.some(isPatch) && { patches: objects.flatMap((object, at) => (isPatch(object) ? at : [])) }),
     skipped,
     waiting,
     failed,

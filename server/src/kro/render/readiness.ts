@@ -1,6 +1,6 @@
 import { fromJson } from "../../cel/evaluation/from-json";
 import { code } from "../../text/words";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Field, GraphNode } from "../read/node";
 import type { Data } from "./data";
 import { type BranchListener, Evaluation } from "./evaluation";
@@ -23,22 +23,31 @@ export const conditionText = ({ whole, scalar }: Field): string => code(whole?.t
 
 /** Only observed objects are judged. kro gives them to `readyWhen` without their schema. */
 export function firstUnready(
-  rgd: TypedRgd,
-  { id, collection, bySelector, readyWhen }: GraphNode,
+  graph: TypedGraph,
+  { id, collection, bySelector, readyWhen, grammar }: GraphNode,
   members: readonly Member[],
   onBranch?: BranchListener,
 ): Unready | undefined {
   for (const { applied, observed: object } of members) {
     if (!object) continue;
     const own = { value: () => fromJson(object), secrets: secretsOf(applied, object) };
-    const scope = (name: string) => (name === (collection ? "each" : id) ? own : undefined);
-    const evaluation = new Evaluation(rgd, scope, undefined, undefined, onBranch);
+    // In a Graph the id still means the whole list.
+    const all = {
+      value: () => fromJson(members.map(({ observed }) => observed)),
+      secrets: own.secrets.length > 0 ? [[]] : [],
+    };
+    const whole = collection && !grammar.awaitsReadiness ? all : undefined;
+    const scope = (name: string) => (name === (collection ? "each" : id) ? own : name === id ? whole : undefined);
+    const evaluation = new Evaluation(graph, scope, undefined, undefined, onBranch);
     for (const field of readyWhen) {
       const ready = orHalt(() => evaluation.test(field));
       if (ready === false)
         return { object, field, halt: new Halt("waiting", `\`readyWhen\` is false: ${conditionText(field)}.`) };
       if (!(ready instanceof Halt)) continue;
-      const halt = bySelector ? new Halt("waiting", "kro cannot evaluate `readyWhen` on a selector.") : ready;
+      const halt =
+        bySelector && grammar.awaitsReadiness
+          ? new Halt("waiting", "kro cannot evaluate `readyWhen` on a selector.")
+          : ready;
       return { object, field, halt };
     }
   }

@@ -5,6 +5,7 @@ import { PartialText, UNKNOWN_VALUE } from "../../kube/validation/unknown";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import { isCrd } from "../model/literals";
+import { holdsFor } from "../model/refusals";
 import type { TypedGraph } from "../model/typed-graph";
 import type { GraphNode } from "../read/node";
 import type { Data } from "./data";
@@ -15,11 +16,13 @@ import { SecretValue } from "./secrets";
 export function refusalsOfRendered(graph: TypedGraph, resource: GraphNode, object: Data): Refusal[] {
   const { gvk } = resource;
   const schema = isCrd(resource) ? undefined : graph.definitionOf(resource)?.schema;
-  return gvk ? refusalsOf(withUnknowns(object), gvk, schema) : [];
+  return gvk ? refusalsOf(withUnknowns(object), gvk, schema).filter((each) => holdsFor(resource, each)) : [];
 }
 
-export const refusalsWithoutSchema = ({ gvk }: GraphNode, object: Data): Refusal[] =>
-  gvk ? refusalsOf(withUnknowns(object), gvk, undefined) : [];
+export const refusalsWithoutSchema = (resource: GraphNode, object: Data): Refusal[] =>
+  resource.gvk
+    ? refusalsOf(withUnknowns(object), resource.gvk, undefined).filter((each) => holdsFor(resource, each))
+    : [];
 
 export const withUnknowns = (value: unknown): unknown =>
   mapLeaves(value, (leaf) => {

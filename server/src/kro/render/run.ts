@@ -1,17 +1,18 @@
 import { fromJson } from "../../cel/evaluation/from-json";
 import { Pending } from "../../cel/evaluation/pending";
 import type { Value } from "../../cel/evaluation/values";
-import { type Gvk, gvkName } from "../../kube/gvk";
+import { type Gvk, gvkName, gvkOf } from "../../kube/gvk";
 import { memoized } from "../../text/memo";
 import { code } from "../../text/words";
 import { namesSeenByKro } from "../model/references";
 import { topologyOf, withDependencies } from "../model/topology";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Field, GraphNode } from "../read/node";
 import { creationOrder } from "../topology/order";
 import { asData, type Data, holdsPending, metadataOf, objectName } from "./data";
 import { type BranchListener, Evaluation, lazily, UNKNOWN_VARIABLE, type Variable } from "./evaluation";
 import { Halt, halt, orHalt } from "./halt";
+import { NestedVariable } from "./nested-value";
 import { expand, placed, relabelled } from "./objects";
 import { isFromCluster, Observed } from "./observed";
 import { asStored, predictedInstance, predictedObject } from "./predicted";
@@ -45,13 +46,24 @@ export interface RunOptions {
   readonly onBranch?: BranchListener;
 }
 
+/** As it is written, or as its expressions gave it. */
+function kindOf({ gvk }: GraphNode, body: Data): Gvk {
+  if (gvk) return gvk;
+  const [apiVersion, kind] = [revealed(body.apiVersion), revealed(body.kind)];
+  return typeof apiVersion === "string" && typeof kind === "string"
+    ? gvkOf(apiVersion, kind)
+    : halt("failed", "Its `apiVersion` or its `kind` is not a string.");
+}
+
 /** A narrowed view's resources are rendered after all that they read. */
-const stepsOf = memoized((rgd: TypedRgd) => {
-  const needed = [...withDependencies(rgd, rgd.source.resources)].sort((a, b) => a.node.start - b.node.start);
-  return creationOrder(topologyOf(rgd === rgd.whole ? rgd : rgd.narrowedTo(needed))).flatMap(({ id, references }) => {
-    const resource = rgd.source.resource(id);
-    return resource ? { resource, reads: [...new Set(references.map(({ target }) => target))] } : [];
-  });
+const stepsOf = memoized((graph: TypedGraph) => {
+  const needed = [...withDependencies(graph, graph.source.resources)].sort((a, b) => a.node.start - b.node.start);
+  return creationOrder(topologyOf(graph === graph.whole ? graph : graph.narrowedTo(needed))).flatMap(
+    ({ id, references }) => {
+      const resource = graph.source.resource(id);
+      return resource ? { resource, reads: [...new Set(references.map(({ target }) => target))] } : [];
+    },
+  );
 });
 
 /** Takes an instance's resources through kro's steps: include, wait for what it reads, evaluate, observe. */
@@ -72,22 +84,19 @@ export class Run {
   private readonly owners = new Map<string, string>();
 
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     instance: Data,
     private readonly options: RunOptions,
   ) {
     const { observed, partial, only, shared } = options;
     this.namespace = metadataOf(instance).namespace;
     this.observed = observed && new Observed(observed, this.namespace);
-    const type = rgd.instanceType;
+    const root = graph.roots.find(({ kind }) => kind === "schema");
     const read = isFromCluster(instance) ? fromJson : predictedInstance;
-    const schema = { value: lazily(() => read(instance, type)), secrets: options.secrets ?? [] };
-    const scope = (name: string) =>
-      name === "schema"
-        ? schema
-        : (this.resolved(name)?.variable ?? (partial && !options.strict ? UNKNOWN_VARIABLE : undefined));
-    this.evaluation = new Evaluation(rgd, scope, partial ? [] : undefined, shared, options.onBranch, options.strict);
-    for (const { resource, reads } of stepsOf(rgd)) {
+    const schema = { value: lazily(() => read(instance, root?.type())), secrets: options.secrets ?? [] };
+    const scope = (name: string) => (name === root?.kind ? schema : this.variableNamed(name));
+    this.evaluation = new Evaluation(graph, scope, partial ? [] : undefined, shared, options.onBranch, options.strict);
+    for (const { resource, reads } of stepsOf(graph)) {
       if (only && !only.has(resource)) continue;
       if (shared) this.owners.clear();
       const render = () => ({
@@ -95,7 +104,7 @@ export class Run {
         doubt: this.undecided.get(resource),
       });
       // The resource under trial is always rendered, because its halts are wanted too.
-      const isOwn = !shared || rgd.source.resources.includes(resource);
+      const isOwn = !shared || graph.source.resources.includes(resource);
       const { outcome, doubt } = isOwn ? render() : shared.ofResource(resource, render);
       if (doubt) this.doubt(resource, doubt);
       this.outcomes.set(resource, outcome);
@@ -103,16 +112,33 @@ export class Run {
   }
 
   private outcome(id: string): Resolved | Halt | undefined {
-    const resource = this.rgd.source.resource(id);
+    const resource = this.graph.source.resource(id);
     return resource && this.outcomes.get(resource);
   }
 
-  private resolved(id: string): Resolved | undefined {
-    const outcome = this.outcome(id);
-    return outcome instanceof Halt ? undefined : outcome;
+  private variableNamed(path: string): Variable | undefined {
+    const [outcome, { partial, strict }] = [this.outcome(path), this.options];
+    return (
+      (outcome instanceof Halt ? undefined : outcome?.variable) ?? (partial && !strict ? UNKNOWN_VARIABLE : undefined)
+    );
   }
 
+  /** With the names of the node's own scope. */
+  evaluationOf(resource: GraphNode): Evaluation {
+    if (!resource.parent) return this.evaluation;
+    const scope = this.graph.source.scopeOf(resource);
+    return this.evaluation.with({ get: (name) => this.variableNamed(scope.lookup(name)?.path ?? name) });
+  }
+
+  /** A node of a nested graph, as it is read from outside. */
+  private readonly innerVariable = (node: GraphNode): Variable | undefined => {
+    const outcome = this.outcomes.get(node);
+    if (outcome instanceof Halt) return outcome.state === "skipped" ? undefined : UNKNOWN_VARIABLE;
+    return !outcome || this.undecided.has(node) ? UNKNOWN_VARIABLE : outcome.variable;
+  };
+
   private resolve(resource: GraphNode, reads: readonly string[]): Resolved {
+    if (resource.parent) this.follow(resource, resource.parent);
     for (const id of reads) {
       const outcome = this.outcome(id);
       if (outcome instanceof Halt && outcome.state === "skipped")
@@ -122,30 +148,59 @@ export class Run {
     this.waitFor(resource, reads);
     // A trial blames nothing on a resource that may not exist, nor on those that read it.
     if (this.options.shared && this.undecided.has(resource)) return UNKNOWN_RESOURCE;
-    const { gvk } = resource;
-    if (!gvk) return halt("failed", "It has no `apiVersion` and `kind`.");
+    const { gvk, role } = resource;
+    if (role === "graph")
+      return { members: [], variable: new NestedVariable(resource, this.innerVariable), unready: undefined };
+    if (!gvk && role !== "def" && !resource.computed) return halt("failed", "It has no `apiVersion` and `kind`.");
     let known = true;
     const { result: bodies, lacking } = this.evaluation.noting(() =>
-      expand(this.rgd, resource, this.evaluation, () => {
+      expand(this.graph, resource, this.evaluationOf(resource), () => {
         known = false;
         this.doubt(resource, "Its `forEach` is not known yet, so one member stands for all.");
       }),
     );
     if (lacking) this.lacking.set(resource, lacking);
-    const members = resource.external
-      ? this.fetch(resource, gvk, asData(bodies[0]))
-      : this.apply(resource, gvk, bodies);
+    if (role === "def") return known ? this.defined(resource, bodies) : UNKNOWN_RESOURCE;
+    if (!gvk && bodies.some(({ apiVersion, kind }) => holdsPending(revealed([apiVersion, kind])))) {
+      this.doubt(resource, "Its kind is not known yet.");
+      return UNKNOWN_RESOURCE;
+    }
+    const members = resource.external ? this.fetch(resource, asData(bodies[0])) : this.apply(resource, bodies);
     if (!members) return UNKNOWN_RESOURCE;
     return {
       members,
       variable: known ? this.variableOf(resource, members) : UNKNOWN_VARIABLE,
-      unready: firstUnready(this.rgd, resource, members, this.options.onBranch)?.halt,
+      unready: firstUnready(this.graph, resource, members, this.options.onBranch)?.halt,
     };
   }
 
-  private resourcesIn({ expressions }: Field): string[] {
-    const names = expressions.flatMap((expression) => namesSeenByKro(this.rgd, expression).map(({ name }) => name));
-    return names.filter((name) => this.rgd.source.resource(name));
+  /** A nested graph starts, or is skipped, as a whole. */
+  private follow(resource: GraphNode, parent: GraphNode): void {
+    const outcome = this.outcomes.get(parent);
+    const lead = `It is part of ${code(parent.path)}.`;
+    if (outcome instanceof Halt) halt(outcome.state, `${lead} ${outcome.reason}`);
+    if (this.undecided.has(parent)) this.doubt(resource, `${lead} ${this.undecided.get(parent)}`);
+  }
+
+  private defined(resource: GraphNode, bodies: readonly Data[]): Resolved {
+    const type = this.graph.objectType(resource, resource.path);
+    const values = () => bodies.map((body) => fromJson(revealed(body), type));
+    const secrets = bodies.flatMap((body) => secretsOf(body, undefined));
+    const members = bodies.map((body) => ({ applied: body, observed: asData(revealed(body)) }));
+    return {
+      members: [],
+      variable: resource.collection
+        ? { value: lazily(values), secrets: secrets.length > 0 ? [[]] : [] }
+        : { value: lazily(() => values()[0] ?? null), secrets },
+      unready: bodies.some(holdsPending)
+        ? undefined
+        : firstUnready(this.graph, resource, members, this.options.onBranch)?.halt,
+    };
+  }
+
+  private resourcesIn({ expressions, resource }: Field): string[] {
+    const names = expressions.flatMap((expression) => namesSeenByKro(this.graph, expression).map(({ name }) => name));
+    return names.flatMap((name) => this.graph.source.scopeOf(resource).lookup(name)?.path ?? []);
   }
 
   private doubt(resource: GraphNode, reason: string): void {
@@ -158,7 +213,7 @@ export class Run {
       resource.includeWhen.flatMap((field) => this.resourcesIn(field)),
     );
     for (const field of resource.includeWhen) {
-      const result = orHalt(() => this.evaluation.test(field));
+      const result = orHalt(() => this.evaluationOf(resource).test(field));
       if (typeof result === "boolean") this.options.onBranch?.(field.scalar, result);
       if (result === false) halt("skipped", `\`includeWhen\` is false: ${conditionText(field)}.`);
       if (!(result instanceof Halt)) continue;
@@ -178,25 +233,29 @@ export class Run {
       if (outcome instanceof Halt) {
         halt("waiting", `It reads ${code(id)}, which ${outcome.state === "waiting" ? "is waiting" : "failed"}.`);
       }
-      if (outcome.unready && (!this.options.partial || this.options.strict))
+      if (outcome.unready && resource.grammar.awaitsReadiness && (!this.options.partial || this.options.strict))
         halt("waiting", `It reads ${code(id)}, which is not ready: ${outcome.unready.reason}`);
-      if (this.undecided.has(this.rgd.source.resource(id) as GraphNode))
+      if (this.undecided.has(this.graph.source.resource(id) as GraphNode))
         this.doubt(resource, `It reads ${code(id)}, which may be skipped.`);
     }
   }
 
   private isNamespaced(resource: GraphNode, gvk: Gvk, object: Data): boolean {
-    const definition = this.rgd.definitionOf(resource);
+    const definition = resource.gvk ? this.graph.definitionOf(resource) : this.graph.catalog.lookup(gvk).definition;
     if (definition?.namespaced !== undefined) return definition.namespaced;
     if (metadataOf(object).namespace) return true;
     if (this.namespace) this.guessedKinds.add(gvkName(gvk));
     return this.namespace !== undefined;
   }
 
-  private apply(resource: GraphNode, gvk: Gvk, bodies: readonly Data[]): Member[] {
+  private apply(resource: GraphNode, bodies: readonly Data[]): Member[] {
     return bodies.map((body) => {
+      const gvk = kindOf(resource, body);
       const named = placed(body, this.isNamespaced(resource, gvk, body), this.namespace);
-      const applied = relabelled(named, () => this.lostLabels.add(resource.id));
+      // A patch owns fields, and so contends for no object.
+      if (resource.role === "patch")
+        return { applied: named, observed: this.observed?.find(gvk, asData(revealed(named))) };
+      const applied = relabelled(named, () => this.lostLabels.add(resource.path));
       if (this.options.shared && bodies.length === 1) return { applied };
       const identity = { kind: applied.kind, metadata: revealed(applied.metadata) };
       const name = `${gvk.group} ${objectName(identity)}`;
@@ -206,16 +265,17 @@ export class Run {
         !(metadataOf(identity).name instanceof Pending || metadataOf(applied).namespace instanceof Pending);
       const rival = isCertain ? this.owners.get(name) : undefined;
       if (rival !== undefined) {
-        const who = rival === resource.id ? "Two of its members are" : `It and ${code(rival)} are both`;
+        const who = rival === resource.path ? "Two of its members are" : `It and ${code(rival)} are both`;
         halt("failed", `${who} ${code(objectName(asData(concealed(applied))))}.`);
       }
-      if (isCertain) this.owners.set(name, resource.id);
-      return { applied, observed: this.observed?.find(gvk, asStored(this.rgd, resource, asData(revealed(applied)))) };
+      if (isCertain) this.owners.set(name, resource.path);
+      return { applied, observed: this.observed?.find(gvk, asStored(this.graph, resource, asData(revealed(applied)))) };
     });
   }
 
   /** Nothing if a partial run goes on without it. */
-  private fetch(resource: GraphNode, gvk: Gvk, body: Data): Member[] | undefined {
+  private fetch(resource: GraphNode, body: Data): Member[] | undefined {
+    const gvk = kindOf(resource, body);
     const { partial, withoutMatches } = this.options;
     if (withoutMatches && resource.bySelector) return [];
     if (partial && (!this.observed || holdsPending(body))) return undefined;
@@ -235,9 +295,9 @@ export class Run {
 
   private variableOf(resource: GraphNode, members: readonly Member[]): Variable {
     const read = (): Value => {
-      const type = this.rgd.objectType(resource, resource.id);
+      const type = this.graph.objectType(resource, resource.path);
       const values = members.map(({ applied, observed }) =>
-        observed ? fromJson(observed, type) : predictedObject(this.rgd, resource, asData(revealed(applied)), type),
+        observed ? fromJson(observed, type) : predictedObject(this.graph, resource, asData(revealed(applied)), type),
       );
       return resource.collection ? values : (values[0] ?? null);
     };

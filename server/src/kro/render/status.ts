@@ -1,5 +1,5 @@
-import { entriesOf, type Node, nodeAt } from "../../yaml/tree";
-import type { TypedRgd } from "../model/typed-rgd";
+import { entriesOf, type Node } from "../../yaml/tree";
+import type { TypedGraph } from "../model/typed-graph";
 import { asData, type Data } from "./data";
 import type { Evaluation } from "./evaluation";
 import { Halt, orHalt } from "./halt";
@@ -9,8 +9,10 @@ import { fieldValue } from "./objects";
 const KROS_OWN = ["state", "conditions"];
 
 /** The fields of the instance's status that have a value. Throws the `Halt` of one that fails. */
-export function statusOf({ source }: TypedRgd, evaluation: Evaluation): Data {
-  const fields = source.statusFields.filter(({ path }) => !KROS_OWN.includes(String(path[0])));
+export function statusOf({ source }: TypedGraph, evaluation: Evaluation): Data {
+  const fields = source.fields.filter(
+    ({ position, path }) => position === "status" && !KROS_OWN.includes(String(path[0])),
+  );
   const values = new Map<Node, unknown>();
   for (const field of fields) {
     const { result, lacking } = evaluation.noting(() => orHalt(() => fieldValue(field, evaluation)));
@@ -18,7 +20,7 @@ export function statusOf({ source }: TypedRgd, evaluation: Evaluation): Data {
     if (!(value instanceof Halt)) values.set(field.scalar, value ?? undefined);
     else if (value.state === "failed") throw value;
   }
-  return asData(known(nodeAt(source.schema, "status"), values));
+  return asData(known(source.output, values));
 }
 
 function known(node: Node | undefined, values: ReadonlyMap<Node, unknown>): unknown {

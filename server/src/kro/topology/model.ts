@@ -9,6 +9,8 @@ export interface Topology {
   readonly name: string;
   readonly place: Place;
   readonly resources: readonly Resource[];
+  /** It is a `Graph`, whose objects kro lists in its status instead of finding them by their labels. */
+  readonly standalone?: boolean;
 }
 
 export interface Resource {

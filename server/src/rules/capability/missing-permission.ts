@@ -1,4 +1,4 @@
-import { missingVerbs, permissionsOf } from "../../kro/model/permissions";
+import { controllerPermissionsOf, missingVerbs } from "../../kro/model/permissions";
 import { code, series } from "../../text/words";
 import { headOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -14,7 +14,7 @@ export const missingPermission: Rule = {
       if (roles.length === 0) return;
       const rules = roles.flat();
       const reported = new Set<string>();
-      for (const permission of permissionsOf(graph)) {
+      for (const permission of controllerPermissionsOf(graph)) {
         const { gvk, resource, node } = permission;
         const verbs = missingVerbs(permission, rules);
         const kind = `${gvk.group} ${gvk.kind}`;
@@ -23,7 +23,7 @@ export const missingPermission: Rule = {
         const group = gvk.group ? `the group ${code(gvk.group)}` : "the core group";
         yield {
           range: headOf(nodeAt(node?.body, "kind") ?? graph.source.title.node),
-          message: `No aggregated ClusterRole in the workspace lets kro ${series(verbs)} ${code(resource ?? "")} in ${group}, so instances will fail. \`kro-analyzer generate rbac\` writes the role.`,
+          message: `No aggregated ClusterRole in the workspace lets kro ${series(verbs)} ${code(resource ?? "")} in ${group}, so ${graph.spec ? "instances will fail" : "it will miss changes to them"}. \`kro-analyzer generate rbac\` writes the role.`,
         };
       }
     },

@@ -28,7 +28,7 @@ export const unservedKind: Rule = {
           ...token.place,
           severity: certain ? "error" : "warning",
           message: certain
-            ? `The cluster of context ${code(view.name)} does not serve ${name}, so kro refuses the RGD, even behind \`includeWhen\`.${hint}`
+            ? `The cluster of context ${code(view.name)} does not serve ${name}, so kro refuses the ${topology.standalone ? "Graph" : "RGD"}, even behind \`includeWhen\`.${hint}`
             : `${subject}, and no cluster has confirmed it.${hint}`,
           fixes: respell(written, suggestion, (text) => token.rewrite?.(text)),
         };

@@ -1,10 +1,18 @@
 import { isSet } from "../../kro/model/shape-faults";
+import type { Role } from "../../kro/read/grammar";
 import { code } from "../../text/words";
 import { entryAt, headOf, itemsOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { aKey } from "./shared/naming";
 
-const MODIFIERS = ["includeWhen", "readyWhen", "forEach"];
+const REFUSED_MODIFIERS: Partial<Record<Role, { subject: string; keys: string[]; cure: string }>> = {
+  graph: {
+    subject: "A nested graph",
+    keys: ["includeWhen", "readyWhen", "forEach"],
+    cure: "Put it on the nodes inside.",
+  },
+  patch: { subject: "A patch", keys: ["readyWhen"], cure: "Put it on a `ref` to the same object." },
+};
 
 export const conflictingKeys: Rule = {
   id: "graph/conflicting-keys",
@@ -18,10 +26,11 @@ export const conflictingKeys: Rule = {
         if (first && second) {
           yield { range: headOf(node), message: `A ${words.node} has ${aKey(first)} or ${aKey(second)}, never both.` };
         }
-        for (const key of role === "graph" ? MODIFIERS : []) {
+        const refused = REFUSED_MODIFIERS[role];
+        for (const key of refused?.keys ?? []) {
           const entry = entryAt(node, key);
           if (!entry || itemsOf(entry.value).length === 0) continue;
-          yield { range: entry.key, message: `A nested graph cannot have ${code(key)}. Put it on the nodes inside.` };
+          yield { range: entry.key, message: `${refused?.subject} cannot have ${code(key)}. ${refused?.cure}` };
         }
         if (!external) continue;
         const forEach = entryAt(node, "forEach");

@@ -1,7 +1,8 @@
 import { definerOf } from "../../kro/model/instance-kind";
 import type { ManifestFile } from "../../kro/read/file";
 import { wellFormedGvk } from "../../kro/read/node";
-import type { Rgd } from "../../kro/read/rgd";
+import { Rgd } from "../../kro/read/rgd";
+import type { StandaloneGraph } from "../../kro/read/standalone";
 import { holdsPending, metadataOf, objectName } from "../../kro/render/data";
 import { Halt } from "../../kro/render/halt";
 import { storedInstance } from "../../kro/render/instance";
@@ -15,7 +16,7 @@ import { headOf, textAt } from "../../yaml/tree";
 import type { Rule, Subjects } from "../rule";
 import { renderable } from "../shared/render-faults";
 
-/** An object that an instance, or every instance of an RGD, renders. */
+/** An object that an instance, every instance of an RGD or a Graph, renders. */
 interface Claim {
   readonly identity: string;
   readonly object: string;
@@ -27,11 +28,11 @@ interface Claim {
 export const contestedObject: Rule = {
   id: "ownership/contested-object",
   severity: "warning",
-  summary: "Two instances, or two RGDs, render the same object.",
+  summary: "Two instances, RGDs or Graphs render the same object.",
   check: {
     *file(file, { catalog, neighbours }) {
       const ofInstances = ({ others }: ManifestFile) => others.flatMap((node) => instanceClaims(node, catalog));
-      const ofRgds = ({ rgds }: ManifestFile) => rgds.flatMap(rgdClaims);
+      const ofRgds = ({ sources }: ManifestFile) => sources.flatMap(writtenClaims);
       for (const claimsOf of [ofRgds, ofInstances]) {
         const own = claimsOf(file);
         if (own.length === 0) continue;
@@ -56,16 +57,26 @@ export const contestedObject: Rule = {
   },
 };
 
-const rgdClaims = memo(({ gvk, resources, namespaced }: Rgd): Claim[] =>
-  resources.flatMap(({ body, external, includeWhen, gvk: own }) => {
-    const [name, namespace] = [textAt(body, "metadata", "name"), textAt(body, "metadata", "namespace")];
-    if (!gvk || !own || !name || external || includeWhen.length > 0 || /\$\{|\{\{/.test(name.value + namespace?.value))
+const writtenClaims = memo((source: Rgd | StandaloneGraph): Claim[] => {
+  const home = source instanceof Rgd ? undefined : textAt(source.node, "metadata", "namespace")?.value;
+  const owner = source instanceof Rgd ? source.gvk?.kind : `Graph ${home ? `${home}/` : ""}${source.title.name}`;
+  return source.resources.flatMap(({ body, role, includeWhen, gvk }) => {
+    const name = textAt(body, "metadata", "name");
+    const namespace = textAt(body, "metadata", "namespace")?.value ?? home;
+    if (
+      !owner ||
+      !gvk ||
+      !name ||
+      role !== "template" ||
+      includeWhen.length > 0 ||
+      /\$\{|\{\{/.test(name.value + namespace)
+    )
       return [];
-    const object = code(`${own.kind} ${namespace ? `${namespace.value}/` : ""}${name.value}`);
-    const identity = `${own.group} ${object} ${namespace ? "" : namespaced}`;
-    return { identity, object, owner: code(gvk.kind), range: headOf(name) };
-  }),
-);
+    const object = code(`${gvk.kind} ${namespace ? `${namespace}/` : ""}${name.value}`);
+    const identity = `${gvk.group} ${object} ${namespace ? "" : source.namespaced}`;
+    return { identity, object, owner: code(owner), range: headOf(name) };
+  });
+});
 
 /** A neighbour is rendered again only when it or its RGD has changed. */
 const known = new WeakMap<Mapping, { readonly source: Rgd; readonly claims: Claim[] }>();

@@ -21,7 +21,7 @@ export const copiedLabels: Rule = {
           const what =
             from === "schema"
               ? "the instance's live labels, among them `applyset.kubernetes.io/id` and `kro.run/kro-version`"
-              : `the live labels of ${code(from)}, among them \`applyset.kubernetes.io/part-of\` and \`kro.run/node-id\``;
+              : `the live labels of ${code(from)}, among them ${topology.standalone ? "" : "`applyset.kubernetes.io/part-of` and "}\`kro.run/node-id\``;
           yield {
             ...place,
             message: `This copies ${what}. ${CONSEQUENCES[use]} Name the labels that you want.`,

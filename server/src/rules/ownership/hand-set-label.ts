@@ -13,7 +13,8 @@ export const handSetLabel: Rule = {
         const { key, use } = placed;
         const consequence = (use === "object" || use === "template") && OWNERSHIP_LABELS.get(key.name)?.[use];
         if (!consequence || refusedPrefix(placed, kro.release)) continue;
-        yield { ...key.place, message: `${code(key.name)} is kro's to set. ${consequence}`, fixes: removal(key) };
+        const why = topology.standalone ? "It makes the object pass for a part of an instance." : consequence;
+        yield { ...key.place, message: `${code(key.name)} is kro's to set. ${why}`, fixes: removal(key) };
       }
     },
   },

@@ -18,7 +18,8 @@ export const labelCopyingOperator: Rule = {
   summary: "An operator copies kro's labels onto objects of a kind in the graph, which kro then prunes.",
   curedElsewhere: true,
   check: {
-    *topology({ resources }, { labelCopiers, catalog }) {
+    *topology({ resources, standalone }, { labelCopiers, catalog }) {
+      if (standalone) return;
       const owned = resources.filter(({ role }) => role === "owned");
       for (const { id, kind } of owned) {
         const copier = [...labelCopiers, ...LABEL_COPIERS].find(

@@ -47,7 +47,6 @@ function explain(graph: TypedGraph, binding: Binding, field: Field, name: string
   }
   if (field.position === "readyWhen") {
     const [own = ""] = namesInScope(field, graph);
-    if (!own) return "The `readyWhen` of a patch has nothing to read.";
     const what =
       own === "each"
         ? "`each`, which is one member of the collection"

@@ -23,7 +23,7 @@ export const wrongShape: Rule = {
           range: expression.range,
           message:
             `${code(pathText(field.path))} takes ${wanted}, but this is ${describeType(result)}. ` +
-            "kro accepts the RGD, and the API server then refuses the object.",
+            "kro accepts this, and the API server then refuses the object.",
         };
       }
     },

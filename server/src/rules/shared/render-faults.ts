@@ -1,18 +1,22 @@
 import { Pending } from "../../cel/evaluation/pending";
 import { inputsOf } from "../../kro/model/input-reads";
 import { definerOf } from "../../kro/model/instance-kind";
+import { withDependencies } from "../../kro/model/topology";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
+import { isStandalone } from "../../kro/model/typed-standalone";
+import type { GraphNode } from "../../kro/read/node";
 import type { Data } from "../../kro/render/data";
-import { asData, exactScalar, exactValue } from "../../kro/render/data";
+import { asData, exactScalar, exactValue, metadataOf } from "../../kro/render/data";
 import type { RenderFault } from "../../kro/render/faults";
-import { instanceFaults } from "../../kro/render/faults";
-import { refusals } from "../../kro/render/instance";
+import { instanceFaults, renderFaults } from "../../kro/render/faults";
+import { ownInstance, refusals } from "../../kro/render/instance";
 import { withUnknowns } from "../../kro/render/refusals";
 import { withSamples } from "../../kro/render/starter";
 import { trialsOf, trialText } from "../../kro/render/trials";
 import { schemaAt } from "../../kube/schema/schema";
 import type { Related } from "../../text/finding";
-import { memo } from "../../text/memo";
+import { memo, memoized } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { contains } from "../../text/range";
 import { code } from "../../text/words";
@@ -36,7 +40,7 @@ const faultsOf = memo((instance: Instance): RenderFault[] => {
   return rgd && data ? instanceFaults(rgd, data) : [];
 });
 
-function isDamaged(root: Node): boolean {
+export function isDamaged(root: Node): boolean {
   let damaged = false;
   visit(root, (node) => {
     damaged ||= node.kind === "unreadable" || (node.kind === "map" && node.damaged);
@@ -125,6 +129,31 @@ export function onTrials(
         ],
       };
     });
+}
+
+/** A Graph needs no instance, so what it renders is known but for what it reads from the cluster. */
+const ownFaults = memoized((graph: TypedGraph): RenderFault[] => {
+  if (!isStandalone(graph) || graph.source.stamped || isDamaged(graph.source.node)) return [];
+  const instance = ownInstance(graph, pendingOrExact);
+  const namespace = metadataOf(instance).namespace ?? new Pending(["namespace"], undefined, true);
+  return renderFaults(graph, { ...instance, metadata: { namespace } });
+});
+
+/** A report on a Graph for each fault of this kind, unless another finding on the way to it is the cause. */
+export function onGraph(
+  graph: TypedGraph,
+  kind: RenderFault["kind"],
+  describe: (fault: RenderFault) => string,
+): Report[] {
+  const outermost = (node: GraphNode): GraphNode => (node.parent ? outermost(node.parent) : node);
+  return ownFaults(graph)
+    .filter((fault) => fault.kind === kind)
+    .map((fault) => ({
+      range: fault.range,
+      unlessExplainedIn: [...withDependencies(graph, [outermost(fault.resource)])].map(({ node }) => node),
+      message: `When this Graph runs, ${describe(fault)}`,
+      related: nestedPlaces(fault),
+    }));
 }
 
 const inputsNear = (rgd: TypedRgd, { resource, range }: RenderFault): Path[] =>

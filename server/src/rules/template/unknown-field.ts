@@ -27,7 +27,7 @@ export const unknownField: Rule = {
         );
         const misindented =
           path.length === 0 && RESOURCE_KEYS.includes(entry.name)
-            ? " It belongs beside `template`, not inside it."
+            ? ` It belongs beside ${code(resource.role)}, not inside it.`
             : holder && fixes.length === 0 && ` Does it belong under ${code(holder)}?`;
         const origin = graph.definitionOf(resource)?.origin;
         const where = path.length > 0 ? ` in ${code(pathText(path))}` : "";
