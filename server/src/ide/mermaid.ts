@@ -18,7 +18,7 @@ function shape(node: PictureNode, index: number): string {
   return role === "hoisted" ? `{{${label}}}` : `[${label}]`;
 }
 
-function statements({ nodes }: Picture, prefix: string): string[] {
+function statements({ nodes, gaps = [] }: Picture, prefix: string): string[] {
   const styles = (node: PictureNode) =>
     [
       node.conditions.length > 0 && "stroke-dasharray:5 3",
@@ -32,6 +32,7 @@ function statements({ nodes }: Picture, prefix: string): string[] {
     });
   return [
     ...shapesIn(undefined),
+    ...(gaps.length > 0 ? [`${prefix}0>"${gaps.map(escaped).join("<br>")}"]`] : []),
     ...nodes.flatMap(({ needs }, index) => needs.map((need) => `${prefix}${need + 1} --> ${prefix}${index + 1}`)),
     ...nodes.flatMap((node, index) => (styles(node).length > 0 ? `style ${prefix}${index + 1} ${styles(node)}` : [])),
   ];

@@ -1,6 +1,8 @@
+import { UNKNOWN_NAME } from "../kro/read/emitted";
 import type { Resource, Topology } from "../kro/topology/model";
 import { creationOrder } from "../kro/topology/order";
 import type { ManifestAnalysis } from "../rules/engine/analyze";
+import type { TypedEmitted } from "../rules/engine/analyze-composition";
 import type { Finding, Place, Severity } from "../text/finding";
 import { contains, type Range, touches } from "../text/range";
 
@@ -9,6 +11,8 @@ export interface PictureNode {
   readonly kind: string | undefined;
   readonly role: Resource["role"];
   readonly collection: boolean;
+  /** Some of what a composition makes of it could not be worked out. */
+  readonly partlyUnknown?: boolean;
   readonly conditions: readonly string[];
   readonly errors: readonly string[];
   readonly warnings: readonly string[];
@@ -25,6 +29,8 @@ export interface PictureNode {
 export interface Picture {
   readonly name: string;
   readonly nodes: readonly PictureNode[];
+  /** What a composition's graph may lack, in sentences. */
+  readonly gaps?: readonly string[];
 }
 
 interface Analysed {
@@ -32,17 +38,24 @@ interface Analysed {
   readonly graphs: readonly Topology[];
   readonly findings: readonly Finding[];
   readonly manifests?: ManifestAnalysis;
+  readonly emitted?: readonly TypedEmitted[];
 }
 
-export function picturesOf({ path, graphs, findings, manifests }: Analysed): Picture[] {
+export function picturesOf({ path, graphs, findings, manifests, emitted }: Analysed): Picture[] {
+  const { rgds = [], map, graphs: composed } = emitted?.find((each) => each.path === path) ?? {};
   return graphs.map((graph, at) => {
     const order = creationOrder(graph);
     const indexes = new Map(order.map(({ id }, index) => [id, index] as const).toReversed());
     const written = manifests?.models[at]?.source.resources;
+    const source = rgds[composed?.indexOf(graph) ?? -1]?.source;
     const nodes = order.map((resource): PictureNode => {
       const { id, parent, kind, role, collection, conditions, references, place } = resource;
       const extent = written?.[graph.resources.indexOf(resource)]?.node;
-      const own = findings.filter(({ range }) => (extent ? contains(extent, range) : marks(resource, path, range)));
+      const made = source?.resource(id);
+      const parts = (made && map?.leavesIn(made.node)) ?? [];
+      const own = findings.filter(({ range }) =>
+        extent ? contains(extent, range) : marks(resource, parts, path, range),
+      );
       const messages = (wanted: Severity) =>
         own.flatMap(({ severity, message }) => (severity === wanted ? message : []));
       return {
@@ -50,6 +63,7 @@ export function picturesOf({ path, graphs, findings, manifests }: Analysed): Pic
         kind: kind?.gvk.kind,
         role,
         collection,
+        ...(made?.expressions.some(({ text }) => UNKNOWN_NAME.test(text)) && { partlyUnknown: true }),
         conditions: conditions.map(({ text }) => text.replace(/\s+/g, " ")),
         errors: messages("error"),
         warnings: messages("warning"),
@@ -60,19 +74,26 @@ export function picturesOf({ path, graphs, findings, manifests }: Analysed): Pic
         extent: extent ? { range: { start: extent.start, end: extent.end - 1 } } : place,
       };
     });
-    return { name: graph.name, nodes };
+    return { name: graph.name, nodes, ...(source?.gaps.length && { gaps: source.gaps }) };
   });
 }
 
 /** A composition's resource is no one stretch of text, so a finding is its own when it touches a part of it. */
-function marks({ place, kind, references, conditions, labels }: Resource, path: string, range: Range): boolean {
+function marks(
+  { place, kind, references, conditions, labels }: Resource,
+  values: readonly Place[],
+  path: string,
+  range: Range,
+): boolean {
   const labelParts = labels.flatMap(({ keys, copies }) => [...keys, ...copies]);
   const parts = [{ place }, ...(kind ? [kind.apiVersion, kind.kind] : []), ...references, ...conditions, ...labelParts];
-  return parts.some((part) => (part.place.path ?? path) === path && touches(part.place.range, range));
+  const places = [...parts.map((part) => part.place), ...values];
+  return places.some((each) => (each.path ?? path) === path && touches(each.range, range));
 }
 
 /** What sets a node apart from an ordinary resource, in words. */
-export const traitsOf = ({ role, collection }: PictureNode): string[] => [
+export const traitsOf = ({ role, collection, partlyUnknown }: PictureNode): string[] => [
   ...(role === "owned" ? [] : [role]),
   ...(collection ? ["collection"] : []),
+  ...(partlyUnknown ? ["partly unknown"] : []),
 ];

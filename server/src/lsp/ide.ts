@@ -65,8 +65,8 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
   connection.onRequest(STARTER, () => editor.RGD_SNIPPET);
   connection.onRequest(GRAPHS, ({ uri = "" }: Scope): GraphView[] => {
     const analysis = session.analysisOf(uri);
-    return (analysis ? editor.picturesOf(analysis) : []).map(({ name, nodes }) => ({
-      name,
+    return (analysis ? editor.picturesOf(analysis) : []).map(({ name, nodes, gaps }) => ({
+      name: gaps ? `${name} (it may have more resources)` : name,
       nodes: nodes.map((node) => {
         const { id, kind, conditions, errors, warnings, needs, parent, place, extent } = node;
         return {

@@ -11,7 +11,7 @@ import { failureText, toFindings } from "../rules/engine/run";
 import { error as internalError } from "../rules/internal/error";
 import type { Inputs } from "../rules/rule";
 import type { Finding } from "../text/finding";
-import { emptyAt } from "../text/range";
+import { contains, emptyAt, touches } from "../text/range";
 import type { CommentSyntax } from "../text/suppression";
 
 /** What is known of one file that concerns kro. */
@@ -55,6 +55,22 @@ export const ownEmitted = ({ path, emitted }: FileAnalysis): TypedEmitted | unde
 /** The RGDs that a file holds, or that its compositions will render. */
 export const rgdsOf = (analysis: FileAnalysis | undefined): readonly TypedRgd[] =>
   (analysis && (analysis.manifests ?? ownEmitted(analysis))?.rgds) ?? [];
+
+/** The errors for which kro would refuse one of the RGDs that a file holds or renders, or else any of them. */
+export function refusalsIn(analysis: FileAnalysis, rgd?: TypedRgd): Finding[] {
+  const errors = analysis.findings.filter(({ severity }) => severity === "error");
+  const emitted = ownEmitted(analysis);
+  if (!emitted) {
+    const { rgds = [], others = [] } = analysis.manifests?.file ?? {};
+    const elsewhere = [...others, ...rgds.filter((each) => rgd && each !== rgd.source).map(({ node }) => node)];
+    return errors.filter(({ range }) => !elsewhere.some((node) => contains(node, range)));
+  }
+  const found = emitted.refusals.filter((_, index) => !rgd || emitted.rgds[index] === rgd).flat();
+  // Here a composition's own rule may have worded it, or a comment may have silenced it.
+  const isOwn = ({ path }: Finding) => path === analysis.path;
+  const own = errors.filter(({ range }) => found.some((each) => isOwn(each) && touches(each.range, range)));
+  return [...own, ...found.filter((each) => !isOwn(each))];
+}
 
 export interface Coverage {
   readonly resources: number;

@@ -2,7 +2,7 @@ import { dirname, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { catalogName, DEFAULT_CATALOG } from "../cluster/catalog-locations";
 import type { Catalogs } from "../cluster/catalogs";
-import { ancestors, isScript } from "../host/paths";
+import { ancestors, isScript, isWithin } from "../host/paths";
 import { instanceKind } from "../kro/model/instance-kind";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import type { Rgd } from "../kro/read/rgd";
@@ -54,6 +54,8 @@ export class Definitions {
     private readonly loads: PendingLoads,
     private readonly dependencies: Dependencies,
     private readonly catalogs: Catalogs,
+    /** The RGDs of the compositions in a folder that may define a kind of this name. */
+    private readonly composed: (kind: string, folder: FolderIndex) => { path: string; rgd: Rgd }[],
     private readonly typed: (rgd: Rgd, path: string, catalogued: boolean) => TypedRgd,
   ) {}
 
@@ -107,9 +109,13 @@ export class Definitions {
         return lookup;
       },
       instanceKind: (gvk) => {
-        const found = mayBeCustom(gvk) ? this.nearest([sources.workspace], gvk, from, "rgds", catalogued) : undefined;
-        metInstance ||= found?.definition !== undefined;
-        return found?.definition;
+        if (!mayBeCustom(gvk)) return undefined;
+        const written = this.nearest([sources.workspace], gvk, from, "rgds", catalogued);
+        const { definition } = isSettled(written)
+          ? written
+          : this.inCompositions(sources.workspace, gvk, from, catalogued);
+        metInstance ||= definition !== undefined;
+        return definition;
       },
       instanceKindsNamed: (kind) => this.named(kind, from, sources.workspace),
       catalogued: catalogued
@@ -132,9 +138,15 @@ export class Definitions {
   private lookup(gvk: Gvk, from: string, { workspace, listed, cluster, catalogs, offline }: KindSources): KindLookup {
     const localVersions = new Set<string>();
     const unparsed: string[] = [];
-    for (const indexes of mayBeCustom(gvk) ? [[workspace], listed] : []) {
-      const found = this.nearest(indexes, gvk, from, "all", catalogs.length > 0);
-      if (found.definition || found.rivals) return found;
+    const catalogued = catalogs.length > 0;
+    const searches = [
+      () => this.nearest([workspace], gvk, from, "all", catalogued),
+      () => this.nearest(listed, gvk, from, "all", catalogued),
+      () => this.inCompositions(workspace, gvk, from, catalogued),
+    ];
+    for (const search of mayBeCustom(gvk) ? searches : []) {
+      const found = search();
+      if (isSettled(found)) return found;
       for (const version of found.localVersions) localVersions.add(version);
       unparsed.push(...(found.unparsed ?? []));
     }
@@ -160,7 +172,7 @@ export class Definitions {
     this.dependencies.note(kindTopic(gvk.kind));
     const among = (candidates: readonly Candidate[]): KindLookup => {
       const locals = candidates.flatMap((each) => [
-        ...this.rgdsIn(each, gvk),
+        ...this.localsOf(this.rgdsOf(each, gvk.kind), each.path, gvk),
         ...(wanted === "all" ? this.crdsIn(each, gvk) : []),
       ]);
       const unparsed = candidates
@@ -178,7 +190,7 @@ export class Definitions {
     const ready = this.scanned(indexes);
     const question = `${wanted} ${catalogued} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
     for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
-      if (found.definition || found.rivals) break;
+      if (isSettled(found)) break;
       found = this.shared(`${question} ${folder}`, () =>
         among(ready.flatMap((index) => [...index.candidates(gvk, folder)])),
       );
@@ -186,13 +198,35 @@ export class Definitions {
     return found;
   }
 
+  /** They come after YAML, which is known in full and needs no TypeScript to be loaded. */
+  private inCompositions(workspace: FolderIndex, gvk: Gvk, from: string, catalogued: boolean): KindLookup {
+    const all = this.composed(gvk.kind, workspace).filter(({ rgd }) => rgd.gvk?.kind === gvk.kind);
+    // A function that makes a composition is known best where it is called.
+    const isCalled = (file: string) => all.some(({ path, rgd }) => path !== file && rgd.scripts?.has(file));
+    const locals = all.flatMap(({ path, rgd }) => (isCalled(path) ? [] : this.localsOf([rgd], path, gvk)));
+    const localVersions = [...new Set(locals.map((each) => each.gvk.version))];
+    for (const folder of locals.length > 0 ? [from, ...ancestors(dirname(from))] : []) {
+      const found = choose(
+        locals.filter(({ path }) => isWithin(folder, path)),
+        gvk,
+        catalogued,
+      );
+      if (isSettled(found)) return { ...found, localVersions };
+    }
+    return { localVersions };
+  }
+
   private named(kind: string, from: string, workspace: FolderIndex): Gvk[] {
     this.dependencies.note(kindTopic(kind));
-    const kindsIn = (candidate: Candidate) =>
-      this.rgdsOf(candidate, kind).flatMap(({ gvk }) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []));
+    const isNamed = ({ gvk }: Rgd) => (gvk?.kind.toLowerCase() === kind.toLowerCase() ? gvk : []);
+    const kindsIn = (candidate: Candidate) => this.rgdsOf(candidate, kind).flatMap(isNamed);
     const all = () => this.scanned([workspace]).flatMap((index) => [...index.candidates({ kind })].flatMap(kindsIn));
     const distinct = () => [...new Map(all().map((gvk) => [gvkName(gvk), gvk])).values()];
-    return [...kindsIn({ path: from, rgds: true, crds: false }), ...this.shared(`${kind} ${workspace.root}`, distinct)];
+    const written = [
+      ...kindsIn({ path: from, rgds: true, crds: false }),
+      ...this.shared(`${kind} ${workspace.root}`, distinct),
+    ];
+    return written.length > 0 ? written : this.composed(kind, workspace).flatMap(({ rgd }) => isNamed(rgd));
   }
 
   private shared<Answer>(question: string, compute: () => Answer): Answer {
@@ -220,9 +254,8 @@ export class Definitions {
     return [];
   }
 
-  private rgdsIn(candidate: Candidate, { group, kind }: Gvk): Local[] {
-    const { path } = candidate;
-    return this.rgdsOf(candidate, kind).flatMap((rgd) => {
+  private localsOf(rgds: readonly Rgd[], path: string, { group, kind }: Gvk): Local[] {
+    return rgds.flatMap((rgd) => {
       if (rgd.gvk?.group !== group || rgd.gvk.kind !== kind) return [];
       const definition = (catalogued: boolean) => {
         const kinds = this.rgdKinds[catalogued ? "with" : "without"];
@@ -259,6 +292,8 @@ export class Definitions {
 /** A substring keeps its whole text alive, and a copy does not. */
 const topicsOf = (rgds: readonly Rgd[]): Topic[] =>
   structuredClone(rgds.flatMap(({ gvk }) => (gvk ? [kindTopic(gvk.kind)] : [])));
+
+const isSettled = ({ definition, rivals }: Omit<KindLookup, "localVersions">): boolean => !!(definition || rivals);
 
 /** A CRD can define neither a built-in kind nor a group without a dot, so no file is searched for those. */
 const mayBeCustom = (gvk: Gvk): boolean => gvk.group.includes(".") && !isBundled(gvk);

@@ -46,6 +46,7 @@ const SLICE = 15;
 /** The source files under one folder, or one file alone, and which of them may define a kind. */
 export class FolderIndex {
   readonly files = new Set<string>();
+  readonly scripts = new Set<string>();
   /** By file, the rules of each ClusterRole that kro aggregates. */
   readonly aggregatedRoles = new Map<string, (readonly PolicyRule[])[]>();
   private readonly summaries = new Map<string, Summary>();
@@ -138,8 +139,11 @@ export class FolderIndex {
     const text = isScript(path) || !held ? undefined : this.read(path);
     const siblings = this.children.get(dirname(path)) ?? new Set();
     this.children.set(dirname(path), siblings);
-    const exists = text !== undefined || (held && this.host.files.typeOf(path) === "file");
-    for (const files of [this.files, siblings]) files[exists ? "add" : "delete"](path);
+    const exists =
+      text !== undefined ||
+      (held && (this.host.files.typeOf(path) === "file" || (isScript(path) && this.read(path) !== undefined)));
+    for (const files of [this.files, siblings, ...(isScript(path) ? [this.scripts] : [])])
+      files[exists ? "add" : "delete"](path);
     if (text?.includes(AGGREGATION_LABEL)) this.aggregatedRoles.set(path, aggregatedRolesIn(text));
     else this.aggregatedRoles.delete(path);
     const found = text && summarize(text);

@@ -12,11 +12,20 @@ export const historyAt = async (host: Host, ref: string, directory: string): Pro
   new History(ref, await textsAt(host, ref, directory, RGD_KIND), host.files);
 
 /** The YAML and JSON files that held a word at `ref`, by absolute path. */
-export async function textsAt(
+export const textsAt = (host: Host, ref: string, directory: string, word: string): Promise<Map<string, string>> =>
+  // git searches bytes, and UTF-16 has a zero between the letters.
+  matchingAt(host, ref, directory, [...word].join("[^a-z]?"), (name) => isSourceFile(name) && !isScript(name));
+
+/** The scripts that matched a pattern at `ref`, and the JSON files, which they may import. */
+export const scriptsAt = (host: Host, ref: string, directory: string, pattern: string): Promise<Map<string, string>> =>
+  matchingAt(host, ref, directory, pattern, (name) => isScript(name) || name.endsWith(".json"));
+
+async function matchingAt(
   { git }: Host,
   ref: string,
   directory: string,
-  word: string,
+  pattern: string,
+  isWanted: (name: string) => boolean,
 ): Promise<Map<string, string>> {
   const way = await git(directory, ["rev-parse", "--show-cdup"]);
   if (way.status !== 0)
@@ -27,14 +36,13 @@ export async function textsAt(
     throw new UserError(`--against: git knows no commit ${ref}. A shallow clone may need to fetch it.`);
   const commit = found.stdout.toString().trim();
 
-  // git searches bytes, and UTF-16 has a zero between the letters.
-  const listed = await git(top, ["grep", "--no-color", "-lzE", "-e", [...word].join("[^a-z]?"), commit]);
+  const listed = await git(top, ["grep", "--no-color", "-lzE", "-e", pattern, commit]);
   // 1 means that nothing matched.
   if (listed.status !== 0 && listed.status !== 1) throw new UserError(`git cannot read ${ref}. ${said(listed)}`);
   const objects = listed.stdout
     .toString()
     .split("\0")
-    .filter((name) => isSourceFile(name) && !isScript(name) && !name.includes("\n"));
+    .filter((name) => isWanted(name) && !name.includes("\n"));
   const read = await git(top, ["cat-file", "--batch=%(objectsize)"], objects.map((name) => `${name}\n`).join(""));
   if (read.status !== 0) throw new UserError(`git cannot read ${ref}. ${said(read)}`);
 

@@ -36,6 +36,8 @@ export class ScriptResolver {
   constructor(
     private readonly files: Files,
     private readonly read: (path: string) => string | undefined,
+    /** Whether a file has text that need not be on disk. */
+    private readonly isOpen: (path: string) => boolean,
   ) {}
 
   clear(): void {
@@ -60,7 +62,7 @@ export class ScriptResolver {
     const stems = specifier.startsWith(".")
       ? [resolve(directory, specifier)]
       : [...this.aliased(specifier, directory), ...this.inPackage(specifier, directory)];
-    const path = stems.flatMap(candidates).find((each) => this.files.typeOf(each) === "file");
+    const path = stems.flatMap(candidates).find((each) => this.isOpen(each) || this.files.typeOf(each) === "file");
     const owner = path ? this.nearest(dirname(path), "package.json") : undefined;
     const inside = path && owner?.settings.name === "typekro" ? shownPath(path, dirname(owner.path)) : "";
     if (OWN_LIBRARY.test(inside))

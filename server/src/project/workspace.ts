@@ -4,6 +4,7 @@ import { isUrl, pulledPath } from "../cluster/schema-downloads";
 import type { Host } from "../host/host";
 import { isScript } from "../host/paths";
 import { TypedRgd } from "../kro/model/typed-rgd";
+import type { Rgd } from "../kro/read/rgd";
 import { apiVersionOf, type Gvk, gvkOf } from "../kube/gvk";
 import { isBundled } from "../kube/schema/bundled";
 import type { Inputs } from "../rules/rule";
@@ -60,6 +61,7 @@ export class Workspace {
       this.loads,
       this.dependencies,
       this.catalogs,
+      (kind, folder) => this.composers(kind, folder).flatMap((path) => this.rgdsIn(path).map((rgd) => ({ path, rgd }))),
       (rgd, path, catalogued) => {
         const { kro, catalog } = this.inputs(path, catalogued ? undefined : []);
         return new TypedRgd(rgd, kro, catalog);
@@ -127,6 +129,7 @@ export class Workspace {
     const given = (path: string): Topic[] => [
       `file ${path}`,
       ...(isScript(path) && !topics.has("imports") ? this.compositions.topicsOf(path) : []),
+      ...(isScript(path) ? this.compositions.kindsNamedIn(path) : []),
       ...indexes.flatMap((index) => this.definitions.offeredBy(path, index)),
     ];
     const altered = new Set([...topics, ...this.borrowing(() => [...files].flatMap(given)).result]);
@@ -168,7 +171,20 @@ export class Workspace {
     for (const kind of kinds) this.dependencies.note(kindTopic(kind));
     const index = this.folderOf(path);
     if (kinds.length > 0 && !index.ready) this.loads.add(index, () => index.scan());
-    return index.ready && kinds.some((kind) => index.mayDefine(kind));
+    return index.ready && kinds.some((kind) => index.mayDefine(kind) || this.composers(kind, index).length > 0);
+  }
+
+  private composers(kind: string, folder: FolderIndex): string[] {
+    return this.compositions.definersOf(kind, folder).filter((path) => !this.configuration(path)?.excludes(path));
+  }
+
+  /** The RGDs that a file holds, or that its compositions will render. Within `attempt`, it loads what that takes. */
+  rgdsIn(path: string): readonly Rgd[] {
+    if (!isScript(path)) return this.documents.manifests(path).rgds;
+    return this.compositions.rgdsIn(
+      path,
+      chooseKro(this.optionsFor(path), this.configuration(path)?.valuesFor(path) ?? {}),
+    );
   }
 
   /** Replaces a user's file, keeping its byte-order mark. */

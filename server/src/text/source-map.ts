@@ -92,6 +92,12 @@ export class SourceMap {
     return { path: copied.path, ...replace(copied.range, escaped(value, quote)) };
   }
 
+  /** The places of the keys and values that a range holds, without those of the maps and lists around them. */
+  leavesIn(range: Range): SourcePlace[] {
+    const isLeaf = ({ start }: Span) => !"{[".includes(this.text.charAt(start));
+    return this.spans.flatMap((span) => (contains(range, span) && isLeaf(span) && span.place) || []);
+  }
+
   /** Where the character at an offset of a script's string was copied to. */
   offsetsOf(path: string, offset: number): number[] {
     return this.spans.flatMap(({ literal, place, start, end }) => {

@@ -47,9 +47,14 @@ export class Interpreter {
       nesting: 0,
       cutShort: false,
     };
-    const modules: Modules = new Modules(machine, this.host, (file) => this.load(file, machine));
+    const scripts = new Map<string, string>();
+    const modules: Modules = new Modules(machine, this.host, (name) => {
+      const file = this.load(name, machine);
+      if (file) scripts.set(name, file.text);
+      return file;
+    });
     try {
-      return { ...this.follow(path, modules, machine, environment), refusal: machine.refusal };
+      return { ...this.follow(path, modules, machine, environment, scripts), refusal: machine.refusal };
     } catch (error) {
       // Flat code can still build a value, or a chain of imports, of any depth.
       if (!isStackOverflow(error)) throw error;
@@ -57,7 +62,13 @@ export class Interpreter {
     }
   }
 
-  private follow(path: string, modules: Modules, machine: Machine, environment: Environment): Interpretation {
+  private follow(
+    path: string,
+    modules: Modules,
+    machine: Machine,
+    environment: Environment,
+    scripts: ReadonlyMap<string, string>,
+  ): Interpretation {
     const frame = modules.load(path)?.frame;
     const file = this.parsed.get(path)?.file;
     if (!frame || !file) return { compositions: [], cutShort: machine.cutShort };
@@ -82,6 +93,7 @@ export class Interpreter {
     const emitted = emit(
       rendered.filter(({ described }) => !described.directOnly),
       environment,
+      scripts,
     );
     return { compositions, emitted, cutShort: machine.cutShort || machine.defined.length > MOST_COMPOSITIONS };
   }

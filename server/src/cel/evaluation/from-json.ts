@@ -2,7 +2,7 @@ import { celName, isCelKeyword, propertyName } from "../property-names";
 import { DYN, type Type } from "../types";
 import { readDuration, readTimestamp } from "./conversions";
 import { spend } from "./failure";
-import { Pending, Unpredictable } from "./pending";
+import { MORE_KEY, Pending, Unpredictable } from "./pending";
 import { readBase64 } from "./strings";
 import { CelMap, uniqueLists, type Value } from "./values";
 
@@ -55,7 +55,12 @@ export class JsonMap extends CelMap {
     this.#declared = type.kind === "struct" && type.fieldNames().length > 0;
   }
 
+  #requireWhole(): void {
+    if (Reflect.get(this.source, MORE_KEY) instanceof Pending) throw new Unpredictable();
+  }
+
   get size(): number {
+    this.#requireWhole();
     const { length } = Object.keys(this.source);
     spend(length);
     return length;
@@ -69,6 +74,7 @@ export class JsonMap extends CelMap {
   get(key: Value): Value | undefined {
     if (typeof key !== "string") return undefined;
     const json = this.#property(key);
+    if (json === undefined) this.#requireWhole();
     if (json === undefined || (json === null && this.#declared)) return undefined;
     return fromJson(json, this.#typeOf(key));
   }

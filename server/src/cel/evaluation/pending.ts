@@ -18,6 +18,9 @@ export class Pending {
   }
 }
 
+/** The key of a map that may have more keys than are known. */
+export const MORE_KEY = "${…}";
+
 /** A read of a pending value, or of something that the API server or a controller may add to an object. */
 export class Unpredictable extends Failure {
   override readonly unknown = true;

@@ -10,7 +10,7 @@ import { apiVersionOf, gvkName } from "../../kube/gvk";
 import { kindsInRgds } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { UserError } from "../../text/user-error";
-import { filesOf, foundInstance, variantOf } from "./inventory";
+import { composedIn, filesOf, foundInstance, variantOf } from "./inventory";
 import type { InstancePair, Plan } from "./plan";
 import { planPairs, refusedAmong, settled } from "./plan";
 
@@ -31,7 +31,9 @@ export async function planAgainstCluster(
   const roots = [...new Set(targets.map((target) => workspace.optionsFor(target).root))];
   const local = (await Promise.all(roots.map((root) => filesOf(workspace, root)))).flat();
   const rgdFiles = local.filter((path) => workspace.documents.manifests(path).rgds.length > 0);
-  const chosen = rgdFiles.filter((path) => targets.some((target) => isWithin(target, path)));
+  const isTarget = (path: string) => targets.some((target) => isWithin(target, path));
+  const composed = await Promise.all(roots.map((root) => composedIn(workspace, root, isTarget)));
+  const chosen = [...composed.flatMap((each) => [...each.keys()]), ...rgdFiles.filter(isTarget)];
   const live = (await list(RGDS)).map(({ status: _, ...rgd }) =>
     JSON.stringify({ ...rgd, apiVersion: apiVersionOf(RGDS), kind: RGD_KIND }),
   );
@@ -43,9 +45,7 @@ export async function planAgainstCluster(
   const after = variantOf(workspace, blank(rgdFiles.filter((path) => !chosen.includes(path))));
   const kinds = new Map(
     chosen.flatMap((path) =>
-      workspace.documents
-        .manifests(path)
-        .rgds.flatMap(({ gvk }) => (gvk ? [[gvkName(gvk), { gvk, path }] as const] : [])),
+      workspace.rgdsIn(path).flatMap(({ gvk }) => (gvk ? [[gvkName(gvk), { gvk, path }] as const] : [])),
     ),
   );
   const others = live.filter((text) => !readManifests(text).rgds.some(({ gvk }) => gvk && kinds.has(gvkName(gvk))));

@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
-import { shownPath } from "../../host/paths";
+import { isScript, shownPath } from "../../host/paths";
 import { RGD_KIND } from "../../kro/read/rgd";
 import { textsAt } from "../../project/git-history";
 import { History } from "../../project/history";
 import type { Workspace } from "../../project/workspace";
+import { earlierScripts, preferCompositions } from "./compositions";
 import type { FoundInstance, Inventory } from "./inventory";
-import { filesOf, inventoryOf, variantOf } from "./inventory";
+import { composedIn, filesOf, foundInstance, inventoryOf, variantOf } from "./inventory";
 import type { InstancePair, Plan } from "./plan";
 import { planPairs, refusedAmong, settled } from "./plan";
 
@@ -13,21 +14,31 @@ import { planPairs, refusedAmong, settled } from "./plan";
 export async function planAgainst(workspace: Workspace, targets: readonly string[], ref: string): Promise<Plan> {
   const plans: Plan[] = [];
   for (const root of new Set(targets.map((target) => workspace.optionsFor(target).root))) {
-    const committed = await textsAt(
-      workspace.host,
-      ref,
-      workspace.host.files.typeOf(root) === "file" ? dirname(root) : root,
-      "apiVersion",
-    );
+    const directory = workspace.host.files.typeOf(root) === "file" ? dirname(root) : root;
+    const committed = await textsAt(workspace.host, ref, directory, "apiVersion");
+    const scripts = await earlierScripts(workspace, root, ref, directory);
     const present = await filesOf(workspace, root);
     const index = workspace.folderOf(root);
     const earlier = [...committed].filter(([path]) => index.covers(path));
-    const before = variantOf(workspace, [...present.map((path) => [path, ""] as const), ...earlier]);
+    const before = variantOf(workspace, [...present.map((path) => [path, ""] as const), ...scripts, ...earlier]);
     const paths = [...new Set([...present, ...(await filesOf(before, root))])].sort();
     const rgdTexts = new Map([...committed].filter(([, text]) => text.includes(RGD_KIND)));
     const after = variantOf(workspace, [], new History(ref, rgdTexts, workspace.host.files));
     const edited = paths.filter((path) => before.documents.text(path) !== after.documents.text(path));
-    const refusedRgds = await refusedAmong(after, edited, (path) => before.documents.text(path) ?? "");
+    const isEdited = (_: string, imports: ReadonlySet<string>) => [...imports].some((each) => scripts.has(each));
+    const composed = await composedIn(after, root, isEdited);
+    await preferCompositions(before, await composedIn(before, root, isEdited), edited);
+    const outranked = await preferCompositions(after, composed, edited);
+    const refusedRgds = await refusedAmong(
+      after,
+      [...edited, ...composed.keys()],
+      (path) => before.documents.text(path) ?? "",
+    );
+    // An instance of a refused composition goes on under the RGD that it had.
+    const inForce = (found: FoundInstance): FoundInstance =>
+      refusedRgds.some(({ path }) => isScript(path) && path === found.definer?.path)
+        ? foundInstance(before, found.path, found.instance)
+        : found;
     const plan = await settled([before, after], () => {
       const [old, now] = [inventoryOf(before, paths), inventoryOf(after, paths)];
       const unread = new Map([...old.unread, ...now.unread]);
@@ -35,7 +46,11 @@ export async function planAgainst(workspace: Workspace, targets: readonly string
       const unplanned = [...unread]
         .filter(([path]) => edited.includes(path))
         .map(([path, why]) => `${shownPath(path)}: ${why}.`);
-      return { ...planPairs(paired(readable(old), readable(now)), targets), refusedRgds, unplanned };
+      return {
+        ...planPairs(paired(readable(old), readable(now).map(inForce)), targets),
+        refusedRgds,
+        unplanned: [...unplanned, ...outranked],
+      };
     });
     plans.push(plan);
   }

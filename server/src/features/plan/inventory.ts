@@ -2,9 +2,11 @@ import { isScript } from "../../host/paths";
 import { definerOf } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
+import type { Rgd } from "../../kro/read/rgd";
 import type { Data } from "../../kro/render/data";
 import { asData, exactValue, metadataOf } from "../../kro/render/data";
 import { DEFAULT_NAMESPACE } from "../../kro/render/instance";
+import { yamlText } from "../../kro/render/yaml-text";
 import { gvkOf } from "../../kube/gvk";
 import { Baseline } from "../../project/baseline";
 import type { History } from "../../project/history";
@@ -60,7 +62,8 @@ export function inventoryOf(workspace: Workspace, paths: readonly string[]): Inv
 /** The files of a folder that may concern kro, those that are not checked apart. */
 export async function filesOf(workspace: Workspace, root: string): Promise<string[]> {
   const index = workspace.folderOf(root);
-  await index.scan();
+  // Its compositions define kinds too.
+  await workspace.compositions.composersIn(index);
   return [...index.files].filter((path) => {
     const text =
       isScript(path) || isCaseFile(path) || workspace.configuration(path)?.excludes(path)
@@ -68,6 +71,25 @@ export async function filesOf(workspace: Workspace, root: string): Promise<strin
         : workspace.documents.text(path);
     return text !== undefined && workspace.mayConcernKro(path, text);
   });
+}
+
+/** The RGDs of a folder's compositions, by script, for the scripts that `isWanted` takes with what they import. */
+export async function composedIn(
+  workspace: Workspace,
+  root: string,
+  isWanted: (path: string, imports: ReadonlySet<string>) => boolean,
+): Promise<Map<string, readonly Rgd[]>> {
+  const composers = await workspace.compositions.composersIn(workspace.folderOf(root));
+  const paths = [...composers]
+    .filter(([path, imports]) => isWanted(path, imports) && !workspace.configuration(path)?.excludes(path))
+    .map(([path]) => path);
+  return workspace.settle(() => new Map(paths.map((path) => [path, workspace.rgdsIn(path)])));
+}
+
+/** Replaces the RGDs of a file. Its other objects are applied all the same. */
+export function setRgds(workspace: Workspace, path: string, rgds: readonly Rgd[]): void {
+  const nodes = [...rgds.map(({ node }) => node), ...workspace.documents.manifests(path).others];
+  workspace.setText(path, nodes.map((node) => yamlText(exactValue(node))).join("---\n"));
 }
 
 /** A copy of a workspace in which some files have other text, and no finding is hidden. */

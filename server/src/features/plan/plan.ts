@@ -1,20 +1,20 @@
-import { isWithin } from "../../host/paths";
+import { isScript, isWithin } from "../../host/paths";
 import { definerOf } from "../../kro/model/instance-kind";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { InstancePlan } from "../../kro/plan/changes";
 import { planInstance } from "../../kro/plan/changes";
 import { readManifests } from "../../kro/read/file";
 import { RGD_KIND } from "../../kro/read/rgd";
-import { exactValue, metadataOf } from "../../kro/render/data";
+import { metadataOf } from "../../kro/render/data";
 import { storedInstance } from "../../kro/render/instance";
-import { yamlText } from "../../kro/render/yaml-text";
+import { refusalsIn } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
+import type { Finding } from "../../text/finding";
 import { cached } from "../../text/memo";
 import { contains } from "../../text/range";
-import type { Mapping } from "../../yaml/tree";
 import { check } from "../check/file";
-import { sayAt } from "../render/inputs";
-import type { FoundInstance } from "./inventory";
+import { sayFinding } from "../render/inputs";
+import { type FoundInstance, setRgds } from "./inventory";
 import { concealing, withoutSecrets } from "./secrets";
 
 export interface PlannedInstance extends Omit<InstancePlan, "secrets"> {
@@ -49,28 +49,21 @@ export async function settled<Result>(
   }
 }
 
-/** Finds the files whose RGDs kro would refuse, and gives each the text that stays in force. */
+/** Finds the files whose RGDs kro would refuse, and gives each manifest the text that stays in force. */
 export async function refusedAmong(
   workspace: Workspace,
   paths: readonly string[],
   inForce: (path: string) => string,
 ): Promise<Plan["refusedRgds"]> {
   const refused: { path: string; errors: string[] }[] = [];
-  for (const path of paths.filter((each) => workspace.documents.text(each)?.includes(RGD_KIND))) {
+  for (const path of paths.filter((each) => isScript(each) || workspace.documents.text(each)?.includes(RGD_KIND))) {
     const analysis = await check(workspace, path);
-    const rgds = analysis?.manifests?.file.rgds ?? [];
-    const errors = (analysis?.findings ?? []).filter(
-      ({ severity, range }) => severity === "error" && rgds.some(({ node }) => contains(node, range)),
-    );
-    if (analysis && errors.length > 0)
-      refused.push({ path, errors: errors.map(({ range, message }) => sayAt(path, analysis.text, range, message)) });
+    if (!analysis) continue;
+    const isInRgd = ({ range }: Finding) => analysis.manifests?.file.rgds.some(({ node }) => contains(node, range));
+    const errors = refusalsIn(analysis).filter((each) => isScript(path) || isInRgd(each));
+    if (errors.length > 0) refused.push({ path, errors: errors.map((each) => sayFinding(analysis, each)) });
   }
-  for (const { path } of refused) {
-    // Its other objects are applied all the same.
-    const sources = (nodes: readonly Mapping[]) => nodes.map((node) => yamlText(exactValue(node)));
-    const kept = sources(readManifests(inForce(path)).rgds.map(({ node }) => node));
-    workspace.setText(path, [...kept, ...sources(workspace.documents.manifests(path).others)].join("---\n"));
-  }
+  for (const { path } of refused) if (!isScript(path)) setRgds(workspace, path, readManifests(inForce(path)).rgds);
   return refused;
 }
 
@@ -114,7 +107,7 @@ export function planPairs(
 
 const STRANDED = "Its RGD is gone, so kro no longer manages it. It is deleted too if kro may delete CRDs.";
 
-/** The files of the RGDs that this one nests, at any depth. */
+/** The files of the RGDs that this one nests, at any depth, and the scripts that any of them comes from. */
 function definersBehind(rgd: TypedRgd): string[] {
   const reached = new Map<TypedRgd, string | undefined>([[rgd, undefined]]);
   for (const [each] of reached) {
@@ -122,5 +115,7 @@ function definersBehind(rgd: TypedRgd): string[] {
       if (child && !reached.has(child.rgd)) reached.set(child.rgd, child.path);
     }
   }
-  return [...reached.values()].filter((path) => path !== undefined);
+  return [...reached]
+    .flatMap(([{ source }, path]) => [path, ...(source.scripts?.keys() ?? [])])
+    .filter((path) => path !== undefined);
 }

@@ -1,7 +1,9 @@
 import { FileError } from "../../host/errors";
 import { shownPath } from "../../host/paths";
 import { asData, type Data, exactValue } from "../../kro/render/data";
+import { type FileAnalysis, rgdsOf } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
+import type { Finding } from "../../text/finding";
 import { LineIndex } from "../../text/lines";
 import type { Range } from "../../text/range";
 import { parseYaml, type YamlFile } from "../../yaml/parse";
@@ -19,6 +21,11 @@ export const dataOf = ({ node }: Located): Data => asData(exactValue(node));
 export function sayAt(path: string, text: string, { start }: Range, message: string): string {
   const { line, character } = new LineIndex(text).positionAt(start);
   return `${shownPath(path)}:${line + 1}:${character + 1}: ${message}`;
+}
+
+/** The same for a finding, which for a composition may stand in a helper. */
+export function sayFinding(analysis: FileAnalysis, { path = analysis.path, range, message }: Finding): string {
+  return sayAt(path, rgdsOf(analysis)[0]?.source.scripts?.get(path) ?? analysis.text, range, message);
 }
 
 /** Throws unless the whole file can be read. */

@@ -4,7 +4,7 @@ import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { metadataOf } from "../../kro/render/data";
 import { asYaml, comments } from "../../kro/render/output";
 import { concealed } from "../../kro/render/secrets";
-import type { FileAnalysis } from "../../project/analysis";
+import { type FileAnalysis, rgdsOf } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { orMessage, UserError } from "../../text/user-error";
 import { analyze } from "../check/file";
@@ -29,12 +29,14 @@ const ofAny = (rgds: readonly TypedRgd[], objects: readonly Located[]): Located[
 /** Waits for the workspace's files, and never for a cluster. */
 async function analysisOf(workspace: Workspace, path: string): Promise<FileAnalysis | undefined> {
   await workspace.folderOf(path).scan();
-  return analyze(workspace, path).result;
+  const { result, pending } = analyze(workspace, path);
+  return pending ? pending.then(() => analysisOf(workspace, path)) : result;
 }
 
 /** For an RGD, all its instances and cases in the folder. For any other file, those that it holds. */
 export async function previewChoices(workspace: Workspace, path: string, nameOf: (path: string) => string) {
-  const { rgds = [], instances = [] } = (await analysisOf(workspace, path))?.manifests ?? {};
+  const analysis = await analysisOf(workspace, path);
+  const [rgds, instances] = [rgdsOf(analysis), analysis?.manifests?.instances ?? []];
   const cases = isCaseFile(path)
     ? orMessage(() => readCaseFile(path, workspace.documents.requireText(path)))
     : undefined;
@@ -53,13 +55,13 @@ export async function previewChoices(workspace: Workspace, path: string, nameOf:
   if (choices.length + starters.length > 0) return { choices, starters };
   const problem = cases
     ? `There is no ResourceGraphDefinition in ${nameOf(cases.rgd)}.`
-    : "Open an RGD that names its kind, an instance of one, or a case file, and try again.";
+    : "Open an RGD or a composition that names its kind, an instance of one, or a case file, and try again.";
   return { choices, starters, problem };
 }
 
 /** The cases and instances in `paths` for the RGDs of a file. A file that cannot be read has none. */
 export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iterable<string>) {
-  const rgds = rgd.manifests?.rgds ?? [];
+  const rgds = rgdsOf(rgd);
   const kinds = rgds.flatMap(({ source }) => source.gvk?.kind ?? []);
   const namesIn = (path: string): string[] => {
     const text = isScript(path) ? "" : (workspace.documents.text(path) ?? "");
@@ -98,7 +100,7 @@ export function scenarioAt(
   }
   if (path !== analysis?.path) parseWhole(path, text);
   const objects = instancesIn(workspace, path);
-  const instances = ofAny(analysis?.manifests?.rgds ?? [], objects);
+  const instances = ofAny(rgdsOf(analysis), objects);
   if (index > 0 && index >= instances.length) throw new UserError(`${shownPath(path)} no longer has this instance.`);
   const candidates = instances.length > 0 ? instances.slice(index, index + 1) : objects;
   return { candidates, origin: shownPath(path), observed: undefined };

@@ -1,4 +1,4 @@
-import { shownPath } from "../../host/paths";
+import { isScript, shownPath } from "../../host/paths";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
 import { type Rendering, type RenderOptions, render } from "../../kro/render";
@@ -6,12 +6,11 @@ import type { Data } from "../../kro/render/data";
 import { refusals } from "../../kro/render/instance";
 import { refusalText } from "../../kro/render/refusals";
 import { gvkName } from "../../kube/gvk";
-import type { FileAnalysis } from "../../project/analysis";
-import { contains } from "../../text/range";
+import { type FileAnalysis, refusalsIn, rgdsOf } from "../../project/analysis";
 import { UserError } from "../../text/user-error";
 import { code, series } from "../../text/words";
 import { headOf, type Node, nearestNode, textAt } from "../../yaml/tree";
-import { dataOf, type Located, sayAt } from "./inputs";
+import { dataOf, type Located, sayAt, sayFinding } from "./inputs";
 
 /** What to render an RGD with. Exactly one of `candidates` must be its instance. */
 export interface Scenario {
@@ -42,17 +41,21 @@ export function renderScenario(
   scenario: Scenario,
   options?: RenderOptions,
 ): Attempt {
-  const rgds = analysis?.manifests?.rgds ?? [];
+  const rgds = rgdsOf(analysis);
   const pairs = scenario.candidates.flatMap((instance) => {
     const rgd = rgds.find((each) => isInstanceOf(each, instance.node));
     return rgd ? { rgd, instance } : [];
   });
   const [pair, another] = pairs;
-  const errors = analysis ? errorsIn(analysis, pair?.rgd) : [];
+  const errors = analysis
+    ? refusalsIn(analysis, pair?.rgd).map((each) => `${sayFinding(analysis, each)} [${each.rule}]`)
+    : [];
   if (errors.length > 0) return { errors: [`${shownPath(path)} has errors, so kro would refuse it.`, ...errors] };
   if (rgds.length === 0) {
     const why = analysis?.findings[0]?.message ?? "It has none, or the configuration excludes it.";
-    throw new UserError(`There is no ResourceGraphDefinition to render in ${shownPath(path)}. ${why}`);
+    throw new UserError(
+      `There is no ${isScript(path) ? "composition" : "ResourceGraphDefinition"} to render in ${shownPath(path)}. ${why}`,
+    );
   }
   if (!pair) throw new UserError(mismatch(path, rgds, scenario));
   if (another) throw new UserError(`${scenario.origin} holds ${pairs.length} instances. Give one at a time.`);
@@ -65,15 +68,6 @@ export function renderScenario(
   const subject = { rgd, instance: data };
   if (refused.length > 0) return { subject, errors: ["The API server would refuse the instance.", ...refused] };
   return { subject, rendering: render(rgd, data, scenario.observed?.map(dataOf), options), errors: [] };
-}
-
-/** Errors in the file's other objects do not count. */
-function errorsIn({ path, text, findings, manifests }: FileAnalysis, rgd: TypedRgd | undefined): string[] {
-  const { rgds = [], others = [] } = manifests?.file ?? {};
-  const elsewhere = [...others, ...rgds.filter((each) => rgd && each !== rgd.source).map(({ node }) => node)];
-  return findings
-    .filter(({ severity, range }) => severity === "error" && !elsewhere.some((node) => contains(node, range)))
-    .map(({ range, message, rule }) => sayAt(path, text, range, `${message} [${rule}]`));
 }
 
 function mismatch(path: string, rgds: readonly TypedRgd[], { candidates, origin }: Scenario): string {

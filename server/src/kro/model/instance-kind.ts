@@ -51,12 +51,14 @@ export function instanceKind(rgd: TypedRgd, path: string): KindDefinition | unde
     },
   });
   const keyOf = (part: Schema) => rgd.simpleSchema.declarations.get(part)?.entry.key;
+  const kind = nodeAt(node, "kind");
+  const place = kind && rgd.source.placeOf(kind, path);
   const definition: KindDefinition = {
     gvk,
     plural: pluralOf(gvk.kind),
     namespaced,
     schema,
-    origin: { source: "rgd", path, range: nodeAt(node, "kind"), keyOf },
+    origin: { source: "rgd", path, range: place?.path === path ? place.range : undefined, keyOf },
   };
   definers.set(definition, { rgd, path });
   return definition;

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { refusedUpdates } from "../../kube/validation/immutable";
 import { code } from "../../text/words";
+import { overlap } from "../model/input-reads";
 import { definerOf } from "../model/instance-kind";
 import { withDependencies } from "../model/topology";
 import type { TypedRgd } from "../model/typed-rgd";
+import { unknownsIn } from "../read/emitted";
 import type { GraphNode } from "../read/node";
 import type { Data } from "../render/data";
 import { asData } from "../render/data";
@@ -15,7 +17,7 @@ import { refusalsOfRendered, refusalText, withUnknowns } from "../render/refusal
 import type { FieldChange } from "./differences";
 import { fieldChanges } from "./differences";
 import type { PlannedObject } from "./objects";
-import { plannedObjects } from "./objects";
+import { plannedObjects, revisionOf } from "./objects";
 import { reapplied } from "./stored";
 
 export const ACTIONS = ["create", "update", "delete", "refused", "unknown"] as const;
@@ -90,7 +92,7 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
     const previous = earlier && !neverApplied(earlier.resource) ? earlier : undefined;
     if (next && stopped(next.resource)) continue;
     const change = changeOf(previous, next, after?.rgd);
-    if (change) own.push(change);
+    if (change) own.push(doubted(change, before?.rgd, after?.rgd));
     const [childBefore, childAfter] = [childOf(before, previous), childOf(after, next)];
     if (!(childBefore || childAfter) || change?.action === "refused" || depth >= DEEPEST_NESTING) continue;
     const inner = planInstance(childBefore, childAfter, depth + 1);
@@ -115,9 +117,36 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
         .flatMap(({ changes }) => changes)
         .map((change) => (wasHeld.has(change.id.split("/")[0] ?? "") ? { ...change, heldBack: true } : change)),
     ],
-    problems: [...new Set([...faults.flatMap(problemText), ...nested.flatMap(({ problems }) => problems)])],
+    problems: [
+      ...new Set([
+        ...faults.flatMap(problemText),
+        ...unplanned(before, after),
+        ...nested.flatMap(({ problems }) => problems),
+      ]),
+    ],
     secrets: [...[...old, ...now].flatMap(secretValues), ...nested.flatMap(({ secrets }) => secrets)],
   };
+}
+
+/** An object that one side lacks may be among the resources that are not known of its composition. */
+function doubted(change: Change, before: TypedRgd | undefined, after: TypedRgd | undefined): Change {
+  const lacking = change.action === "delete" ? after : change.action === "create" ? before : undefined;
+  const [gap] = lacking?.source.gaps ?? [];
+  if (!gap) return change;
+  const likely =
+    change.action === "delete"
+      ? "It is deleted, unless it is still made."
+      : "It is created, unless it was made before.";
+  return { ...change, action: "unknown", reason: `${likely} ${gap}` };
+}
+
+function unplanned(before: Side | undefined, after: Side | undefined): string[] {
+  const gaps = [before, after].flatMap((side) => side?.rgd.source.gaps ?? []);
+  const stateOf = (side: Side | undefined) => side && [revisionOf(side.rgd), side.instance.spec];
+  const isSame = gaps.length === 0 || isDeepStrictEqual(stateOf(before), stateOf(after));
+  return isSame
+    ? []
+    : (after?.rgd.source.gaps.length ? after.rgd.source.gaps : gaps).map((gap) => `Not planned in full. ${gap}`);
 }
 
 function refusalsOfEdit({ rgd, instance }: Side, was: Data | undefined, is: Data): string[] {
@@ -164,9 +193,14 @@ function changeOf(
   const reason = [...refusalsOfRendered(rgd, resource, object), ...updates].map(refusalText).join(" ");
   if (reason) return { ...base, action: "refused", reason };
   if (!earlier) return { ...base, action: "create" };
-  return fields.every(({ uncertain }) => uncertain)
-    ? { ...base, action: "unknown", reason: "Its new values are known after apply." }
-    : { ...base, action: "update" };
+  if (!fields.every(({ uncertain }) => uncertain)) return { ...base, action: "update" };
+  const changed = resource.bodyFields.filter((field) => fields.some(({ path }) => overlap(path, field.path)));
+  const [why] = changed.flatMap(({ scalar }) => unknownsIn(rgd.source, scalar.value));
+  return {
+    ...base,
+    action: "unknown",
+    reason: why ? `It may change: ${why}.` : "Its new values are known after apply.",
+  };
 }
 
 function childOf(side: Side | undefined, planned: PlannedObject | undefined): Side | undefined {

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { Pending } from "../../cel/evaluation/pending";
+import { memoized } from "../../text/memo";
 import type { Path } from "../../yaml/tree";
 import { canonical } from "../model/guards";
 import { inclusionOf } from "../model/inclusion";
 import { inputsOf, overlap } from "../model/input-reads";
 import type { TypedRgd } from "../model/typed-rgd";
+import { UNKNOWN_NAME } from "../read/emitted";
 import type { Field, GraphNode } from "../read/node";
 import type { Data } from "../render/data";
 import { asData, exactValue, holdsPending, isData, mapValues, metadataOf, valueAt } from "../render/data";
@@ -43,6 +45,9 @@ export function plannedObjects(rgd: TypedRgd, stored: Data): PlannedObject[] {
         (name, id) => keys.get(rgd.source.resource(id) as GraphNode) ?? name,
       ),
     );
+    // What is not known of a composition may follow from any of its code, and from any of the spec.
+    const isUnknown = rgd.source.emitted && expressions.some(({ text }) => UNKNOWN_NAME.test(text));
+    if (isUnknown) return digestOf([spelt, revisionOf(rgd), stored.spec]);
     return digestOf([spelt, inputsOf(rgd, fields).map((path) => valueAt(stored, path))]);
   };
 
@@ -75,6 +80,11 @@ export function plannedObjects(rgd: TypedRgd, stored: Data): PlannedObject[] {
     return members;
   });
 }
+
+/** The same for two RGDs of a composition only if none of its code has changed. */
+export const revisionOf = memoized(({ source }: TypedRgd) => ({
+  digest: digestOf([...(source.scripts?.values() ?? [])]),
+}));
 
 /** An external reference as written, without its expressions. */
 const skeletonOf = ({ body, bodyFields }: GraphNode): unknown =>

@@ -1,7 +1,10 @@
+import { MORE_KEY } from "../../cel/evaluation/pending";
+import { emptyAt, type Range } from "../../text/range";
 import type { SourceMap } from "../../text/source-map";
 import { parseYaml } from "../../yaml/parse";
 import { asMapping, isNull, isText, type Mapping, nodeAt, visit } from "../../yaml/tree";
 import type { ManifestFile } from "./file";
+import type { SourceGraph } from "./graph";
 import { Rgd } from "./rgd";
 
 /** The name of an expression that stands for a value which could not be worked out. */
@@ -11,8 +14,8 @@ export const UNKNOWN_NAME = /\b__unknown(\d+)\b/;
 
 export const withoutUnknownNames = (text: string): string => text.replace(/\$\{__unknown\d+\}|__unknown\d+/g, "…");
 
-/** The key of a map that may have more keys. In a template, it holds the expressions whose place is not known. */
-export const MORE_KEY = "${…}";
+/** In a template, this key holds an unknown value, and then the expressions whose place is not known. */
+export { MORE_KEY };
 
 /** The type of a spec field whose declaration was not understood. */
 export const UNKNOWN_TYPE = "…";
@@ -23,30 +26,50 @@ export interface Emitted {
   readonly map: SourceMap;
 }
 
+/** What goes with the text of a script's RGDs. */
+export interface Provenance {
+  readonly map: SourceMap;
+  readonly scripts: ReadonlyMap<string, string>;
+  /** Why each unknown value is so, by its number. */
+  readonly unknowns: readonly string[];
+}
+
+/** Why each of the values in a text of a composition's RGD is not known. */
+export const unknownsIn = (source: SourceGraph, text: string): string[] =>
+  Array.from(text.matchAll(new RegExp(UNKNOWN_NAME, "g"))).flatMap(([name]) => source.whyUnknown(name) ?? []);
+
 class EmittedRgd extends Rgd {
   override readonly emitted = true;
+  override readonly scripts: Provenance["scripts"];
 
   constructor(
     node: Mapping,
     file: Rgd["file"],
-    private readonly unknowns: readonly string[],
+    private readonly provenance: Provenance,
     override readonly gaps: readonly string[],
   ) {
     super(node, file);
+    this.scripts = provenance.scripts;
+  }
+
+  override placeOf(range: Range, path: string) {
+    const { map } = this.provenance;
+    return map.placeOf(range) ?? map.placeOf(this.node) ?? { path, range: emptyAt(0) };
   }
 
   override whyUnknown(name: string): string | undefined {
-    return this.unknowns[Number(UNKNOWN_NAME.exec(name)?.[1])];
+    return this.provenance.unknowns[Number(UNKNOWN_NAME.exec(name)?.[1])];
   }
 }
 
-/** `unknowns` are the reasons by number, and `gaps` what each document lacks altogether. */
-export function readEmitted(map: SourceMap, unknowns: readonly string[], gaps: readonly string[][]): Emitted {
+/** `gaps` are what each document lacks altogether. */
+export function readEmitted(provenance: Provenance, gaps: readonly string[][]): Emitted {
+  const { map } = provenance;
   const yaml = parseYaml(map.text);
   const rgds = yaml.documents.flatMap((document, index) => {
     const node = asMapping(document);
     if (node) markGaps(node);
-    return node ? new EmittedRgd(node, yaml, unknowns, gaps[index] ?? []) : [];
+    return node ? new EmittedRgd(node, yaml, provenance, gaps[index] ?? []) : [];
   });
   return { file: { yaml, rgds, sources: rgds, fragments: [], others: [] }, map };
 }

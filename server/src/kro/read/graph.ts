@@ -1,4 +1,5 @@
 import { copyOf } from "../../text/copy";
+import type { Range } from "../../text/range";
 import type { YamlFile } from "../../yaml/parse";
 import type { Mapping, Node } from "../../yaml/tree";
 import type { Grammar } from "./grammar";
@@ -75,6 +76,14 @@ export abstract class SourceGraph {
   readonly emitted: boolean = false;
   /** What a composition's RGD may lack altogether, in sentences. */
   readonly gaps: readonly string[] = [];
+
+  /** For a composition's RGD, the text of each script that it was worked out from, by path. */
+  readonly scripts: ReadonlyMap<string, string> | undefined;
+
+  /** Where the author wrote a part of it. `path` is the file that defines it. */
+  placeOf(range: Range, path: string): { readonly path: string; readonly range: Range } {
+    return { path, range };
+  }
 
   /** In a composition's RGD, why the value that this name stands for could not be worked out. */
   whyUnknown(_name: string): string | undefined {

@@ -1,7 +1,7 @@
 import { type Expr, walk } from "../../cel/ast";
 import { check } from "../../cel/checker";
 import { attempt, Failure, type Outcome } from "../../cel/evaluation/failure";
-import { Pending, Unpredictable } from "../../cel/evaluation/pending";
+import { MORE_KEY, Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { isString, typeName, type Value } from "../../cel/evaluation/values";
 import { parse } from "../../cel/parser";
 import { propertyName } from "../../cel/property-names";
@@ -14,6 +14,7 @@ import { evaluateInKro } from "../library/evaluate";
 import { type Result, toJson } from "../library/to-json";
 import { overlap } from "../model/input-reads";
 import type { TypedGraph } from "../model/typed-graph";
+import { UNKNOWN_NAME, unknownsIn } from "../read/emitted";
 import type { Expression, Field } from "../read/node";
 import { Halt, halt, orHalt } from "./halt";
 import type { SharedWork } from "./shared-work";
@@ -121,7 +122,7 @@ export class Evaluation {
       text += scalar.value.slice(done, outer.start) + (typeof part === "string" ? part : "");
       done = outer.end;
       if (typeof part === "string") continue;
-      holes.push(source.trim());
+      holes.push(this.graph.source.emitted && UNKNOWN_NAME.test(source) ? "unknown" : source.trim());
       pieces.push(text);
       text = "";
     }
@@ -185,6 +186,16 @@ export class Evaluation {
   }
 
   private resultOf(expression: Expression): Value | Halt {
+    const [why] = this.graph.source.emitted ? unknownsIn(this.graph.source, expression.text) : [];
+    if (why) {
+      const { field } = expression;
+      const what = field.path.includes(MORE_KEY) ? "Some of its fields" : placeOf(field);
+      return new Halt("waiting", `${what} cannot be worked out: ${why}.`, {
+        field,
+        expression,
+        failure: new Unpredictable(),
+      });
+    }
     if (!this.graph.isSound(expression)) {
       return new Halt("failed", `${placeOf(expression.field)} has a mistake in ${code(expression.written)}.`);
     }

@@ -206,7 +206,7 @@ class Search {
     if (chain.length > DEEPEST_NESTING) return unchecked(`RGDs are nested more than ${DEEPEST_NESTING} deep.`);
     return new Search(child.rgd, object, { above: chain, budget }).faults().map((inner) => {
       const outer = this.at(resource, object, inner.input ?? ["kind"]);
-      const nested = [{ path: child.path, range: inner.range }, ...inner.nested];
+      const nested = [child.rgd.source.placeOf(inner.range, child.path), ...inner.nested];
       return { ...inner, ...outer, ids: [resource.path, ...inner.ids], nested, inTemplate: inner.inTemplate };
     });
   }

@@ -1,5 +1,6 @@
 import { code, series } from "../../text/words";
 import type { TypedGraph } from "../model/typed-graph";
+import { unknownsIn } from "../read/emitted";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
@@ -115,5 +116,14 @@ function notesOn(graph: TypedGraph, instance: object, run: Run, unread: readonly
     ...listing("Not observed, so taken to become ready", unjudged),
     ...listing(UNREAD, unread),
     ...listing("kro drops every label of an object if one is not a string, as in", run.lostLabels),
+    ...(graph.source.emitted ? unknownsOf(graph, run) : []),
   ];
+}
+
+/** What is not known of a composition's RGD, unless a resource that waits for it says so already. */
+function unknownsOf({ source }: TypedGraph, run: Run): string[] {
+  const shown = [...run.outcomes].flatMap(([{ expressions }, outcome]) => (outcome instanceof Halt ? [] : expressions));
+  const inStatus = source.fields.flatMap(({ position, expressions }) => (position === "status" ? expressions : []));
+  const reasons = new Set([...shown, ...inStatus].flatMap(({ text }) => unknownsIn(source, text)));
+  return [...source.gaps, ...Array.from(reasons, (why) => `${why.charAt(0).toUpperCase()}${why.slice(1)}.`)];
 }

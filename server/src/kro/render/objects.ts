@@ -1,13 +1,13 @@
-import { type TypedGraph } from "../model/typed-graph";
 import { fromJson, JsonMap } from "../../cel/evaluation/from-json";
-import { Pending } from "../../cel/evaluation/pending";
+import { MORE_KEY, Pending } from "../../cel/evaluation/pending";
 import { isList, isOptional, type Value } from "../../cel/evaluation/values";
 import { setOwn } from "../../kube/validation/unknown";
 import { code } from "../../text/words";
 import { type Node, type Path, pathText } from "../../yaml/tree";
 import { OMIT } from "../library/to-json";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Field, GraphNode } from "../read/node";
-import { asData, type Data, exactScalar, exactValue, isData, metadataOf } from "./data";
+import { asData, type Data, exactScalar, exactValue, isData, mapValues, metadataOf } from "./data";
 import type { Evaluation, Variable } from "./evaluation";
 import { UNKNOWN_VARIABLE } from "./evaluation";
 import { halt } from "./halt";
@@ -25,10 +25,12 @@ export function expand(graph: TypedGraph, resource: GraphNode, evaluation: Evalu
   const varies = ({ expressions }: Field) =>
     iterators.size > 0 &&
     expressions.some((expression) => graph.checked(expression).free.some(({ name }) => iterators.has(name)));
-  const varying = resource.bodyFields.filter(varies);
+  const { emitted } = graph.source;
+  const fields = emitted ? resource.bodyFields.filter(isPlaced) : resource.bodyFields;
+  const varying = fields.filter(varies);
   // kro evaluates these first, so even an empty collection waits for them.
   const shared = valuesOf(
-    resource.bodyFields.filter((field) => !varies(field)),
+    fields.filter((field) => !varies(field)),
     evaluation,
   );
   return combinations(resource, evaluation, onUnknown).map((variables) => {
@@ -40,8 +42,24 @@ export function expand(graph: TypedGraph, resource: GraphNode, evaluation: Evalu
       omits ||= value === OMIT;
       return value;
     });
-    return asData(omits ? withoutOmitted(body) : body);
+    const whole = asData(omits ? withoutOmitted(body) : body);
+    return emitted ? withSomeName(asData(withoutUnplaced(whole))) : whole;
   });
+}
+
+const isPlaced = ({ path }: Field): boolean => !path.includes(MORE_KEY) || path.at(-1) === 0;
+
+/** One pending value stands for all the keys that a composition's map may have besides. */
+function withoutUnplaced(value: unknown, key?: string): unknown {
+  if (Array.isArray(value)) return key === MORE_KEY ? value[0] : value.map((item) => withoutUnplaced(item));
+  return isData(value) ? mapValues(value, withoutUnplaced) : value;
+}
+
+/** The name may be among what is not known. */
+function withSomeName(object: Data): Data {
+  const { metadata = object[MORE_KEY] } = object;
+  const known = metadata instanceof Pending ? { [MORE_KEY]: metadata } : asData(metadata);
+  return known[MORE_KEY] ? { ...object, metadata: { name: known[MORE_KEY], ...known } } : object;
 }
 
 function valuesOf(fields: readonly Field[], evaluation: Evaluation): Map<Node, unknown> {

@@ -1,4 +1,3 @@
-import { type TypedGraph } from "../model/typed-graph";
 import { fromJson } from "../../cel/evaluation/from-json";
 import { Pending, Unpredictable } from "../../cel/evaluation/pending";
 import { CelMap, isList, isMap, type Value } from "../../cel/evaluation/values";
@@ -6,6 +5,7 @@ import { propertyName } from "../../cel/property-names";
 import type { Type } from "../../cel/types";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, propertyOf, type Schema } from "../../kube/schema/schema";
+import type { TypedGraph } from "../model/typed-graph";
 import type { GraphNode } from "../read/node";
 import { asData, type Data, mapValues, metadataOf } from "./data";
 

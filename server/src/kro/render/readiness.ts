@@ -1,6 +1,7 @@
 import { fromJson } from "../../cel/evaluation/from-json";
 import { code } from "../../text/words";
 import type { TypedGraph } from "../model/typed-graph";
+import { withoutUnknownNames } from "../read/emitted";
 import type { Field, GraphNode } from "../read/node";
 import type { Data } from "./data";
 import { type BranchListener, Evaluation } from "./evaluation";
@@ -19,7 +20,8 @@ export interface Unready {
   readonly halt: Halt;
 }
 
-export const conditionText = ({ whole, scalar }: Field): string => code(whole?.text.trim() ?? scalar.value);
+export const conditionText = ({ whole, scalar }: Field): string =>
+  code(withoutUnknownNames(whole?.text.trim() ?? scalar.value));
 
 /** Only observed objects are judged. kro gives them to `readyWhen` without their schema. */
 export function firstUnready(

@@ -151,6 +151,7 @@ export class Run {
     const { gvk, role } = resource;
     if (role === "graph")
       return { members: [], variable: new NestedVariable(resource, this.innerVariable), unready: undefined };
+    if (!gvk && this.graph.source.emitted) return halt("waiting", "Its kind cannot be worked out.");
     if (!gvk && role !== "def" && !resource.computed) return halt("failed", "It has no `apiVersion` and `kind`.");
     let known = true;
     const { result: bodies, lacking } = this.evaluation.noting(() =>

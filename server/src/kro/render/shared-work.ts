@@ -1,9 +1,9 @@
-import { type TypedGraph } from "../model/typed-graph";
 import type { Expr } from "../../cel/ast";
 import { cached, memoized, memoizedPerPart } from "../../text/memo";
 import { specFieldsReachedBy, union } from "../model/input-reads";
 import { namesSeenByKro, type SpecFields, specFieldsReadBy } from "../model/references";
 import { bindingOf } from "../model/scope";
+import type { TypedGraph } from "../model/typed-graph";
 import type { Expression, Field, GraphNode } from "../read/node";
 
 type Subject = GraphNode | Field | Expr;

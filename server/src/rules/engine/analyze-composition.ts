@@ -26,6 +26,10 @@ export interface Source extends Interpretation {
 export interface TypedEmitted extends Emitted {
   readonly path: string;
   readonly rgds: readonly TypedRgd[];
+  /** The composition of each. */
+  readonly graphs: readonly Topology[];
+  /** For each of them, the errors for which kro would refuse it, in whichever script they stand. */
+  readonly refusals: readonly (readonly Finding[])[];
 }
 
 export interface Script {
@@ -50,8 +54,14 @@ export function analyzeCompositions(
     if (own && source.cutShort)
       reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: source.refusal ?? CUT_SHORT } });
     const analyses = source.emitted ? analyzeEmitted(source.emitted, inputs, clean) : [];
-    if (source.emitted) emitted.push({ ...source.emitted, path: source.path, rgds: analyses.map(({ rgd }) => rgd) });
-    for (const [index, composition] of source.compositions.filter(({ directOnly }) => !directOnly).entries()) {
+    const rgds = analyses.map(({ rgd }) => rgd);
+    const refusals = analyses.map((each) =>
+      toFindings(each.reported, inputs).filter(({ severity }) => severity === "error"),
+    );
+    const rendering = source.compositions.filter(({ directOnly }) => !directOnly);
+    const graphs = rendering.map(({ graph }) => graph);
+    if (source.emitted) emitted.push({ ...source.emitted, path: source.path, rgds, graphs, refusals });
+    for (const [index, composition] of rendering.entries()) {
       const faults = composition.faults.filter((fault) => !readsOnlyConstants(fault, composition, calls));
       // Where it is always given a constant, its RGD reads no such field.
       const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);

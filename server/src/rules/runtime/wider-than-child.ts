@@ -49,7 +49,9 @@ export const widerThanChild: Rule = {
             "An instance with such a value is accepted, and then fails. Tightening a bound is a breaking change for an RGD in use.",
           related: [
             { range: key, message: `${code(name)} is declared here.` },
-            ...(childKey ? [{ path: child.path, range: childKey, message: "The nested RGD's bounds are here." }] : []),
+            ...(childKey
+              ? [{ ...child.rgd.source.placeOf(childKey, child.path), message: "The nested RGD's bounds are here." }]
+              : []),
           ],
           fixes: unsafeFix(
             `Give ${code(name)} ${series(markers.map(code))}`,

@@ -60,8 +60,10 @@ export function onInstance(
   kind: RenderFault["kind"],
   describe: (faults: readonly [RenderFault, ...RenderFault[]], node: Node) => Pick<Report, "message" | "fixes">,
 ): Report[] {
-  const { rgd, path } = definerOf(instance.definition) ?? {};
-  const beside = rgd?.source.node.source === instance.node.source;
+  const definer = definerOf(instance.definition);
+  if (!definer) return [];
+  const { rgd, path } = definer;
+  const beside = rgd.source.node.source === instance.node.source;
   const byNode = new Map<Node, [RenderFault, ...RenderFault[]]>();
   for (const fault of faultsOf(instance)) {
     // The template has a finding of its own, which is enough within one file.
@@ -78,8 +80,7 @@ export function onInstance(
     range: headOf(node),
     related: faults.slice(0, MOST_RELATED).flatMap((fault) => [
       {
-        path,
-        range: fault.range,
+        ...rgd.source.placeOf(fault.range, path),
         message:
           kind === "unset"
             ? `${resourceText(fault)} needs ${fault.reason}.`

@@ -1,12 +1,15 @@
 import type { Environment } from "../../cel/environment";
 import { type Emitted, readEmitted } from "../../kro/read/emitted";
 import { RGD_KIND } from "../../kro/read/rgd";
+import { code } from "../../text/words";
 import type { render } from "../lowering/library/runs";
 import type { Composition } from "../lowering/output/model";
 import { idsOf } from "../lowering/output/topology";
+import { isUnderOpaqueTest } from "../values/frame";
+import { calleeText } from "../values/syntax";
 import type { Entry, Fault, ObjectValue } from "../values/types";
 import { fieldOf, isNullish, stringOf } from "../values/values";
-import { type Context, unknownDraft } from "./context";
+import { type Context, lineOf, unknownDraft } from "./context";
 import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
 import { resourcesOf } from "./resources";
 import { defaultsOf, specOf } from "./schema";
@@ -20,7 +23,11 @@ export type Rendered = ReturnType<typeof render> & { readonly described: Composi
 const MOST_VALUES = 50_000;
 
 /** The RGD of each composition of one script, in their order. */
-export function emit(compositions: readonly Rendered[], environment: Environment): Emitted {
+export function emit(
+  compositions: readonly Rendered[],
+  environment: Environment,
+  scripts: ReadonlyMap<string, string>,
+): Emitted {
   const unknowns: string[] = [];
   const budget = { left: MOST_VALUES };
   const documents = compositions.map((each) => {
@@ -28,10 +35,13 @@ export function emit(compositions: readonly Rendered[], environment: Environment
     const [ids, defaults] = [idsOf(rendering), defaultsOf(rendering)];
     return rgdOf(each, { rendering, run: each.run, ids, defaults, environment, unknowns }, budget);
   });
-  const gaps = compositions.map(({ run }) =>
-    run.rendering.open ? ["Code that was not followed may make more resources."] : [],
-  );
-  return readEmitted(write(documents), unknowns, gaps);
+  const gaps = compositions.map(({ run: { rendering } }) => [
+    ...(rendering.open ? ["Code that was not followed may make more resources."] : []),
+    ...rendering.resources
+      .filter((each) => each.role === "owned" && (!each.gvk || isUnderOpaqueTest(each)))
+      .map(({ node }) => `What TypeKro makes of ${code(calleeText(node))} at ${lineOf(node)} is not known.`),
+  ]);
+  return readEmitted({ map: write(documents), scripts, unknowns }, gaps);
 }
 
 function rgdOf({ run, status, described }: Rendered, context: Context, budget: { left: number }): Draft {
