@@ -3,28 +3,32 @@ import { expectIn } from "./support";
 
 test.each([
   ["if («spec.debug») extra();", "unlowered-condition", "  extra().withIncludeWhen(spec.debug);"],
-  ["if («spec.hosts.length > 1») MAKE;", "empty-branch", ".withIncludeWhen(Cel.expr('size(', spec.hosts, ') > 1'))"],
+  [
+    "if («spec.hosts.length > 1») MAKE;",
+    "empty-branch",
+    ".withIncludeWhen(Cel.expr<boolean>('size(', spec.hosts, ') > 1'))",
+  ],
   ["if («spec.tls») MAKE;", "optional-flag", "if (spec.tls === true)"],
   ["data({ k: «spec.name + '-a'» });", "frozen-value", "k: `${spec.name}-a`"],
-  ["data({ k: «spec.hosts.join(',')» });", "frozen-value", "Cel.expr(spec.hosts, '.join(\",\")')"],
-  ["data({ k: «Cel.join(spec.hosts, ',')» });", "frozen-value", "Cel.expr(spec.hosts, '.join(\",\")')"],
-  ["data({ k: «spec.debug» ? 'a' : 'b' });", "frozen-choice", 'Cel.expr(spec.debug, \' ? "a" : "b"\')'],
+  ["data({ k: «spec.hosts.join(',')» });", "frozen-value", "Cel.expr<string>(spec.hosts, '.join(\",\")')"],
+  ["data({ k: «Cel.join(spec.hosts, ',')» });", "frozen-value", "Cel.expr<string>(spec.hosts, '.join(\",\")')"],
+  ["data({ k: «spec.debug» ? 'a' : 'b' });", "frozen-choice", '(spec.debug, \' ? "a" : "b"\')'],
   [
     "ConfigMap({ id: 'c', name: 'c', data: { a: 'b', «...spec.labels» } });",
     "spread-map",
-    "Cel.expr('{\"a\": \"b\"}.merge(', spec.labels, ')')",
+    "Cel.expr<Record<string, string>>('{\"a\": \"b\"}.merge(', spec.labels, ')')",
   ],
   [
     "ConfigMap({ id: 'c', name: 'c', data: { «[spec.name]»: 'v' } });",
     "computed-key",
-    "Cel.expr('{', spec.name, ': \"v\"}')",
+    "Cel.expr<Record<string, string>>('{', spec.name, ': \"v\"}')",
   ],
-  ["MAKE.withIncludeWhen(«Cel.not(spec.debug)»);", "frozen-value", "Cel.expr('!', spec.debug)"],
+  ["MAKE.withIncludeWhen(«Cel.not(spec.debug)»);", "frozen-value", "Cel.expr<boolean>('!', spec.debug)"],
 ])("%s", (body, name, becomes) => expectIn(body, { rule: `structure/${name}`, becomes }));
 
 test.each([
   ["replicas: «spec.ratio»", "ratio: 'number.integer'"],
-  ["env: { N: «spec.replicas» }", "Cel.expr('string(', spec.replicas, ')')"],
+  ["env: { N: «spec.replicas» }", "Cel.expr<string>('string(', spec.replicas, ')')"],
 ])("a spec value of the wrong type: %s", (field, becomes) =>
   expectIn(`Deployment({ id: 'd', name: 'd', image: 'x', ${field} });`, { rule: "cel/spec-type", becomes }),
 );

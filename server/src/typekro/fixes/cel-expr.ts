@@ -8,8 +8,9 @@ import type { Ref } from "../values/types";
 import { importing } from "./imports";
 import { stringLiteral } from "./rewrites";
 import { type CelParts, toCel } from "./to-cel";
+import { typeArguments, typeOf } from "./type-text";
 
-export function celCall(parts: CelParts, file: ts.SourceFile): { text: string; edits: TextEdit[] } {
+export function celCall(parts: CelParts, type: string, file: ts.SourceFile): { text: string; edits: TextEdit[] } {
   const joined: CelParts[number][] = [];
   for (const part of parts) {
     const last = joined.at(-1);
@@ -18,14 +19,14 @@ export function celCall(parts: CelParts, file: ts.SourceFile): { text: string; e
   }
   const { local, edits } = importing("Cel", file);
   return {
-    text: `${local}.expr(${joined.map((part) => (typeof part === "string" ? stringLiteral(part) : part.code)).join(", ")})`,
+    text: `${local}.expr${typeArguments(type, file)}(${joined.map((part) => (typeof part === "string" ? stringLiteral(part) : part.code)).join(", ")})`,
     edits,
   };
 }
 
-export function replaceWithCel(title: string, node: ts.Node, parts: CelParts | undefined): Fix[] {
+export function replaceWithCel(title: string, node: ts.Node, parts: CelParts | undefined, type: string): Fix[] {
   if (!parts || holdsComments(node)) return [];
-  const { text, edits } = celCall(parts, node.getSourceFile());
+  const { text, edits } = celCall(parts, type, node.getSourceFile());
   return unsafeFix(title, [...edits, replace(rangeOf(node), text)]);
 }
 
@@ -56,16 +57,21 @@ function isFinal(node: ts.Node): boolean {
 
 export function celFix(step: ts.Node, { values }: Machine): Fix[] {
   const node = outermost(step);
-  return isFinal(node) ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values })) : [];
+  return isFinal(node)
+    ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values }), typeOf(node, values))
+    : [];
 }
 
 export function stringFix(node: ts.Node, ref: Ref): Fix[] {
   if (ref.optional || !ts.isPropertyAssignment(node.parent)) return [];
   const title = "Convert it with CEL's `string`";
   const rewrite = (inner?: ts.Node) =>
-    replaceWithCel(title, node, inner && ["string(", { code: inner.getText() }, ")"]);
+    replaceWithCel(title, node, inner && ["string(", { code: inner.getText() }, ")"], "string");
   if (ts.isTemplateExpression(node)) return rewrite(node.templateSpans[0]?.expression);
   if (ts.isCallExpression(node)) return node.expression.getText() === "String" ? rewrite(node.arguments[0]) : [];
   const { local, edits } = importing("Cel", node.getSourceFile());
-  return unsafeFix(title, [...edits, ...surround(rangeOf(node), `${local}.expr('string(', `, ", ')')")]);
+  return unsafeFix(title, [
+    ...edits,
+    ...surround(rangeOf(node), `${local}.expr${typeArguments("string", node.getSourceFile())}('string(', `, ", ')')"),
+  ]);
 }

@@ -9,6 +9,7 @@ import { isReturned, returnOf, wrapped } from "../values/syntax";
 import type { Ref, Run } from "../values/types";
 import { isRef, stringOf } from "../values/values";
 import { importing } from "./imports";
+import { typeArguments, valueType } from "./type-text";
 
 /** Keeps a string in a ConfigMap, from which the status may read it. */
 export function configMapFix({ value, node, path }: Located, refs: readonly Ref[], run: Run): Fix[] {
@@ -25,12 +26,14 @@ export function configMapFix({ value, node, path }: Located, refs: readonly Ref[
   const file = node.getSourceFile();
   const id = `status${words.map((word) => word.slice(0, 1).toUpperCase() + word.slice(1)).join("")}`;
   const [cel, factory] = [importing("Cel", file), importing("configMap", file)];
-  const name = `${cel.local}.expr('schema.metadata.name + "-status-${words.join("-").toLowerCase()}"')`;
+  const expr = (type: string) => `${cel.local}.expr${typeArguments(type, file)}`;
+  const type = valueType(value);
+  const name = `${expr("string")}('schema.metadata.name + "-status-${words.join("-").toLowerCase()}"')`;
   const declaration = `${factory.local}({ id: '${id}', metadata: { name: ${name} }, data: { value: ${node.getText()} } });`;
   return unsafeFix("Keep it in a ConfigMap, and read it from there", [
     ...cel.edits,
     ...factory.edits,
     insert(statement.getStart(), declaration + lineBreakOf(file.text) + indentAt(file.text, statement.getStart())),
-    replace(rangeOf(node), `${cel.local}.expr('${id}.data.value')`),
+    replace(rangeOf(node), `${expr(type)}('${id}.data.value')`),
   ]);
 }

@@ -23,8 +23,8 @@ export function includeWhenFix(test: ts.Node, { values }: Machine): Fix[] {
   const value = values.get(test);
   const isFlag = value && isRef(value) && holds.length === 1;
   const conditions = [
-    isFlag ? { text: test.getText(), edits: [] } : celCall(holds, file),
-    celCall(["!(", ...holds, ")"], file),
+    isFlag ? { text: test.getText(), edits: [] } : celCall(holds, "boolean", file),
+    celCall(["!(", ...holds, ")"], "boolean", file),
   ];
   const used = conditions.slice(0, arms.length);
   const calls = bodies.flatMap((body, index) =>

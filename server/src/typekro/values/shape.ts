@@ -2,7 +2,9 @@ import type ts from "typescript";
 
 /** What an arktype definition says of a value. */
 export type Shape =
-  | { readonly kind: "unknown" | "string" | "boolean" | "integer" }
+  | { readonly kind: "unknown" | "boolean" | "integer" }
+  /** `choices` are the only values that it may have. */
+  | { readonly kind: "string"; readonly choices?: readonly string[] }
   /** `literal` is the definition, where it is written as a string. */
   | { readonly kind: "number"; readonly literal?: ts.Node | undefined }
   | { readonly kind: "list" | "map"; readonly element: Shape }

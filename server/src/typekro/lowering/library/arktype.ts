@@ -5,6 +5,7 @@ import type { Value } from "../../values/types";
 import { listOf, stringOf, UNKNOWN } from "../../values/values";
 
 const DEEPEST = 32;
+const QUOTED = /"[^"]*"|'[^']*'/g;
 
 export function shapeOf(definition: Value | undefined, depth = 0): Shape {
   if (!definition || depth > DEEPEST) return ANY;
@@ -39,8 +40,11 @@ export function shapeOf(definition: Value | undefined, depth = 0): Shape {
 
 /** Reads arktype's string syntax as far as the kind of value. */
 function parse(definition: string, literal?: ts.Node): Shape {
+  const declared = definition.replace(/\s=\s.*|\?$/s, "");
+  if (!declared.replace(QUOTED, "").replace(/[\s|]/g, "") && declared.includes("|"))
+    return { kind: "string", choices: declared.match(QUOTED)?.map((each) => each.slice(1, -1)) ?? [] };
   const text = definition
-    .replace(/"[^"]*"|'[^']*'/g, "string")
+    .replace(QUOTED, "string")
     .replace(/\s=\s.*|\?$/s, "")
     .trim();
   const record = /^Record<\s*string\s*,(.*)>$/s.exec(text)?.[1];

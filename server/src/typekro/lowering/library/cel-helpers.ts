@@ -86,7 +86,7 @@ export function celHelperFaults(name: string, { node, args, frame }: Call): Faul
       effect,
       refs: [ref],
       loweredInStatus: false,
-      fixes: () => replaceWithCel("Write it with `Cel.expr`", node, parts),
+      fixes: () => replaceWithCel("Write it with `Cel.expr`", node, parts, name === "Cel.not" ? "boolean" : "string"),
     });
   if (name === "Cel.not" && ref.shape.kind === "boolean") {
     return fault(
