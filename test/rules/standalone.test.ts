@@ -31,7 +31,22 @@ describe("nodes", () =>
     [
       "an RGD's key",
       "{ id: a, «externalRef»: { apiVersion: v1, kind: Service, metadata: { name: a } } }",
-      error("graph/unknown-key", "`ref`"),
+      { ...error("graph/unknown-key", "`ref`"), becomes: "id: a, ref:" },
+    ],
+    [
+      "a key of the kind's drafts",
+      ["{ id: a, «watch»: { apiVersion: v1, kind: Service } }", settings("b", 'k: "${a.kind}"')],
+      error("graph/unknown-key", "selector"),
+    ],
+    ["a number as a ref's name", ref("r", 'name: "${«naming.replicas»}"'), warning("cel/result-type")],
+    [
+      "an iterator with another node's id",
+      ["{ id: zone, def: {} }", settings("a", "k: v", { name: "${zone}", beside: PER_ZONE.replace("zone", "«zone»") })],
+      warning("graph/invalid-iterator"),
+    ],
+    [
+      "an iterator in a computed kind",
+      `{ id: a, ${PER_ZONE}, template: { apiVersion: a.io/v1, kind: "\${zone}", metadata: { name: a } } }`,
     ],
     [
       "a template with no name",
@@ -143,6 +158,11 @@ describe("scopes", () =>
       "two scopes in one expression",
       nested("g", "{ id: d, def: { x: a } }", settings("a", 'k: "${d.x + «naming».prefix}"')),
       error("reference/mixed-scopes"),
+    ],
+    [
+      "two scopes in one string",
+      nested("g", "{ id: d, def: { x: a } }", settings("a", 'k: "${d.x}-${«naming».prefix}"')),
+      error("reference/mixed-scopes", "one string"),
     ],
     [
       "two outer scopes",
@@ -278,6 +298,11 @@ describe("the document", () => {
     expect((await analyse(standalone(NAMING))).analysis.kro.version).toBe("0.10.0");
     await expectClean(standalone(NAMING), { kroVersion: "0.10.0" });
   });
+
+  test("an RGD's list is one mistake", () =>
+    expectFindings(standalone(NAMING).replace("nodes", "«resources»"), [
+      { rule: "graph/unknown-key", becomes: "nodes:" },
+    ]));
 
   test("a misspelt kind", () =>
     expectFindings(marked.replace("Graph", "graph"), [{ rule: "graph/wrong-kind", becomes: "kind: Graph" }]));

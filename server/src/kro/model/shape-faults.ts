@@ -21,6 +21,15 @@ export const shapeFaults: (graph: TypedGraph) => ShapeFault[] = memoized((graph:
     : faultsIn(graph.source.node, graph.shape),
 );
 
+const COUNTERPARTS = [
+  ["resources", "nodes"],
+  ["externalRef", "ref"],
+];
+
+/** What a Graph calls a key of an RGD, or an RGD a key of a Graph. */
+export const counterpartOf = ({ name }: Entry, { properties = {} }: Schema): string | undefined =>
+  COUNTERPARTS.find((pair) => pair.includes(name))?.find((key) => key in properties);
+
 const isOneExpression = (node: Node): boolean => isText(node) && /^\$\{.*\}$/s.test(node.value);
 
 function faultsIn(root: Node, shape: Schema): ShapeFault[] {
@@ -53,7 +62,7 @@ function faultsIn(root: Node, shape: Schema): ShapeFault[] {
     for (const entry of mapping.entries.values()) {
       const member = memberOf(schema, entry.name);
       if (!member && schema.properties) {
-        misspelt.push(nearest(entry.name, Object.keys(schema.properties)));
+        misspelt.push(counterpartOf(entry, schema) ?? nearest(entry.name, Object.keys(schema.properties)));
         faults.push({ fault: "unknown-key", path, schema, entry, mapping });
       } else if (member && !isNull(entry.value)) compare(entry.value, member, [...path, entry.name]);
     }

@@ -98,8 +98,12 @@ export class GraphNode {
 
   /** An expression gives its `apiVersion` or its `kind`, so it has no schema. */
   get computed(): boolean {
-    const givesKind = ({ path }: Field) => path.length === 1 && (path[0] === "apiVersion" || path[0] === "kind");
-    return this.grammar.computesKinds && this.role !== "def" && this.bodyFields.some(givesKind);
+    return this.grammar.computesKinds && this.bodyFields.some((field) => this.givesKind(field));
+  }
+
+  givesKind({ path }: Field): boolean {
+    const isKind = path.length === 1 && (path[0] === "apiVersion" || path[0] === "kind");
+    return isKind && this.grammar.computesKinds && this.role !== "def";
   }
 
   /** Itself, and the nodes nested in it at any depth. */
@@ -225,6 +229,8 @@ const KNOWN_KEYS = new Set([
   "includeWhen",
   "readyWhen",
   "forEach",
+  // Drafts of the Graph kind had it, and it is no slip of `patch`.
+  "watch",
   ...RGD_GRAMMAR.bodies.keys(),
   ...GRAPH_GRAMMAR.bodies.keys(),
 ]);

@@ -30,6 +30,8 @@ export const resultType: Rule = {
         yield {
           range: field.whole?.rangeOf(field.whole.parsed.root) ?? headOf(field.scalar),
           message: [mismatch(graph, field, type), misfit.detail, hint].filter(Boolean).join(" "),
+          // kro does not compare a Graph's `ref` with a schema, so it meets this only when the Graph runs.
+          ...(!graph.spec && field.position === "template" && field.resource?.external && { severity: "warning" }),
           cure,
           fixes: fixesFor(graph, field, type),
           acceptedBy: (release) => !field.whole && !release.joinsTemplates,

@@ -40,10 +40,11 @@ export const invalidIterator: Rule = {
           const bad = badName(graph, entry.key, bodyFields, "an iterator");
           if (bad) yield bad;
           else if (clash) {
+            // In a Graph, kro's verdict on another node's id depends on the two types.
+            const isUnsure = first === iterator && !graph.spec && named !== resource;
             yield {
               range: entry.key,
-              // kro's check of a node from an outer scope depends on the two types.
-              severity: first === iterator && named?.parent !== resource.parent ? "warning" : "error",
+              severity: isUnsure ? "warning" : "error",
               message: `${code(name)} is already the name of ${first === iterator ? `a ${resource.grammar.words.node}` : "another iterator"}.`,
               related: [{ range: clash, message: "It is declared here." }],
             };

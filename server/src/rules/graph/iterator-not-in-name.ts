@@ -19,7 +19,7 @@ export const iteratorNotInName: Rule = {
         if (resource.iterators.length === 0 || !isApplied || !metadata || metadata.damaged) continue;
         const keys = graph.definitionOf(resource)?.namespaced === false ? ["name"] : ["name", "namespace"];
         const identity = resource.bodyFields
-          .filter(({ scalar }) => keys.some((key) => nodeAt(metadata, key) === scalar))
+          .filter((field) => keys.some((key) => nodeAt(metadata, key) === field.scalar) || resource.givesKind(field))
           .flatMap((field) => field.expressions);
         // A misspelt iterator there is reported as that.
         const unsure =

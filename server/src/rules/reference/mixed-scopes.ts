@@ -13,22 +13,26 @@ export const mixedScopes: Rule = {
   summary: "One expression of a nested graph reads nodes of two scopes.",
   check: {
     *resource(graph) {
-      for (const expression of graph.expressions) {
-        const { field, wellFormed } = expression;
-        if (!field.resource?.parent || !wellFormed || field.position === "readyWhen") continue;
-        const reads = namesSeenByKro(graph, expression).flatMap((ident) => {
-          const binding = bindingOf(ident.name, field, graph);
-          return binding?.kind === "resource" && binding.resource.role !== "patch" ? { ident, ...binding } : [];
-        });
+      for (const field of graph.source.fields) {
+        if (!field.resource?.parent || field.position === "readyWhen") continue;
+        // kro joins all the expressions of a string into one.
+        const reads = field.expressions.flatMap((expression) =>
+          (expression.wellFormed ? namesSeenByKro(graph, expression) : []).flatMap((ident) => {
+            const binding = bindingOf(ident.name, field, graph);
+            const isRead = binding?.kind === "resource" && binding.resource.role !== "patch";
+            return isRead ? { expression, ident, resource: binding.resource } : [];
+          }),
+        );
         const [first] = reads;
         const other = reads.find(({ resource }) => resource.parent !== first?.resource.parent);
         if (!first || !other) continue;
+        const subject = first.expression === other.expression ? "One expression" : "All the expressions of one string";
         yield {
-          range: expression.rangeOf(other.ident),
+          range: other.expression.rangeOf(other.ident),
           message:
-            `One expression can read only one scope, and this one reads ${homeOf(first.resource)} and ${homeOf(other.resource)}. ` +
+            `${subject} can read only one scope, and this one reads ${homeOf(first.resource)} and ${homeOf(other.resource)}. ` +
             "Copy the outer value into a `def` of this graph, and read that.",
-          related: [{ range: expression.rangeOf(first.ident), message: "The other scope is read here." }],
+          related: [{ range: first.expression.rangeOf(first.ident), message: "The other scope is read here." }],
         };
       }
     },
