@@ -42,7 +42,7 @@ function suggestInExpression({ document, contentChanges: [change], reason }: vsc
   if (!typed || document.languageId !== "yaml") return;
   const { line, character } = change.range.start;
   const before = document.lineAt(line).text.slice(Math.max(0, character - 500), character + 1);
-  if (!NAME_BEGINS.test(before) || !/^kind: *["']?ResourceGraphDefinition/m.test(document.getText())) return;
+  if (!NAME_BEGINS.test(before) || !/^kind: *["']?(ResourceGraphDefinition|Graph)\b/m.test(document.getText())) return;
   const wanted =
     vscode.workspace.getConfiguration("kroAnalyzer", document).get("enable") &&
     vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");

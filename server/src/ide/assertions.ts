@@ -19,7 +19,7 @@ function assertionScope(rgd: TypedRgd): CelScope {
     if (name === "status") return celType(statusSchema(rgd), name) ?? UNKNOWN;
     return name === "schema" ? rgd.instanceType : UNKNOWN;
   }
-  return { rgd, environment: rgd.environment, names: () => [], variable };
+  return { graph: rgd, environment: rgd.environment, names: () => [], variable };
 }
 
 /**

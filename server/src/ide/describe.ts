@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Declaration } from "../cel/environment";
 import { topologyOf } from "../kro/model/topology";
 import { typeName } from "../kro/model/type-words";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
 import type { GraphNode } from "../kro/read/node";
 import type { Resource, Topology } from "../kro/topology/model";
 import { byId } from "../kro/topology/order";
@@ -57,42 +57,52 @@ export function describeOrigin({ gvk, origin }: KindDefinition): string {
   return `${kind} ${origin.source === "bundled" ? `the bundled ${origin.name}` : `the cluster ${inlineCode(origin.name)}`}.`;
 }
 
-export function describeKind(rgd: TypedRgd, resource: GraphNode): string | undefined {
-  const definition = rgd.definitionOf(resource);
+export function describeKind(graph: TypedGraph, resource: GraphNode): string | undefined {
+  const definition = graph.definitionOf(resource);
   if (definition) return describeOrigin(definition);
+  if (resource.computed) return "An expression gives its kind, so its fields are not checked.";
   return resource.gvk && `No schema is known for ${inlineCode(gvkName(resource.gvk))}, so its fields are not checked.`;
 }
 
 const targetsOf = ({ references }: Resource): string[] => [...new Set(references.map(({ target }) => target))];
 
 /** All that a resource waits for, the nearest first. */
-function ancestorsOf(graph: Topology, resource: Resource): Resource[] {
-  const ids = byId(graph);
+function ancestorsOf(topology: Topology, resource: Resource): Resource[] {
+  const ids = byId(topology);
   const reached = new Set([resource]);
   for (const each of reached) for (const id of targetsOf(each)) reached.add(ids.get(id) ?? resource);
   return [...reached].slice(1);
 }
 
-export function resourceType({ gvk, collection }: GraphNode): string {
-  return (collection ? "[]" : "") + (gvk?.kind ?? "object");
+export function resourceType({ gvk, collection, role }: GraphNode): string {
+  return (collection ? "[]" : "") + (gvk?.kind ?? (role === "def" || role === "graph" ? role : "object"));
 }
 
-export function describeResource(rgd: TypedRgd, written: GraphNode): string {
-  const graph = topologyOf(rgd);
-  const resource = graph.resources[rgd.source.resources.indexOf(written)];
+const ROLES: Partial<Record<GraphNode["role"], string>> = {
+  ref: "An external reference: kro reads it and does not manage it.",
+  def: "Data for other nodes to read. kro sends it nowhere.",
+  patch: "A patch: kro sets these fields on an object that it does not own. No node can read it.",
+  graph: "A nested graph, whose nodes are read through this id.",
+};
+
+export function describeResource(graph: TypedGraph, written: GraphNode): string {
+  const topology = topologyOf(graph);
+  const resource = topology.resources[graph.source.resources.indexOf(written)];
   if (!resource) return "";
-  const readers = graph.resources.filter((other) => targetsOf(other).includes(resource.id)).map(({ id }) => id);
-  const conditions = [resource, ...ancestorsOf(graph, resource)].flatMap((owner) =>
+  const readers = topology.resources.filter((other) => targetsOf(other).includes(resource.id)).map(({ id }) => id);
+  const conditions = [resource, ...ancestorsOf(topology, resource)].flatMap((owner) =>
     owner.conditions.map(
       ({ text }) => inlineCode(text) + (owner === resource ? "" : `, through ${inlineCode(owner.id)}`),
     ),
   );
   return paragraphs(
-    written.external && "An external reference: kro reads it and does not manage it.",
-    targetsOf(resource).length > 0 ? `Depends on ${codeList(targetsOf(resource))}.` : "Depends on no other resource.",
+    ROLES[written.role],
+    targetsOf(resource).length > 0
+      ? `Depends on ${codeList(targetsOf(resource))}.`
+      : `Depends on no other ${written.grammar.words.node}.`,
     readers.length > 0 && `Needed by ${codeList(readers)}.`,
     conditions.length > 0 ? `Included only when:\n${bullets(conditions)}` : "Always included.",
-    describeKind(rgd, written),
+    describeKind(graph, written),
   );
 }
 

@@ -5,9 +5,12 @@ import type { Environment } from "../cel/environment";
 import { parse } from "../cel/parser";
 import { listOf, type Type, UNKNOWN } from "../cel/types";
 import { bindingOf, namesInScope } from "../kro/model/scope";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
+import { TypedRgd } from "../kro/model/typed-rgd";
+import { stampedGraphs } from "../kro/model/typed-standalone";
 import { findInterpolations } from "../kro/read/interpolation";
-import { Field, type Position } from "../kro/read/node";
+import { Field } from "../kro/read/node";
+import type { Declaration } from "../kro/read/simpleschema/build";
 import type { Marker } from "../kro/read/simpleschema/syntax";
 import { celType } from "../kube/schema/cel-types";
 import type { Schema } from "../kube/schema/schema";
@@ -17,11 +20,11 @@ import { emptyAt, type Range, touches } from "../text/range";
 import { sourceRange, valueOffset } from "../yaml/offsets";
 import { isText, type Text } from "../yaml/tree";
 import type { Slot } from "./slot";
-import { isDeclaration, nodeAtPath, resourceAt, startsWith } from "./subject";
+import { isDeclaration, nodeAtPath, type Site, siteAt, startsWith } from "./subject";
 
 /** The names and functions that CEL may use in one place. */
 export interface CelScope {
-  readonly rgd: TypedRgd;
+  readonly graph: TypedGraph;
   readonly environment: Environment;
   /** Absent in a `validation` rule. */
   readonly field?: Field;
@@ -43,28 +46,28 @@ export interface Embedded extends Cel {
   readonly start: number;
 }
 
-function fieldScope(rgd: TypedRgd, field: Field): CelScope {
+function fieldScope(graph: TypedGraph, field: Field): CelScope {
   return {
-    rgd,
+    graph,
     field,
-    environment: rgd.environment,
-    names: () => namesInScope(field, rgd),
+    environment: graph.environment,
+    names: () => namesInScope(field, graph),
     variable(name) {
-      const type = rgd.variable(name, field);
-      const binding = bindingOf(name, field, rgd);
+      const type = graph.variable(name, field);
+      const binding = bindingOf(name, field, graph);
       if (type?.kind !== "unknown" || binding?.kind !== "resource") return type;
       // Rules distrust a resource with a syntax error in it, but that is just what one being typed looks like.
-      const object = rgd.objectType(binding.resource, name);
+      const object = graph.objectType(binding.resource, binding.resource.path);
       return binding.resource.collection ? listOf(object) : object;
     },
   };
 }
 
-function ruleScope(rgd: TypedRgd, schema: Schema): CelScope {
+function ruleScope(graph: TypedGraph, schema: Schema): CelScope {
   const names = ["self", "oldSelf"];
   const self = celType(schema, "self", "api-server") ?? UNKNOWN;
   const variable = (name: string) => (names.includes(name) ? self : undefined);
-  return { rgd, environment: validationEnvironment(), names: () => names, variable };
+  return { graph, environment: validationEnvironment(), names: () => names, variable };
 }
 
 export function readCel(scope: CelScope, text: string): Cel {
@@ -75,32 +78,36 @@ export function readCel(scope: CelScope, text: string): Cel {
 /** A rule's escaped quotes, blanked so that every offset stays. */
 const unescaped = (rule: string): string => rule.replaceAll('\\"', ' "');
 
-function ruleIn(rgd: TypedRgd, schema: Schema, scalar: Text, { value }: Marker): Embedded {
+function ruleIn(graph: TypedGraph, schema: Schema, scalar: Text, { value }: Marker): Embedded {
   const margin = scalar.value[value.start] === '"' ? 1 : 0;
   const start = value.start + margin;
   return {
-    ...readCel(ruleScope(rgd, schema), unescaped(scalar.value.slice(start, value.end - margin))),
+    ...readCel(ruleScope(graph, schema), unescaped(scalar.value.slice(start, value.end - margin))),
     scalar,
     start,
   };
 }
 
-export const embeddedIn = memoized((rgd: TypedRgd): Embedded[] => {
-  const expressions = rgd.expressions.map((expression): Embedded => {
+/** The fields and types of an RGD's schema. A Graph has none. */
+export const declarationsIn = (graph: TypedGraph): Declaration[] =>
+  graph instanceof TypedRgd ? [...graph.simpleSchema.declarations.values()] : [];
+
+export const embeddedIn = memoized((graph: TypedGraph): Embedded[] => {
+  const expressions = graph.expressions.map((expression): Embedded => {
     const { field, text, parsed, outer } = expression;
-    const scope = fieldScope(rgd, field);
+    const scope = fieldScope(graph, field);
     return {
       scope,
       text,
       root: parsed.root,
-      checked: rgd.checked(expression),
+      checked: graph.checked(expression),
       scalar: field.scalar,
       start: outer.start + 2,
     };
   });
-  const rules = [...rgd.simpleSchema.declarations.values()].flatMap(({ entry: { value }, syntax, schema }) =>
+  const rules = declarationsIn(graph).flatMap(({ entry: { value }, syntax, schema }) =>
     (syntax?.markers ?? []).flatMap((marker) =>
-      marker.key.text === "validation" && isText(value) ? ruleIn(rgd, schema, value, marker) : [],
+      marker.key.text === "validation" && isText(value) ? ruleIn(graph, schema, value, marker) : [],
     ),
   );
   return [...expressions, ...rules];
@@ -130,43 +137,45 @@ export function namedAt(root: Expr, offset: number): Expr | undefined {
 }
 
 /** The variable, field or function that is named at an offset of the file. */
-export function celNameAt(rgd: TypedRgd, offset: number): { cel: Embedded; node: Expr; range: Range } | undefined {
-  for (const cel of embeddedIn(rgd)) {
+export function celNameAt(graph: TypedGraph, offset: number): { cel: Embedded; node: Expr; range: Range } | undefined {
+  for (const cel of embeddedIn(graph)) {
     if (!touches(cel.scalar, emptyAt(offset))) continue;
     const node = namedAt(cel.root, valueOffset(cel.scalar, offset) - cel.start);
     const range = node && inSource(cel, nameRange(node) ?? node);
     if (node && range && touches(range, emptyAt(offset))) return { cel, node, range };
   }
+  for (const [{ node }, stamped] of stampedGraphs(graph)) {
+    if (touches(node, emptyAt(offset))) return celNameAt(stamped.fullyTyped, offset);
+  }
   return undefined;
 }
 
 /** The CEL that is open at the cursor, up to the cursor. What follows cannot change what may be written there. */
-export function celBefore(rgd: TypedRgd, slot: Slot): { scope: CelScope; text: string } | undefined {
-  if (isDeclaration(slot.path)) return ruleBefore(rgd, slot);
-  const [open] = findInterpolations(slot.typed).unclosed;
-  const field = open === undefined ? undefined : fieldAt(rgd, slot);
-  return field && { scope: fieldScope(rgd, field), text: slot.typed.slice((open ?? 0) + 2) };
+export function celBefore(graph: TypedGraph, slot: Slot): { scope: CelScope; text: string } | undefined {
+  if (isDeclaration(slot.path)) return ruleBefore(graph, slot);
+  const sites: Site[] = [];
+  for (let site: Site | undefined = siteAt(graph, slot.path); site; site = site.outer) sites.unshift(site);
+  const { unclosed } = findInterpolations(slot.typed, graph.source.grammar.quotes);
+  // Each further `${` defers the expression to the next Graph that is stamped out.
+  const depth = Math.min(unclosed.length, sites.length) - 1;
+  const [site, open] = [sites[depth], unclosed[depth] ?? 0];
+  const field = site && fieldAt(site);
+  return field && { scope: fieldScope(site.graph, field), text: slot.typed.slice(open + 2) };
 }
 
-function ruleBefore(rgd: TypedRgd, { typed, path }: Slot): { scope: CelScope; text: string } | undefined {
+function ruleBefore(graph: TypedGraph, { typed, path }: Slot): { scope: CelScope; text: string } | undefined {
   const rule = /\svalidation="((?:[^"\\]|\\.)*)$/s.exec(typed)?.[1];
-  const node = nodeAtPath(rgd.source.node, path);
-  const declaration = [...rgd.simpleSchema.declarations.values()].find(({ entry }) => entry.value === node);
-  return rule === undefined ? undefined : { scope: ruleScope(rgd, declaration?.schema ?? {}), text: unescaped(rule) };
+  const node = nodeAtPath(graph.source.node, path);
+  const declaration = declarationsIn(graph).find(({ entry }) => entry.value === node);
+  return rule === undefined ? undefined : { scope: ruleScope(graph, declaration?.schema ?? {}), text: unescaped(rule) };
 }
 
-const POSITIONS = new Map<unknown, Position>([
-  ["template", "template"],
-  ["externalRef", "template"],
-  ["includeWhen", "includeWhen"],
-  ["readyWhen", "readyWhen"],
-  ["forEach", "forEach"],
-]);
+const MODIFIERS = ["includeWhen", "readyWhen", "forEach"] as const;
 
 /** Only a field's place decides its scope, so an empty one stands in for a string that may not have parsed. */
-function fieldAt(rgd: TypedRgd, { path }: Slot): Field | undefined {
+function fieldAt({ path, resource, rest: [key, ...rest] }: Site): Field | undefined {
   const empty: Text = { kind: "scalar", style: "plain", value: "", source: "", parent: undefined, ...emptyAt(0) };
   if (startsWith(path, "spec", "schema", "status")) return new Field(empty, "status", path.slice(3));
-  const [resource, position] = [resourceAt(rgd, path), POSITIONS.get(path[3])];
-  return resource && position && new Field(empty, position, path.slice(4), resource);
+  const position = resource?.grammar.bodies.has(String(key)) ? "template" : MODIFIERS.find((each) => each === key);
+  return position && key !== "graph" ? new Field(empty, position, rest, resource) : undefined;
 }

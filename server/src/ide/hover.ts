@@ -1,7 +1,9 @@
 import type { Expr } from "../cel/ast";
 import { UNKNOWN } from "../cel/types";
 import { typeName } from "../kro/model/type-words";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
+import { TypedRgd } from "../kro/model/typed-rgd";
+import type { GraphNode } from "../kro/read/node";
 import { BUILT_IN_TYPES, type Declaration } from "../kro/read/simpleschema/build";
 import { MARKERS } from "../kro/read/simpleschema/markers";
 import { gvkName } from "../kube/gvk";
@@ -20,19 +22,21 @@ import {
   resourceType,
   schemaTypeName,
 } from "./describe";
-import { type Cel, celNameAt } from "./embedded";
+import { type Cel, celNameAt, declarationsIn } from "./embedded";
 import { bullets, inlineCode, paragraphs, prose } from "./markdown";
 import {
+  bindingIn,
   describeIterator,
   describePresence,
   describeProperty,
   describeVariable,
+  nodeOfSelect,
   propertyOfSelect,
   selectedType,
   variableType,
 } from "./names";
 import { type Located, locate } from "./slot";
-import { describedAt, type IdeFile, resourceAt, resourceNamedAt, type Subject, startsWith, subjectAt } from "./subject";
+import { describedAt, type IdeFile, resourceNamedAt, type Subject, siteAt, startsWith, subjectAt } from "./subject";
 
 export interface Hover {
   readonly range: Range;
@@ -46,14 +50,15 @@ export function hover(file: IdeFile, offset: number): Hover | undefined {
   const subject = subjectAt(file, offset);
   if (!subject) return undefined;
   const located = locate(subject.node, offset);
-  const { rgd, definition } = subject;
+  const { graph, definition } = subject;
   const { entry, node, path } = located;
-  if (entry) return shown(entry.key, (rgd && onOwnName(rgd, located)) ?? onKey(subject, located));
+  if (entry) return shown(entry.key, (graph && onOwnName(graph, located)) ?? onKey(subject, located));
   if (!isText(node)) return undefined;
-  if (!rgd) return path.length === 1 && path[0] === "kind" ? shown(node, describeOrigin(definition)) : undefined;
-  const named = celNameAt(rgd, offset);
+  if (!graph) return path.length === 1 && path[0] === "kind" ? shown(node, describeOrigin(definition)) : undefined;
+  const named = celNameAt(graph, offset);
   if (named) return shown(named.range, onCel(named.cel, named.node));
-  return inDeclaration(rgd, node, offset) ?? shown(node, onValue(rgd, located));
+  const declared = graph instanceof TypedRgd ? inDeclaration(graph, node, offset) : undefined;
+  return declared ?? shown(node, onValue(graph, located));
 }
 
 function onCel(cel: Cel, node: Expr): string | undefined {
@@ -61,6 +66,8 @@ function onCel(cel: Cel, node: Expr): string | undefined {
   const type = checked.types.get(node);
   if (node.kind === "call") return describeFunctions(calleesOf(cel, node));
   if (node.kind === "select") {
+    const inner = nodeOfSelect(cel, node);
+    if (inner) return describeNode(scope.graph, inner);
     const property = propertyOfSelect(cel, node);
     if (!type || (type.kind === "unknown" && !property)) return undefined;
     const presence =
@@ -73,8 +80,10 @@ function onCel(cel: Cel, node: Expr): string | undefined {
   if (node.kind !== "ident" || !type) return undefined;
   if (!checked.free.includes(node)) return paragraphs(heading(node.name, typeName(type)), "A macro's variable.");
   const known =
-    scope.variable(node.name) && (scope.names().includes(node.name) || scope.rgd.source.resource(node.name));
-  return known && paragraphs(heading(node.name, variableType(scope, node.name)), describeVariable(scope, node.name));
+    scope.variable(node.name) &&
+    (scope.names().includes(node.name) || bindingIn(scope, node.name)?.kind === "resource");
+  if (!known) return undefined;
+  return paragraphs(heading(node.name, variableType(scope, node.name)), describeVariable(scope, node.name));
 }
 
 function onKey(subject: Subject, { path }: Located): string | undefined {
@@ -93,17 +102,17 @@ function onKey(subject: Subject, { path }: Located): string | undefined {
 }
 
 /** A key that the author chose: a field, a custom type, a status field or an iterator. */
-function onOwnName(rgd: TypedRgd, { path, node, entry }: Located): string | undefined {
+function onOwnName(outermost: TypedGraph, { path, node, entry }: Located): string | undefined {
   const name = String(path.at(-1));
-  const declaration = [...rgd.simpleSchema.declarations.values()].find((each) => each.entry === entry);
-  if (declaration) return describeDeclaration(rgd, declaration);
-  const field = rgd.source.fields.find(({ scalar }) => scalar === node);
-  const type = (field && rgd.valueOf(field)) ?? UNKNOWN;
+  const { graph, resource } = siteAt(outermost, path);
+  const declaration = declarationsIn(graph).find((each) => each.entry === entry);
+  if (declaration && graph instanceof TypedRgd) return describeDeclaration(graph, declaration);
+  const field = graph.source.fields.find(({ scalar }) => scalar.start === node.start);
+  const type = (field && graph.valueOf(field)) ?? UNKNOWN;
   if (field && startsWith(path, "spec", "schema", "status")) {
     return paragraphs(heading(name, typeName(type)), "A status field, whose type kro infers.");
   }
-  const resource = resourceAt(rgd, path);
-  if (!resource?.iterators.some((iterator) => iterator.entry === entry)) return undefined;
+  if (!resource?.iterators.some((iterator) => iterator.entry.key === entry?.key)) return undefined;
   const element = type.kind === "list" ? type.element : UNKNOWN;
   return paragraphs(heading(name, typeName(element)), describeIterator(resource, name));
 }
@@ -135,16 +144,20 @@ function inDeclaration(rgd: TypedRgd, scalar: Text, offset: number): Hover | und
   return name && custom && shown(sourceRange(scalar, name), describeDeclaration(rgd, custom));
 }
 
-function onValue(rgd: TypedRgd, { node, path }: Located): string | undefined {
-  const declared = rgd.source.resources.find(({ idNode }) => idNode === node);
-  if (declared) return paragraphs(heading(declared.id, resourceType(declared)), describeResource(rgd, declared));
-  const resource = resourceNamedAt(rgd, path);
+const describeNode = (graph: TypedGraph, node: GraphNode): string =>
+  paragraphs(heading(node.id, resourceType(node)), describeResource(graph, node));
+
+function onValue(outermost: TypedGraph, { node, path }: Located): string | undefined {
+  const site = siteAt(outermost, path);
+  const { graph } = site;
+  if (site.resource?.idNode === node) return describeNode(graph, site.resource);
+  const resource = resourceNamedAt(site);
   if (!resource?.gvk) return undefined;
-  const definition = rgd.definitionOf(resource);
+  const definition = graph.definitionOf(resource);
   return paragraphs(
     inlineCode(gvkName(resource.gvk)),
     definition && describeSchema(definition.schema, definition),
     definition?.namespaced !== undefined && (definition.namespaced ? "Namespaced." : "Cluster-scoped."),
-    describeKind(rgd, resource),
+    describeKind(graph, resource),
   );
 }

@@ -3,10 +3,10 @@ import type { Place } from "../text/finding";
 import { emptyAt, type Range } from "../text/range";
 import { entryAt } from "../yaml/tree";
 import { celNameAt } from "./embedded";
-import { bindingIn } from "./names";
+import { bindingIn, propertyOfSelect, templateAt } from "./names";
 import { type Declared, isSame, type Names, namesOf, type Occurrence, occurrenceAt } from "./occurrences";
 import { locate } from "./slot";
-import { type IdeFile, resourceNamedAt, subjectAt } from "./subject";
+import { type IdeFile, resourceNamedAt, siteAt, subjectAt } from "./subject";
 
 /** `textOf` gives a CRD's file, which was read without ranges. */
 export function definitionAt(file: IdeFile, offset: number, textOf: (path: string) => string): Place | undefined {
@@ -14,13 +14,19 @@ export function definitionAt(file: IdeFile, offset: number, textOf: (path: strin
   if (declared) return declared;
   const subject = subjectAt(file, offset);
   if (!subject) return undefined;
-  const { rgd, node, definition } = subject;
+  const { graph, node, definition } = subject;
   const { path, entry } = locate(node, offset);
   if (entry) return undefined;
-  if (!rgd) return path.length === 1 && path[0] === "kind" ? placeOfKind(definition, textOf) : undefined;
-  const resource = resourceNamedAt(rgd, path);
-  if (resource) return placeOfKind(rgd.definitionOf(resource), textOf);
-  const named = celNameAt(rgd, offset);
+  if (!graph) return path.length === 1 && path[0] === "kind" ? placeOfKind(definition, textOf) : undefined;
+  const resource = resourceNamedAt(siteAt(graph, path));
+  if (resource) return placeOfKind(graph.definitionOf(resource), textOf);
+  const named = celNameAt(graph, offset);
+  if (named?.node.kind === "select") {
+    const property = propertyOfSelect(named.cel, named.node);
+    const holder = property?.resource?.role === "def" ? templateAt(named.cel, named.node.operand) : undefined;
+    const key = property && entryAt(holder, property.name)?.key;
+    return key && { range: key };
+  }
   const isRoot = named?.node.kind === "ident" && named.cel.checked.free.includes(named.node);
   const binding = isRoot && named.node.kind === "ident" ? bindingIn(named.cel.scope, named.node.name) : undefined;
   const range =

@@ -1,7 +1,8 @@
 import { type Ident, walk } from "../cel/ast";
 import { definerOf } from "../kro/model/instance-kind";
 import { isUnspellable, usesOf } from "../kro/model/rename";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
+import { TypedRgd } from "../kro/model/typed-rgd";
 import type { GraphNode } from "../kro/read/node";
 import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
 import type { Marker } from "../kro/read/simpleschema/syntax";
@@ -24,8 +25,8 @@ import {
   textAt,
 } from "../yaml/tree";
 import { type Embedded, embeddedIn, inSource, inValue } from "./embedded";
-import { bindingIn, type Property, propertyOfSelect } from "./names";
-import type { IdeFile } from "./subject";
+import { bindingIn, nodeOfSelect, type Property, propertyOfSelect } from "./names";
+import { graphsIn, type IdeFile } from "./subject";
 
 /** Something that an author named. It is identified by where it is declared. */
 export interface Declared {
@@ -59,7 +60,7 @@ export const declares = ({ declared, range }: Occurrence, path: string): boolean
 
 /** A scalar that an alias repeats is listed for each place in which it stands. */
 const occurrencesIn = memo((file: IdeFile): Occurrence[] => [
-  ...file.manifests.rgds.flatMap((rgd) => new Collector(file.path, rgd).collect()),
+  ...graphsIn(file).flatMap((graph) => new Collector(file.path, graph).collect()),
   ...file.manifests.instances.flatMap(({ node, definition }) => objectKeys(node, definition)),
 ]);
 
@@ -128,10 +129,14 @@ export function statusKeys(status: Node | undefined, rgd: TypedRgd, path: string
 }
 
 /** The field of `spec` or `status` that a property of another RGD's kind is. */
-export function fieldOfProperty({ name, schema, owner, definition }: Property): Declared | undefined {
+export function fieldOfProperty({
+  name,
+  schema,
+  above: [section, ...above],
+  definition,
+}: Property): Declared | undefined {
   const definer = definerOf(definition);
   if (!definition || !definer) return undefined;
-  const [, section, ...above] = owner.name.replaceAll("[]", "").split(".");
   return section === "status"
     ? statusField(definer.rgd, definer.path, [...above, name])
     : fieldOfKind(definition, schema);
@@ -155,21 +160,26 @@ class Collector {
 
   constructor(
     private readonly path: string,
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
   ) {}
 
   collect(): Occurrence[] {
-    const { rgd } = this;
-    for (const resource of rgd.source.resources) {
+    const { graph } = this;
+    for (const resource of graph.source.resources) {
       if (resource.idNode) this.declare("resource", resource.idNode);
       for (const { entry } of resource.iterators) this.declare("iterator", entry.key);
     }
-    this.inSchema();
-    this.found.push(...statusKeys(nodeAt(rgd.source.schema, "status"), rgd, this.path));
-    this.inPrinterColumns();
-    for (const cel of embeddedIn(rgd)) this.inCel(cel);
+    if (graph instanceof TypedRgd) {
+      this.inSchema(graph);
+      this.found.push(...statusKeys(nodeAt(graph.source.schema, "status"), graph, this.path));
+      this.inPrinterColumns(graph);
+    }
+    for (const cel of embeddedIn(graph)) this.inCel(cel);
     this.unspellableIds();
-    return [...this.found, ...rgd.source.resources.flatMap((each) => objectKeys(each.body, rgd.definitionOf(each)))];
+    return [
+      ...this.found,
+      ...graph.source.resources.flatMap((each) => objectKeys(each.body, graph.definitionOf(each))),
+    ];
   }
 
   private add(declared: Declared | undefined, scalar: Scalar, part?: Range, cel?: Embedded): void {
@@ -181,7 +191,7 @@ class Collector {
   }
 
   private field(schema: Schema | undefined): Declared | undefined {
-    const key = schema && this.rgd.simpleSchema.declarations.get(schema)?.entry.key;
+    const key = schema && this.graph.declarationOf(schema)?.entry.key;
     return key && declaredBy("field", key, this.path);
   }
 
@@ -189,8 +199,8 @@ class Collector {
     return idNode && declaredBy("resource", idNode, this.path);
   }
 
-  private inSchema(): void {
-    const { declarations, types } = this.rgd.simpleSchema;
+  private inSchema(rgd: TypedRgd): void {
+    const { declarations, types } = rgd.simpleSchema;
     for (const declaration of declarations.values()) {
       const { entry, syntax, schema } = declaration;
       this.declare(types.get(entry.name) === declaration ? "type" : "field", entry.key);
@@ -217,18 +227,18 @@ class Collector {
     }
   }
 
-  private inPrinterColumns(): void {
-    for (const column of itemsOf(nodeAt(this.rgd.source.schema, "additionalPrinterColumns"))) {
+  private inPrinterColumns(rgd: TypedRgd): void {
+    for (const column of itemsOf(nodeAt(rgd.source.schema, "additionalPrinterColumns"))) {
       const jsonPath = textAt(column, "jsonPath");
       if (!jsonPath) continue;
-      let schema: Schema | undefined = { properties: { spec: this.rgd.simpleSchema.spec } };
+      let schema: Schema | undefined = { properties: { spec: rgd.simpleSchema.spec } };
       const keys: string[] = [];
       for (const { 1: name, index } of jsonPath.value.matchAll(/\.([\w-]+)|\[[^\]]*\]/gy)) {
         if (name) {
           const inStatus = keys[0] === "status";
           keys.push(name);
           const declared = inStatus
-            ? statusField(this.rgd, this.path, keys.slice(1))
+            ? statusField(rgd, this.path, keys.slice(1))
             : this.field(schema && propertyOf(schema, name));
           this.add(declared, jsonPath, { start: index + 1, end: index + 1 + name.length });
         }
@@ -249,9 +259,9 @@ class Collector {
     });
     walk(cel.root, (node) => {
       if (node.kind === "select") {
-        const property = propertyOfSelect(cel, node);
+        const [inner, property] = [nodeOfSelect(cel, node), propertyOfSelect(cel, node)];
         const declared = property?.definition ? fieldOfProperty(property) : this.field(property?.schema);
-        this.add(declared, scalar, inValue(cel, node.field), cel);
+        this.add(inner ? this.resource(inner) : declared, scalar, inValue(cel, node.field), cel);
       } else if (node.kind === "ident") {
         const local = locals.has(node) ? node : checked.bindings.get(node);
         const declared = local ? variable(local) : free.has(node) ? this.root(cel, node.name) : undefined;
@@ -269,10 +279,11 @@ class Collector {
 
   /** CEL reads `my-app` as a subtraction. Renaming is the cure, so its uses must be found all the same. */
   private unspellableIds(): void {
-    const { rgd } = this;
-    for (const resource of rgd.source.resources.filter(({ id }) => isUnspellable(id))) {
-      for (const expression of rgd.expressions) {
-        for (const use of usesOf(rgd, expression, resource.id)) {
+    const { graph } = this;
+    for (const resource of graph.source.resources.filter(({ id }) => isUnspellable(id))) {
+      for (const expression of graph.expressions) {
+        if (graph.source.scopeOf(expression.field.resource).lookup(resource.id)?.parent !== resource.parent) continue;
+        for (const use of usesOf(graph, expression, resource.id)) {
           this.add(this.resource(resource), expression.field.scalar, expression.inValue(use));
         }
       }

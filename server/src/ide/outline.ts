@@ -1,5 +1,6 @@
+import type { SourceGraph } from "../kro/read/graph";
 import type { GraphNode } from "../kro/read/node";
-import type { Rgd } from "../kro/read/rgd";
+import { Rgd } from "../kro/read/rgd";
 import { type Range, span } from "../text/range";
 import { type Entry, entriesOf, entryAt, isText, type Node, nodeAt, textAt } from "../yaml/tree";
 import { resourceType } from "./describe";
@@ -15,9 +16,23 @@ export interface Heading {
 }
 
 /** It needs no schemas, so that a whole workspace can be searched. */
-export function outlineOf({ node, schema, gvk, resources }: Rgd): Heading {
-  const section = (entry: Entry | undefined, children: (value: Node) => Heading[]): Heading[] =>
-    entry ? [{ ...headingOf(entry, "section"), children: children(entry.value) }] : [];
+export function outlineOf(source: SourceGraph): Heading {
+  if (source instanceof Rgd) return rgdOutline(source);
+  const { node, title, resources } = source;
+  const outermost = resources.filter(({ parent }) => !parent);
+  return {
+    name: title.name.trim() || "Graph",
+    kind: "rgd",
+    detail: "Graph",
+    ...extent(node, nodeAt(node, "metadata", "name")),
+    children: section(entryAt(node, "spec", "nodes"), () => outermost.flatMap(resourceHeading)),
+  };
+}
+
+const section = (entry: Entry | undefined, children: (value: Node) => Heading[]): Heading[] =>
+  entry ? [{ ...headingOf(entry, "section"), children: children(entry.value) }] : [];
+
+function rgdOutline({ node, schema, gvk, resources }: Rgd): Heading {
   const name = textAt(node, "metadata", "name")?.value;
   return {
     name: textAt(schema, "kind")?.value.trim() || name?.trim() || "ResourceGraphDefinition",
@@ -61,10 +76,13 @@ const fields = (node: Node, kind: "field" | "type"): Heading[] =>
     }));
 
 function resourceHeading(resource: GraphNode): Heading[] {
-  const { id, idNode, node, external, iterators } = resource;
+  const { id, idNode, node, role, iterators } = resource;
   if (!id.trim()) return [];
-  const children = iterators.map(({ entry }) => headingOf(entry, "iterator"));
-  const detail = resourceType(resource) + (external ? ", external" : "");
+  const children = [
+    ...iterators.map(({ entry }) => headingOf(entry, "iterator")),
+    ...resource.children.flatMap(resourceHeading),
+  ];
+  const detail = resourceType(resource) + (role === "ref" ? ", external" : role === "patch" ? ", patch" : "");
   return [{ name: id, kind: "resource", detail, ...extent(node, idNode), children }];
 }
 
@@ -78,6 +96,7 @@ export function searchOutline(root: Heading, query: string): Heading[] {
       return at > 0;
     });
   };
-  const members = root.children.flatMap(({ children }) => children.filter(({ kind }) => kind !== "field"));
-  return [root, ...members].filter(matches);
+  const membersOf = ({ children }: Heading): Heading[] =>
+    children.filter(({ kind }) => kind === "type" || kind === "resource").flatMap((each) => [each, ...membersOf(each)]);
+  return [root, ...root.children.flatMap(membersOf)].filter(matches);
 }

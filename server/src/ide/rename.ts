@@ -2,17 +2,20 @@ import { basename } from "node:path";
 import { type Ident, walk } from "../cel/ast";
 import { celName } from "../cel/property-names";
 import { isUnspellable } from "../kro/model/rename";
+import type { TypedGraph } from "../kro/model/typed-graph";
 import { nameProblem } from "../kro/read/names";
+import type { GraphNode } from "../kro/read/node";
 import { BUILT_IN_TYPES } from "../kro/read/simpleschema/build";
 import { replace, type TextEdit } from "../text/edit";
 import { contains, type Range } from "../text/range";
 import { code } from "../text/words";
 import { editValue, setValue } from "../yaml/edits";
-import { asMapping, isText, ownerOf, type Scalar } from "../yaml/tree";
-import { type Embedded, inSource } from "./embedded";
+import { asMapping, isText, ownerOf, type Scalar, visit } from "../yaml/tree";
+import { type Embedded, embeddedIn, inSource } from "./embedded";
+import { selectedType } from "./names";
 import { occurrencesOf } from "./navigation";
 import { type Declared, declares, isSame, type Names, namesOf, type Occurrence } from "./occurrences";
-import { type IdeFile, subjectAt } from "./subject";
+import { graphsIn, type IdeFile } from "./subject";
 
 export type Renamed = { readonly refusal: string } | { readonly edits: ReadonlyMap<string, readonly TextEdit[]> };
 
@@ -23,9 +26,10 @@ export function rename(home: IdeFile, others: readonly Names[], declared: Declar
   const files = [namesOf(home), ...others];
   const declaration = occurrencesOf(namesOf(home), declared).find((each) => declares(each, home.path));
   if (!declaration) return { refusal: `The file that declares ${code(declared.name)} has changed.` };
+  const owner = ownerIn(home, declaration);
   const refusal =
-    malformed(declared, name) ??
-    taken(home, declaration, name) ??
+    malformed(declared, name, owner) ??
+    (owner ? (takenInGraph(owner, declared, name) ?? unseenUse(owner, declared)) : taken(declaration, name)) ??
     files.map((file) => unsafeIn(file, declared, name)).find(Boolean);
   if (refusal) return { refusal };
   for (const file of files) {
@@ -35,14 +39,26 @@ export function rename(home: IdeFile, others: readonly Names[], declared: Declar
   return { edits };
 }
 
+/** The node that declares an id or an iterator. */
+interface Owner {
+  readonly graph: TypedGraph;
+  readonly resource: GraphNode;
+}
+
+const ownerIn = (file: IdeFile, { scalar }: Occurrence): Owner | undefined =>
+  graphsIn(file)
+    .flatMap((graph) => graph.source.resources.map((resource) => ({ graph, resource })))
+    .find(({ resource }) => resource.idNode === scalar || resource.iterators.some(({ entry }) => entry.key === scalar));
+
 /** kro writes these itself, so a field of such a name means something else. */
 const KROS_STATUS = ["state", "conditions"];
 
-function malformed({ kind }: Declared, name: string): string | undefined {
-  if (kind === "resource" || kind === "iterator") {
-    const problem = nameProblem(name);
+function malformed({ kind }: Declared, name: string, owner: Owner | undefined): string | undefined {
+  if (owner) {
+    const { grammar } = owner.resource;
+    const problem = nameProblem(name, grammar);
     if (problem === "reserved") return `kro reserves the name ${code(name)}.`;
-    return problem && `${code(name)} must be lowerCamelCase, of letters and digits only.`;
+    return problem && `${code(name)} must ${grammar.names.form}.`;
   }
   if (kind === "type" && BUILT_IN_TYPES.has(name)) return `${code(name)} is a built-in type.`;
   // CEL lets a reserved word such as `namespace` follow a dot.
@@ -53,26 +69,51 @@ function malformed({ kind }: Declared, name: string): string | undefined {
   return spellable ? undefined : `${code(name)} is a reserved word, or is no name that an expression can use.`;
 }
 
-function taken(file: IdeFile, { declared, scalar, range }: Occurrence, name: string): string | undefined {
+function taken({ declared, scalar }: Occurrence, name: string): string | undefined {
   const { kind } = declared;
   if (kind === "status" && ownerOf(scalar.parent ?? scalar)?.name === "status") {
     const own = [name, declared.name].find((each) => KROS_STATUS.includes(each));
     if (own) return `kro gives the status field ${code(own)} a meaning of its own.`;
   }
-  if (kind === "field" || kind === "status" || kind === "type") {
-    const noun = kind === "type" ? kind : "field";
-    return asMapping(scalar.parent)?.entries.has(name) ? `There is already a ${noun} ${code(name)}.` : undefined;
+  if (kind === "variable" || !asMapping(scalar.parent)?.entries.has(name)) return undefined;
+  return `There is already a ${kind === "type" ? kind : "field"} ${code(name)}.`;
+}
+
+/** A name is also taken where one of the two would shadow the other. */
+function takenInGraph({ graph: { source }, resource }: Owner, declared: Declared, name: string): string | undefined {
+  const [scope, noun] = [source.scopeOf(resource), source.grammar.words.node];
+  const isId = declared.kind === "resource";
+  if (isId && scope.isRepeated(declared.name)) {
+    return `Two ${noun}s have the id ${code(declared.name)}, so it cannot be told which one an expression means.`;
   }
-  const source = subjectAt(file, range.start)?.rgd?.source;
-  if (kind === "variable" || !source) return undefined;
-  if (kind === "resource" && source.scope.isRepeated(declared.name)) {
-    return `Two resources have the id ${code(declared.name)}, so it cannot be told which one an expression means.`;
+  const readers = isId
+    ? (resource.parent?.children.flatMap(({ withNested }) => withNested) ?? source.resources)
+    : [resource];
+  const namesake = scope.lookup(name) ?? readers.find(({ id }) => id === name);
+  if (namesake) return `There is already a ${noun} ${code(namesake.path)}.`;
+  const rival = readers.find(({ iterators }) => iterators.some((iterator) => iterator.name === name));
+  return rival && `${code(rival.path)} already has an iterator ${code(name)}.`;
+}
+
+/** Why a use of the name may be missed, if one may. */
+function unseenUse({ graph, resource }: Owner, { kind, name }: Declared): string | undefined {
+  let why: string | undefined;
+  visit(graph.source.node, ({ kind, source, start, end }) => {
+    const text = kind === "unreadable" ? source.slice(start, end) : "";
+    if (text.split("${").length > 2 && text.includes(name))
+      why = `An expression that is put together from parts may use ${code(name)}.`;
+  });
+  const holders = new Set<GraphNode>();
+  for (let holder = resource.parent; holder && kind === "resource"; holder = holder.parent) holders.add(holder);
+  for (const cel of holders.size > 0 ? embeddedIn(graph) : []) {
+    walk(cel.root, (node, parent) => {
+      const type = selectedType(cel, node);
+      const holder = [...holders].find(({ path }) => type.kind === "struct" && type.name === path);
+      if (holder && parent?.kind !== "select" && parent?.kind !== "group")
+        why = `${code(cel.text.trim())} takes ${code(holder.path)} whole, so not every use of ${code(name)} can be found.`;
+    });
   }
-  if (source.resource(name)) return `There is already a resource ${code(name)}.`;
-  const rival = source.resources
-    .filter(({ iterators }) => kind === "resource" || iterators.some(({ entry }) => entry.key === scalar))
-    .find(({ iterators }) => iterators.some((iterator) => iterator.name === name));
-  return rival && `${code(rival.id)} already has an iterator ${code(name)}.`;
+  return why;
 }
 
 function unsafeIn({ path, yaml, occurrences: all }: Names, declared: Declared, name: string): string | undefined {

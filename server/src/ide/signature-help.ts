@@ -11,9 +11,9 @@ export interface SignatureHelp {
 }
 
 export function signatureHelp(file: IdeFile, offset: number): SignatureHelp | undefined {
-  const { rgd } = subjectAt(file, offset) ?? {};
-  const slot = rgd && slotAt(rgd.source.node, offset);
-  const before = rgd && slot && celBefore(rgd, slot);
+  const { graph } = subjectAt(file, offset) ?? {};
+  const slot = graph && slotAt(graph.source.node, offset);
+  const before = graph && slot && celBefore(graph, slot);
   const cel = before && readCel(before.scope, before.text);
   const open = cel && openCall(cel);
   if (!cel || !open) return undefined;

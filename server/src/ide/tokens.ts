@@ -1,11 +1,11 @@
 import { walk } from "../cel/ast";
 import { type TokenKind, tokenize } from "../cel/lexer";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
 import type { Range } from "../text/range";
 import { sourceRange } from "../yaml/offsets";
 import { isText } from "../yaml/tree";
-import { type Embedded, embeddedIn, inSource } from "./embedded";
-import { bindingIn } from "./names";
+import { declarationsIn, type Embedded, embeddedIn, inSource } from "./embedded";
+import { bindingIn, nodeOfSelect } from "./names";
 import type { IdeFile } from "./subject";
 
 /** Standard names, so that every theme has colours for them. A resource is a `class`. */
@@ -35,7 +35,10 @@ const LEXICAL: Partial<Record<TokenKind, TokenType>> = {
 /** In order, none overlapping and none over two lines. */
 export function semanticTokens({ manifests }: IdeFile): SemanticToken[] {
   const { text } = manifests.file.yaml;
-  const all = manifests.rgds.flatMap((rgd) => [...inSchema(rgd), ...embeddedIn(rgd).flatMap(inCel)]);
+  const all = manifests.models.flatMap(({ fullyTyped: graph }) => [
+    ...inSchema(graph),
+    ...embeddedIn(graph).flatMap(inCel),
+  ]);
   let reached = 0;
   return all
     .sort((a, b) => a.range.start - b.range.start)
@@ -46,8 +49,8 @@ export function semanticTokens({ manifests }: IdeFile): SemanticToken[] {
     });
 }
 
-function inSchema({ simpleSchema }: TypedRgd): SemanticToken[] {
-  return [...simpleSchema.declarations.values()].flatMap(({ entry: { value }, syntax }) => {
+function inSchema(graph: TypedGraph): SemanticToken[] {
+  return declarationsIn(graph).flatMap(({ entry: { value }, syntax }) => {
     if (!syntax || !isText(value)) return [];
     const token = (word: Range, type: TokenType): SemanticToken => ({ range: sourceRange(value, word), type });
     return [
@@ -66,11 +69,12 @@ function inCel(cel: Embedded): SemanticToken[] {
 }
 
 /** By where each name starts. */
-function nameTypes({ root, checked, scope }: Embedded): Map<number, TokenType> {
+function nameTypes(cel: Embedded): Map<number, TokenType> {
+  const { root, checked, scope } = cel;
   const types = new Map<number, TokenType>();
   const free = new Set(checked.free);
   walk(root, (node, parent) => {
-    if (node.kind === "select") types.set(node.field.start, "property");
+    if (node.kind === "select") types.set(node.field.start, nodeOfSelect(cel, node) ? "class" : "property");
     if (node.kind === "call") types.set(node.name.start, "function");
     if (node.kind !== "ident") return;
     const binding = free.has(node) ? bindingIn(scope, node.name)?.kind : undefined;

@@ -37,13 +37,13 @@ const STATES = { skipped: "skipped", waiting: "waiting", failed: "fails", undeci
 
 /** A value after each expression in the range, and a state after the id of each resource that is not simply rendered. */
 export function valueHints(values: Values, range: Range): Hint[] {
-  const { rgd } = values;
-  const states = rgd.source.resources.flatMap((resource) => {
+  const { graph } = values;
+  const states = graph.source.resources.flatMap((resource) => {
     const [{ idNode }, found] = [resource, values.stateOf(resource)];
     if (!idNode || !found || !touches(range, idNode)) return [];
     return { offset: idNode.end, text: STATES[found.state], markdown: prose(found.reason) };
   });
-  const expressions = rgd.expressions.flatMap((expression) => {
+  const expressions = graph.expressions.flatMap((expression) => {
     const evaluated = touches(range, expression.range) && values.of(expression);
     if (!evaluated) return [];
     const text = shortened(hintText(evaluated), LONGEST_HINT).replace(/\p{Cs}/gu, "");
@@ -73,7 +73,7 @@ export function hoverWithValues(file: IdeFile, offset: number, values: Values | 
   const usual = hover(file, offset);
   if (!values) return usual;
   const isHere = ({ start, end }: Range) => start <= offset && offset < end;
-  const expression = values.rgd.expressions.find((each) => isHere(each.range) && values.of(each));
+  const expression = values.graph.expressions.find((each) => isHere(each.range) && values.of(each));
   const evaluated = expression && values.of(expression);
   if (evaluated) {
     const markdown = paragraphs(
@@ -84,7 +84,7 @@ export function hoverWithValues(file: IdeFile, offset: number, values: Values | 
     );
     return { range: usual?.range ?? expression.range, markdown };
   }
-  const resource = values.rgd.source.resources.find(({ idNode }) => idNode && touches(idNode, emptyAt(offset)));
+  const resource = values.graph.source.resources.find(({ idNode }) => idNode && touches(idNode, emptyAt(offset)));
   const found = resource && values.stateOf(resource);
   if (!usual || !found) return usual;
   return {

@@ -1,5 +1,5 @@
 import { isList } from "../cel/evaluation/values";
-import type { TypedRgd } from "../kro/model/typed-rgd";
+import type { TypedGraph } from "../kro/model/typed-graph";
 import type { Expression, GraphNode } from "../kro/read/node";
 import type { Data } from "../kro/render/data";
 import { lazily, UNKNOWN_VARIABLE, type Variable } from "../kro/render/evaluation";
@@ -28,16 +28,16 @@ const MOST_MEMBERS = 20;
 
 type Member = ReadonlyMap<string, Variable>;
 
-/** What an RGD's expressions give for one instance. Each is evaluated when it is first asked for. */
+/** What a graph's expressions give for one instance. Each is evaluated when it is first asked for. */
 export class Values {
   private readonly run: Run;
 
   constructor(
-    readonly rgd: TypedRgd,
+    readonly graph: TypedGraph,
     instance: Data,
     observed: readonly object[] | undefined,
   ) {
-    this.run = new Run(rgd, storedInstance(rgd, instance), { partial: true, observed });
+    this.run = new Run(graph, storedInstance(graph, instance), { partial: true, observed });
   }
 
   /** Whether a resource is left out, goes no further or may do either, and why. Nothing if it is simply rendered. */
@@ -50,9 +50,9 @@ export class Values {
   /** Nothing for an expression that has a mistake, or that kro does not reach. */
   readonly of = cached((expression: Expression): Evaluated | undefined => {
     const { resource, position } = expression.field;
-    if (!this.rgd.isSound(expression)) return undefined;
+    if (!this.graph.isSound(expression)) return undefined;
     if (resource && position !== "includeWhen" && this.stateOf(resource)?.state === "skipped") return undefined;
-    const reads = this.rgd.checked(expression).free.map(({ name }) => name);
+    const reads = this.graph.checked(expression).free.map(({ name }) => name);
     const isEach = position === "readyWhen" && reads.includes("each");
     const varies = isEach || resource?.iterators.some(({ name }) => reads.includes(name));
     if (!resource || !varies) return { given: [this.given(expression, new Map())] };
@@ -64,13 +64,14 @@ export class Values {
   });
 
   private readonly iterationsOf = cached((resource: GraphNode): Member[] | undefined => {
-    const members = orHalt(() => combinations(resource, this.run.evaluation, () => {}));
+    const members = orHalt(() => combinations(resource, this.run.evaluationOf(resource), () => {}));
     return members instanceof Halt ? undefined : members;
   });
 
   /** Where a list is not known, one member stands for all. */
-  private isCounted({ iterators }: GraphNode): boolean {
-    return iterators.every(({ field }) => field && !(orHalt(() => this.run.evaluation.value(field)) instanceof Halt));
+  private isCounted(resource: GraphNode): boolean {
+    const evaluation = this.run.evaluationOf(resource);
+    return resource.iterators.every(({ field }) => field && !(orHalt(() => evaluation.value(field)) instanceof Halt));
   }
 
   private objectsOf(resource: GraphNode): Member[] | undefined {
@@ -85,15 +86,16 @@ export class Values {
   }
 
   private given(expression: Expression, member: Member): Given {
-    const evaluation = this.run.evaluation.with(member);
+    const owner = expression.field.resource;
+    const evaluation = (owner ? this.run.evaluationOf(owner) : this.run.evaluation).with(member);
     // As if the expression were all of its field.
     const alone = copyOf(expression.field, { whole: expression, expressions: [expression] });
     if (evaluation.readsSecret(alone)) return { state: "secret" };
     const result = orHalt(() => evaluation.json(alone));
     if (!(result instanceof Halt)) return { state: "known", value: withoutOmitted(result) };
     if (!result.unpredictable) return { state: result.state === "failed" ? "failed" : "absent", reason: result.reason };
-    const skipped = this.rgd.checked(expression).free.find(({ name }) => {
-      const resource = this.rgd.source.resource(name);
+    const skipped = this.graph.checked(expression).free.find(({ name }) => {
+      const resource = this.graph.source.scopeOf(owner).lookup(name);
       return resource && this.stateOf(resource)?.state === "skipped";
     });
     return skipped

@@ -81,7 +81,8 @@ export function registerValues(session: Session, client: () => lsp.InitializePar
       : SHOW_VALUES_COMMAND;
     const { name, values, problem } = valuesOf(uri) ?? {};
     const lenses = open.file.manifests.rgds.map(({ source: { node } }): lsp.CodeLens => {
-      const shown = values?.rgd.source.node.start === node.start ? `Values for ${name}` : "Show values for an instance";
+      const shown =
+        values?.graph.source.node.start === node.start ? `Values for ${name}` : "Show values for an instance";
       const title = asTitle(problem ? `No values for ${name}: ${problem}` : shown);
       return {
         range: toRange(open.document, { start: node.start, end: node.start }),

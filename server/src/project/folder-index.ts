@@ -38,6 +38,8 @@ function summarize(text: string): Summary | undefined {
   return rgds || crds ? { rgds, crds, kinds, groups: valuesOfKey(text, "group") } : undefined;
 }
 
+const GRAPH_KIND = /kind["']?\s*:\s*["']?Graph\b/;
+
 const keyOf = (kind: string, folder: string): string => `${kind.toLowerCase()} ${folder}`;
 
 /** Milliseconds of scanning between turns for other work. */
@@ -49,6 +51,8 @@ export class FolderIndex {
   readonly scripts = new Set<string>();
   /** By file, the rules of each ClusterRole that kro aggregates. */
   readonly aggregatedRoles = new Map<string, (readonly PolicyRule[])[]>();
+  /** The files that may hold Graphs. */
+  readonly graphFiles = new Set<string>();
   private readonly summaries = new Map<string, Summary>();
   /** By a kind in lower case and a folder: the files at any depth below it that name the kind. */
   private readonly byKind = new Map<string, Set<string>>();
@@ -146,6 +150,7 @@ export class FolderIndex {
       files[exists ? "add" : "delete"](path);
     if (text?.includes(AGGREGATION_LABEL)) this.aggregatedRoles.set(path, aggregatedRolesIn(text));
     else this.aggregatedRoles.delete(path);
+    this.graphFiles[text && GRAPH_KIND.test(text) ? "add" : "delete"](path);
     const found = text && summarize(text);
     if (!found) return;
     this.summaries.set(path, found);

@@ -42,7 +42,9 @@ export function unusedIn(workspace: Workspace, analysis: FileAnalysis): Unused[]
 function isFullyChecked({ manifests, findings }: FileAnalysis): boolean {
   if (!manifests || manifests.hasNotes || manifests.file.yaml.problems.length > 0) return false;
   if (findings.some(({ severity }) => severity === "error")) return false;
-  const definitions = manifests.rgds.flatMap((rgd) => rgd.source.resources.map((each) => rgd.definitionOf(each)));
+  const definitions = manifests.models.flatMap(({ source, definitionOf }) =>
+    source.resources.filter(({ role }) => role !== "def" && role !== "graph").map((each) => definitionOf(each)),
+  );
   return definitions.every((definition) => definition && definition.origin.source !== "catalog");
 }
 

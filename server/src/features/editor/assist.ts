@@ -21,7 +21,7 @@ export async function completions(workspace: Workspace, typing: Typing): Promise
   const { path, text, offset, isYaml, trigger } = typing;
   const skeleton = isYaml ? completeNewDocument(text, offset) : undefined;
   if (skeleton) return skeleton;
-  const wantsKinds = namesKind(text, offset) && typing.cursor()?.file.manifests.rgds.length;
+  const wantsKinds = namesKind(text, offset) && typing.cursor()?.file.manifests.models.length;
   const localKinds = wantsKinds ? await workspace.localKinds(path) : [];
   const cursor = typing.cursor();
   return cursor && complete(cursor.file, cursor.offset, { trigger, localKinds });

@@ -53,16 +53,16 @@ function breakage({ kind, name }: Declared): string | undefined {
   return kind === "field" ? `Instances in a cluster that set ${code(name)} lose its value.` : undefined;
 }
 
-/** The symbols that match, in all the RGDs of these folders. It gives each file's in turn. */
+/** The symbols that match, in all the RGDs and Graphs of these folders. It gives each file's in turn. */
 export async function* workspaceSymbols(workspace: Workspace, folders: readonly string[], query: string) {
   const indexes = folders.map((folder) => workspace.folderOf(folder));
   await Promise.all(indexes.map((index) => index.scan()));
-  for (const path of new Set(indexes.flatMap((index) => index.rgdFiles()))) {
+  for (const path of new Set(indexes.flatMap((index) => [...index.rgdFiles(), ...index.graphFiles]))) {
     await workspace.host.clock.nextTurn();
     if (workspace.configuration(path)?.excludes(path)) continue;
     const symbols = workspace.documents
       .manifests(path)
-      .rgds.map(outlineOf)
+      .sources.map(outlineOf)
       .flatMap((root) =>
         searchOutline(root, query).map((heading) => ({
           ...heading,
@@ -73,4 +73,4 @@ export async function* workspaceSymbols(workspace: Workspace, folders: readonly 
   }
 }
 
-export const outline = ({ manifests }: IdeFile): Heading[] => manifests.rgds.map(({ source }) => outlineOf(source));
+export const outline = ({ manifests }: IdeFile): Heading[] => manifests.models.map(({ source }) => outlineOf(source));

@@ -41,4 +41,4 @@ export function valuesFor(workspace: Workspace, analysis: FileAnalysis, choice: 
 }
 
 export const skippedRanges = (values: Values): Range[] =>
-  values.rgd.source.resources.filter((each) => values.stateOf(each)?.state === "skipped").map(({ node }) => node);
+  values.graph.source.resources.filter((each) => values.stateOf(each)?.state === "skipped").map(({ node }) => node);

@@ -7,12 +7,13 @@ import { typeName } from "../../kro/model/type-words";
 import { contains } from "../../text/range";
 import { entriesOf } from "../../yaml/tree";
 import { calleesOf, openCall, signaturesOf, signatureText } from "../calls";
-import { describeFunctions } from "../describe";
+import { describeFunctions, describeResource, resourceType } from "../describe";
 import { type Cel, type CelScope, namedAt, readCel } from "../embedded";
 import {
   bindingIn,
   describeProperty,
   describeVariable,
+  innerNode,
   propertyIn,
   selectedType,
   templateAt,
@@ -86,17 +87,18 @@ function members(cel: Cel, operand: Expr, optional: boolean): Completion[] {
 
 function fields(cel: Cel, operand: Expr): Completion[] {
   const owner = selectedType(cel, operand);
-  const declared = (owner.kind === "struct" ? owner.fieldNames() : []).map(
-    (name): Completion => ({
+  const declared = (owner.kind === "struct" ? owner.fieldNames() : []).map((name): Completion => {
+    const inner = innerNode(cel.scope, owner, name);
+    return {
       label: name,
-      kind: "field",
-      detail: typeName((owner.kind === "struct" && owner.field(name)) || UNKNOWN),
+      kind: inner ? "resource" : "field",
+      detail: inner ? resourceType(inner) : typeName((owner.kind === "struct" && owner.field(name)) || UNKNOWN),
       documentation() {
         const property = propertyIn(cel.scope, owner, name);
-        return property ? describeProperty(property) : "";
+        return inner ? describeResource(cel.scope.graph, inner) : property ? describeProperty(property) : "";
       },
-    }),
-  );
+    };
+  });
   if (owner.kind === "struct" && !owner.open) return declared;
   const written = entriesOf(templateAt(cel, operand))
     .filter(({ name }) => !isUnspellable(name))
@@ -122,10 +124,10 @@ function functions(scope: CelScope, declarations: readonly Declaration[]): Compl
   });
 }
 
-function isUsable({ rgd, field }: CelScope, name: string): boolean {
+function isUsable({ graph, field }: CelScope, name: string): boolean {
   if (!field) return true;
-  if (name === "omit") return rgd.omitEnabled && field.position === "template";
-  return !rgd.release.hiddenFunctions.includes(name);
+  if (name === "omit") return graph.omitEnabled && field.position === "template";
+  return !graph.release.hiddenFunctions.includes(name);
 }
 
 /** An inner name hides an outer one. A function does not clash with a value. */

@@ -1,16 +1,17 @@
+import { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Gvk } from "../../kube/gvk";
 import type { Schema } from "../../kube/schema/schema";
 import { lineStart } from "../../text/lines";
 import { scalarText } from "../../yaml/edits";
 import { celBefore } from "../embedded";
 import { type Slot, slotAt } from "../slot";
-import { describedAt, type IdeFile, isDeclaration, resourceNamedAt, type Subject, subjectAt } from "../subject";
+import { describedAt, type IdeFile, isDeclaration, resourceNamedAt, type Subject, siteAt, subjectAt } from "../subject";
 import { completeExpression } from "./expression";
 import { type Completion, mayEndLine, type Offered, runAtEnd } from "./item";
 import { completeKeys } from "./keys";
 import { apiVersions, kinds } from "./kinds";
 import { completeDeclaration } from "./simple-schema";
-import { rgdSnippet } from "./snippets";
+import { DOCUMENT_SNIPPETS } from "./snippets";
 
 export const TRIGGERS = [".", "?", "{", " ", "=", "]"];
 
@@ -38,10 +39,11 @@ function offeredAt(subject: Subject, offset: number, circumstances: Circumstance
   const { trigger, localKinds = [] } = circumstances;
   const slot = slotAt(subject.node, offset);
   if (!slot) return undefined;
-  const { rgd } = subject;
-  const cel = rgd && celBefore(rgd, slot);
+  const { graph } = subject;
+  const cel = graph && celBefore(graph, slot);
   if (cel) return trigger && !/(^|\.\??)$/.test(cel.text) ? undefined : completeExpression(cel.scope, cel.text);
-  if (rgd && slot.role === "value" && isDeclaration(slot.path)) return completeDeclaration(rgd, slot);
+  if (graph instanceof TypedRgd && slot.role === "value" && isDeclaration(slot.path))
+    return completeDeclaration(graph, slot);
   if (trigger && (trigger !== " " || slot.role === "start")) return undefined;
   return (
     (slot.role === "start" && completeKeys(subject, slot, offset)) || completeValue(subject, slot, offset, localKinds)
@@ -55,10 +57,10 @@ function completeValue(
   local: readonly Gvk[],
 ): Offered | undefined {
   if (runAtEnd(typed, /[\w./-]/) < typed.length) return undefined;
-  const { rgd } = subject;
-  const resource = rgd && resourceNamedAt(rgd, path);
+  const { graph } = subject;
+  const resource = graph && resourceNamedAt(siteAt(graph, path));
   const replaces = typed.length;
-  if (resource) return { replaces, items: (path.at(-1) === "kind" ? kinds : apiVersions)(rgd, resource, local) };
+  if (resource) return { replaces, items: (path.at(-1) === "kind" ? kinds : apiVersions)(graph, resource, local) };
   // A string that is not closed yet is not in the tree.
   const quoted = scalar ? scalar.style !== "plain" : /["']/.test(subject.node.source.charAt(offset - replaces - 1));
   const items = valuesOf(describedAt(subject, path).schema).flatMap((value): Completion[] => {
@@ -74,13 +76,12 @@ function valuesOf(schema: Schema | undefined): unknown[] {
   return schema?.type === "boolean" ? [true, false] : [];
 }
 
-/** The one thing that is offered outside an RGD: its skeleton, in a document that holds only the start of `rgd`. */
+/** The one thing that is offered outside a graph: a skeleton, in a document that holds only the start of its name. */
 export function completeNewDocument(text: string, offset: number): Offered | undefined {
   const replaces = runAtEnd(text, /\w/, offset);
   const start = offset - replaces;
   const opens = !text.slice(0, start).trim() || /(^|\n)---\s*\n$/.test(text.slice(Math.max(0, start - 20), start));
   const alone = opens && /^\s*(---|$)/.test(text.slice(offset));
-  return alone && replaces > 0 && "rgd".startsWith(text.slice(start, offset))
-    ? { replaces, items: [rgdSnippet] }
-    : undefined;
+  const items = DOCUMENT_SNIPPETS.filter(({ label }) => label.startsWith(text.slice(start, offset)));
+  return alone && replaces > 0 && items.length > 0 ? { replaces, items } : undefined;
 }

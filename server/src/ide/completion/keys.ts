@@ -1,3 +1,4 @@
+import { REFUSED_MODIFIERS } from "../../kro/read/grammar";
 import type { Schema } from "../../kube/schema/schema";
 import { lineEnd, lineStart } from "../../text/lines";
 import { emptyAt, touches } from "../../text/range";
@@ -5,7 +6,7 @@ import { scalarText } from "../../yaml/edits";
 import { entriesOf, textAt } from "../../yaml/tree";
 import { describeSchema, schemaTypeName } from "../describe";
 import type { Slot } from "../slot";
-import { describedAt, nodeAtPath, type Subject, startsWith } from "../subject";
+import { describedAt, nodeAtPath, pathInObject, type Subject, siteAt } from "../subject";
 import { type Completion, type Offered, runAtEnd, snippetText } from "./item";
 import { resourceSnippets } from "./snippets";
 
@@ -24,17 +25,22 @@ export function completeKeys(subject: Subject, slot: Slot, offset: number): Offe
 
   const written = entriesOf(nodeAtPath(subject.node, path)).filter(({ key }) => !touches(key, emptyAt(offset)));
   const taken = written.map(({ name }) => name);
-  const isResource = subject.rgd !== undefined && path.length === 3 && startsWith(path, "spec", "resources");
-  if (isResource && (taken.includes("template") || taken.includes("externalRef")))
-    taken.push("template", "externalRef");
-  const inObject = subject.rgd && path[3] === "template" ? path.slice(4) : path;
+  const site = subject.graph && siteAt(subject.graph, path);
+  const inObject = site && pathInObject(site);
+  const grammar = site && !inObject && "forEach" in schema.properties ? site.graph.source.grammar : undefined;
+  const role = taken.map((name) => grammar?.bodies.get(name)).find(Boolean);
+  if (grammar && role) taken.push(...grammar.bodies.keys(), ...REFUSED_MODIFIERS[role]);
+  // A patch may write a status.
+  const isAuthored = (name: string) =>
+    (name === "status" && site?.resource?.role === "patch") ||
+    !NOT_AUTHORED.test([...(inObject ?? path), name].join("."));
   const isRequired = (name: string) => Array.isArray(schema.required) && schema.required.includes(name);
 
   const join = layout(source, offset - replaces, newItem);
   const rest = source.slice(offset, lineEnd(source, offset));
   const hasColon = /^[\w./-]*:/.test(rest);
   const keys = Object.entries(schema.properties)
-    .filter(([name]) => !taken.includes(name) && !NOT_AUTHORED.test([...inObject, name].join(".")))
+    .filter(([name]) => !taken.includes(name) && isAuthored(name))
     .sort(([a], [b]) => Number(isRequired(b)) - Number(isRequired(a)))
     .map(([name, property]): Completion => {
       const key = scalarText(name, slot.flow);
@@ -49,9 +55,9 @@ export function completeKeys(subject: Subject, slot: Slot, offset: number): Offe
         next: !hasColon && (property.enum || name === "apiVersion" || name === "kind") ? "completion" : undefined,
       };
     });
-  const isBlank = isResource && written.length === 0 && !slot.flow && !rest.trim();
-  const ids = subject.rgd?.source.resources.map(({ node }) => textAt(node, "id")?.value) ?? [];
-  const snippets = isBlank ? resourceSnippets(join, ids) : [];
+  const isBlank = written.length === 0 && !slot.flow && !rest.trim();
+  const ids = site?.graph.source.resources.map(({ node }) => textAt(node, "id")?.value) ?? [];
+  const snippets = grammar && isBlank ? resourceSnippets(grammar, join, ids) : [];
   return { replaces, items: [...snippets, ...keys] };
 }
 

@@ -1,3 +1,4 @@
+import { type Grammar, RGD_GRAMMAR } from "../../kro/read/grammar";
 import type { Completion } from "./item";
 
 export const RGD_SNIPPET = `apiVersion: kro.run/v1alpha1
@@ -21,6 +22,25 @@ spec:
           name: \\\${schema.metadata.name}
         data:
           greeting: \\\${schema.spec.greeting}$0
+`;
+
+const GRAPH_SNIPPET = `apiVersion: kro.run/v1alpha1
+kind: Graph
+metadata:
+  name: \${1:my-app}
+spec:
+  nodes:
+    - id: values
+      def:
+        greeting: hello
+    - id: config
+      template:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: \${1:my-app}
+        data:
+          greeting: \\\${values.greeting}$0
 `;
 
 const identity = (name: string): string[] => [
@@ -51,14 +71,33 @@ const RESOURCES = {
   },
 };
 
-/** `join` lays out the lines of one item of `resources`. */
+const NODES = {
+  resource: { ...RESOURCES.resource, lines: ["template:", ...identity("${4:example}"), "  $0"] },
+  collection: {
+    ...RESOURCES.collection,
+    lines: [...RESOURCES.collection.lines.slice(0, 3), ...identity("${4:example}-\\${element}"), "  $0"],
+  },
+  reference: { ...RESOURCES["external reference"], lines: ["ref:", ...identity("${4:existing}")] },
+  definition: { detail: "data for other nodes to read", lines: ["def:", "  ${2:key}: ${3:value}"] },
+  "patch of an object": {
+    detail: "fields of an object that kro does not own",
+    lines: ["patch:", ...identity("${4:existing}"), "    labels:", "      ${5:key}: ${6:value}"],
+  },
+  "nested graph": {
+    detail: "nodes with a scope of their own",
+    lines: ["graph:", "  nodes:", "    - id: ${2:inner}", "      def:", "        ${3:key}: ${4:value}"],
+  },
+};
+
+/** `join` lays out the lines of one item of `resources` or `nodes`. */
 export function resourceSnippets(
+  grammar: Grammar,
   join: (lines: readonly string[]) => string,
   takenIds: readonly unknown[],
 ): Completion[] {
   let id = "name";
   for (let number = 2; takenIds.includes(id); number++) id = `name${number}`;
-  return Object.entries(RESOURCES).map(([label, { detail, lines }]) => ({
+  return Object.entries(grammar === RGD_GRAMMAR ? RESOURCES : NODES).map(([label, { detail, lines }]) => ({
     label,
     kind: "snippet",
     detail,
@@ -66,9 +105,7 @@ export function resourceSnippets(
   }));
 }
 
-export const rgdSnippet: Completion = {
-  label: "rgd",
-  kind: "snippet",
-  detail: "a ResourceGraphDefinition",
-  snippet: RGD_SNIPPET,
-};
+export const DOCUMENT_SNIPPETS: readonly Completion[] = [
+  { label: "rgd", kind: "snippet", detail: "a ResourceGraphDefinition", snippet: RGD_SNIPPET },
+  { label: "graph", kind: "snippet", detail: "a Graph", snippet: GRAPH_SNIPPET },
+];

@@ -2,11 +2,12 @@ import { DYN, type StructType, type Type } from "../../cel/types";
 import type { Catalog } from "../../kube/schema/catalog";
 import { objectTypeOf } from "../../kube/schema/cel-types";
 import type { Schema } from "../../kube/schema/schema";
-import { cached } from "../../text/memo";
+import { cached, memoized } from "../../text/memo";
 import { itemsOf, type Node, nodeAt } from "../../yaml/tree";
 import type { Field, GraphNode } from "../read/node";
 import { graphShape } from "../read/shape";
-import type { StandaloneGraph } from "../read/standalone";
+import { stampedBy } from "../read/stamped";
+import { type StandaloneGraph, stampsGraph } from "../read/standalone";
 import { FIRST_WITH_GRAPHS, type Kro, kroOf, type Release } from "../releases";
 import { defSchema } from "./def-schema";
 import type { Binding } from "./scope";
@@ -19,6 +20,12 @@ export const kroForGraphs = (kro: Kro): Kro =>
     : { ...kroOf(FIRST_WITH_GRAPHS.version, kro.source, kro.gates), gatesKnown: kro.gatesKnown };
 
 export const isStandalone = (graph: TypedGraph): graph is TypedStandaloneGraph => graph instanceof TypedStandaloneGraph;
+
+/** The Graphs that a graph's templates stamp out. */
+export const stampedGraphs = memoized(({ source, kro, catalog }: TypedGraph): ReadonlyMap<GraphNode, TypedGraph> => {
+  const typed = (node: GraphNode) => new TypedStandaloneGraph(stampedBy(node, source), kroForGraphs(kro), catalog);
+  return new Map(source.resources.filter(stampsGraph).map((node) => [node, typed(node)]));
+});
 
 /** A typed `Graph`. To kro, whatever is read from another scope is `dyn`. */
 export class TypedStandaloneGraph extends TypedGraph {

@@ -1,6 +1,15 @@
 /** What a node does: apply an object, read one, hold data, set fields of another's object, or nest more nodes. */
 export type Role = "template" | "ref" | "def" | "patch" | "graph";
 
+/** The keys that cannot stand beside each role's. */
+export const REFUSED_MODIFIERS: Readonly<Record<Role, readonly string[]>> = {
+  template: [],
+  ref: ["forEach"],
+  def: [],
+  patch: ["readyWhen"],
+  graph: ["includeWhen", "readyWhen", "forEach"],
+};
+
 /** All that differs between the nodes of an RGD and those of a Graph. */
 export interface Grammar {
   /** For messages: the document, one of its nodes, and what kro reconciles. */

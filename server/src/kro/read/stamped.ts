@@ -4,26 +4,27 @@ import type { Entry, Mapping, Node } from "../../yaml/tree";
 import { BOTH_QUOTES } from "./grammar";
 import type { SourceGraph } from "./graph";
 import { findInterpolations } from "./interpolation";
-import type { Expression, Field } from "./node";
+import type { Expression, Field, GraphNode } from "./node";
 import { StandaloneGraph, stampsGraph } from "./standalone";
 
+export const stampedIn = (source: SourceGraph): StandaloneGraph[] =>
+  source.resources.filter(stampsGraph).map((node) => stampedBy(node, source));
+
 /**
- * The Graphs that templates stamp out, as kro will find them. A deferred `${'${x}'}` reads as `${x}`, at its place in the
+ * The Graph that a template stamps out, as kro will find it. A deferred `${'${x}'}` reads as `${x}`, at its place in the
  * file, and a value that the parent computes is unreadable.
  */
-export function stampedIn({ resources, file }: SourceGraph): StandaloneGraph[] {
-  return resources.filter(stampsGraph).map(({ body, bodyFields }) => {
-    const fields = new Map<Node, Field>(bodyFields.map((field) => [field.scalar, field]));
-    const emitted = (node: Node): Node => {
-      if (node.kind === "list") return { ...node, items: node.items.map(emitted) };
-      const field = fields.get(node);
-      if (node.kind !== "map") return field ? emittedBy(field) : node;
-      const entries = new Map<string, Entry>();
-      for (const [name, entry] of node.entries) entries.set(name, { ...entry, value: emitted(entry.value) });
-      return { ...node, entries };
-    };
-    return new StandaloneGraph(emitted(body as Mapping) as Mapping, file, true);
-  });
+export function stampedBy({ body, bodyFields }: GraphNode, { file }: SourceGraph): StandaloneGraph {
+  const fields = new Map<Node, Field>(bodyFields.map((field) => [field.scalar, field]));
+  const emitted = (node: Node): Node => {
+    if (node.kind === "list") return { ...node, items: node.items.map(emitted) };
+    const field = fields.get(node);
+    if (node.kind !== "map") return field ? emittedBy(field) : node;
+    const entries = new Map<string, Entry>();
+    for (const [name, entry] of node.entries) entries.set(name, { ...entry, value: emitted(entry.value) });
+    return { ...node, entries };
+  };
+  return new StandaloneGraph(emitted(body as Mapping) as Mapping, file, true);
 }
 
 /** Stands for text that the parent computes, beside a deferred expression. No two places are taken for the same. */

@@ -1,6 +1,5 @@
 import type { TypedGraph } from "../../kro/model/typed-graph";
-import { kroForGraphs, TypedStandaloneGraph } from "../../kro/model/typed-standalone";
-import { stampedIn } from "../../kro/read/stamped";
+import { stampedGraphs } from "../../kro/model/typed-standalone";
 import { touches } from "../../text/range";
 import { RULES } from "../all";
 import { type Reported, severityOf } from "./run";
@@ -10,10 +9,9 @@ const NOTE = "kro accepts this file, and then refuses the Graph that it stamps o
 
 /** Adds what is wrong with the Graphs that a graph stamps out. kro meets that only later, so it is at most a warning. */
 export function withStamped(parent: TypedGraph, reported: readonly Reported[], check: Check): Reported[] {
-  const inner = stampedIn(parent.source).flatMap((source) => {
-    const graph = new TypedStandaloneGraph(source, kroForGraphs(parent.kro), parent.catalog);
-    return withStamped(graph, [...check(graph, RULES)], check);
-  });
+  const inner = [...stampedGraphs(parent).values()].flatMap((graph) =>
+    withStamped(graph, [...check(graph, RULES)], check),
+  );
   const isNew = ({ report }: Reported) =>
     !reported.some((each) => severityOf(each) !== "info" && touches(each.report.range, report.range));
   return [...reported, ...inner.filter(isNew).map(deferred)];

@@ -1,17 +1,13 @@
 import { isSet } from "../../kro/model/shape-faults";
-import type { Role } from "../../kro/read/grammar";
+import { REFUSED_MODIFIERS, type Role } from "../../kro/read/grammar";
 import { code } from "../../text/words";
 import { entryAt, headOf, itemsOf, nodeAt } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { aKey } from "./shared/naming";
 
-const REFUSED_MODIFIERS: Partial<Record<Role, { subject: string; keys: string[]; cure: string }>> = {
-  graph: {
-    subject: "A nested graph",
-    keys: ["includeWhen", "readyWhen", "forEach"],
-    cure: "Put it on the nodes inside.",
-  },
-  patch: { subject: "A patch", keys: ["readyWhen"], cure: "Put it on a `ref` to the same object." },
+const REFUSALS: Partial<Record<Role, { subject: string; cure: string }>> = {
+  graph: { subject: "A nested graph", cure: "Put it on the nodes inside." },
+  patch: { subject: "A patch", cure: "Put it on a `ref` to the same object." },
 };
 
 export const conflictingKeys: Rule = {
@@ -26,8 +22,8 @@ export const conflictingKeys: Rule = {
         if (first && second) {
           yield { range: headOf(node), message: `A ${words.node} has ${aKey(first)} or ${aKey(second)}, never both.` };
         }
-        const refused = REFUSED_MODIFIERS[role];
-        for (const key of refused?.keys ?? []) {
+        const refused = REFUSALS[role];
+        for (const key of refused ? REFUSED_MODIFIERS[role] : []) {
           const entry = entryAt(node, key);
           if (!entry || itemsOf(entry.value).length === 0) continue;
           yield { range: entry.key, message: `${refused?.subject} cannot have ${code(key)}. ${refused?.cure}` };
