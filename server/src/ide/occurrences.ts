@@ -90,9 +90,18 @@ export const declaredBy = (kind: Declared["kind"], scalar: Scalar, path: string)
   range: sourceRange(scalar, wholeOf(scalar)),
 });
 
-export function fieldOfKind({ origin }: KindDefinition, schema: Schema): Declared | undefined {
+/** A composition's RGD is in no file, so what it declares is placed in the script. */
+const placed = (declared: Declared, rgd: TypedRgd | undefined): Declared => ({
+  ...declared,
+  ...rgd?.source.placeOf(declared.range, declared.path),
+});
+
+export function fieldOfKind(definition: KindDefinition, schema: Schema): Declared | undefined {
+  const { origin } = definition;
   const key = origin.source === "rgd" ? origin.keyOf?.(schema) : undefined;
-  return key && "path" in origin ? declaredBy("field", key, origin.path) : undefined;
+  return key && "path" in origin
+    ? placed(declaredBy("field", key, origin.path), definerOf(definition)?.rgd)
+    : undefined;
 }
 
 export function* keysWithSchemas(node: Node | undefined, schema: Schema | undefined): Generator<[Entry, Schema]> {
@@ -110,13 +119,13 @@ const entriesThrough = (node: Node | undefined): Entry[] =>
   node?.kind === "list" ? node.items.flatMap(entriesThrough) : entriesOf(node);
 
 /** The status field that these keys lead to. `path` is the RGD's file. */
-export function statusField({ source }: TypedRgd, path: string, keys: readonly string[]): Declared | undefined {
-  let entries = [entryAt(source.schema, "status")];
+export function statusField(rgd: TypedRgd, path: string, keys: readonly string[]): Declared | undefined {
+  let entries = [entryAt(rgd.source.schema, "status")];
   for (const key of keys) {
     entries = entries.flatMap((entry) => entriesThrough(entry?.value)).filter(({ name }) => name === key);
   }
   const [first] = entries;
-  return first && declaredBy("status", first.key, path);
+  return first && placed(declaredBy("status", first.key, path), rgd);
 }
 
 /** The keys of a status, as an RGD declares it or as an instance has it. */

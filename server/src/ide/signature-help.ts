@@ -13,7 +13,10 @@ export interface SignatureHelp {
 export function signatureHelp(file: IdeFile, offset: number): SignatureHelp | undefined {
   const { graph } = subjectAt(file, offset) ?? {};
   const slot = graph && slotAt(graph.source.node, offset);
-  const before = graph && slot && celBefore(graph, slot);
+  return signatureHelpAfter(graph && slot && celBefore(graph, slot));
+}
+
+export function signatureHelpAfter(before: ReturnType<typeof celBefore>): SignatureHelp | undefined {
   const cel = before && readCel(before.scope, before.text);
   const open = cel && openCall(cel);
   if (!cel || !open) return undefined;

@@ -9,7 +9,7 @@ import { itemsOf, type Mapping, type Node, nodeAt, type Path } from "../yaml/tre
 /** A YAML or JSON file that holds RGDs, Graphs or instances. */
 export interface IdeFile {
   readonly path: string;
-  readonly manifests: ManifestAnalysis;
+  readonly manifests: Pick<ManifestAnalysis, "file" | "models" | "rgds" | "instances">;
 }
 
 /** An object of a file in which we offer help. A Graph is typed across its scopes, which kro's check is not. */

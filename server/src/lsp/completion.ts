@@ -1,7 +1,7 @@
 import * as lsp from "vscode-languageserver/node";
 import { editor } from "../api";
 import { toEdits, toRange } from "./convert";
-import { cursorOf } from "./ide-files";
+import { cursorOf, scriptCursorOf } from "./ide-files";
 import type { Session } from "./session";
 
 const KINDS: Record<editor.CompletionKind, lsp.CompletionItemKind> = {
@@ -38,6 +38,7 @@ export function registerCompletion(session: Session, client: () => lsp.Initializ
       isYaml: document.languageId.startsWith("yaml"),
       trigger: params.context?.triggerCharacter,
       cursor: () => cursorOf(session, params),
+      script: scriptCursorOf(session, params)?.file,
     });
   }
 

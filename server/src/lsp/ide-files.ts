@@ -16,5 +16,14 @@ export function cursorOf(session: Session, { textDocument, position }: TextDocum
   return open && { ...open, offset: open.document.offsetAt(position) };
 }
 
+/** The same in an open composition or helper, where we help inside CEL strings. */
+export function scriptCursorOf(session: Session, { textDocument: { uri }, position }: TextDocumentPositionParams) {
+  const document = session.documents.get(uri);
+  const { path, text = "", emitted } = (isScript(session.pathOf(uri)) && session.analysisOf(uri)) || {};
+  if (!document || !path || !emitted) return undefined;
+  const file: editor.Script = { path, text, emitted };
+  return { file, document, offset: document.offsetAt(position) };
+}
+
 export const linesOf = (session: Session, path: string): Positions =>
   session.documents.get(session.uriOf(path)) ?? new LineIndex(session.workspace.documents.text(path) ?? "");

@@ -2,7 +2,7 @@ import * as lsp from "vscode-languageserver/node";
 import { editor } from "../api";
 import { registerCompletion } from "./completion";
 import { toLocation, toRange } from "./convert";
-import { cursorOf, openFile } from "./ide-files";
+import { cursorOf, openFile, scriptCursorOf } from "./ide-files";
 import { GRAPHS, type GraphView, STARTER } from "./ide-protocol";
 import { registerNavigation } from "./navigation";
 import type { Scope } from "./protocol";
@@ -41,15 +41,20 @@ export function registerIde(session: Session, client: () => lsp.InitializeParams
   const valuesOf = registerValues(session, client);
 
   connection.onHover(async (params) => {
-    if (openFile(session, params.textDocument.uri)) await editor.loadDescriptions();
+    const inScript = () => {
+      const cursor = scriptCursorOf(session, params);
+      const found = cursor && editor.hoverInScript(cursor.file, cursor.offset);
+      return found && { range: toRange(cursor.document, found.range), contents: markdown(found.markdown) };
+    };
+    if (openFile(session, params.textDocument.uri) || inScript()) await editor.loadDescriptions();
     const cursor = cursorOf(session, params);
-    const found =
-      cursor && editor.hoverWithValues(cursor.file, cursor.offset, valuesOf(params.textDocument.uri)?.values);
+    if (!cursor) return inScript() ?? null;
+    const found = editor.hoverWithValues(cursor.file, cursor.offset, valuesOf(params.textDocument.uri)?.values);
     return found ? { range: toRange(cursor.document, found.range), contents: markdown(found.markdown) } : null;
   });
 
   connection.onSignatureHelp((params) => {
-    const cursor = cursorOf(session, params);
+    const cursor = cursorOf(session, params) ?? scriptCursorOf(session, params);
     const help = cursor && editor.signatures(cursor.file, cursor.offset);
     if (!help) return null;
     const signatures = help.signatures.map(

@@ -1,7 +1,7 @@
 import * as lsp from "vscode-languageserver/node";
 import { editor } from "../api";
 import { toLocation, toRange } from "./convert";
-import { cursorOf, linesOf, openFile } from "./ide-files";
+import { cursorOf, linesOf, openFile, scriptCursorOf } from "./ide-files";
 import { asPlainNotice } from "./protocol";
 import { renameEdit } from "./rename-edit";
 import type { Session } from "./session";
@@ -16,11 +16,18 @@ function namedAt(session: Session, { textDocument: { uri }, position }: lsp.Text
   return found && { document, names, offset, declared: found.declared, range: found.range };
 }
 
+/** The name that a string of an open script has at the cursor. */
+function namedInScript(session: Session, params: lsp.TextDocumentPositionParams) {
+  const cursor = scriptCursorOf(session, params);
+  const found = cursor && editor.nameInScript(cursor.file, cursor.offset);
+  return found && { ...found, document: cursor.document };
+}
+
 export function registerNavigation(session: Session, client: () => lsp.InitializeParams | undefined): void {
   const { connection, workspace } = session;
 
   connection.onDefinition((params) => {
-    const cursor = cursorOf(session, params);
+    const cursor = cursorOf(session, params) ?? scriptCursorOf(session, params);
     const place = cursor
       ? editor.definition(workspace, cursor.file, cursor.offset)
       : namedAt(session, params)?.declared;
@@ -50,13 +57,15 @@ export function registerNavigation(session: Session, client: () => lsp.Initializ
   });
 
   connection.onPrepareRename((params) => {
-    const found = namedAt(session, params);
+    const found = namedAt(session, params) ?? namedInScript(session, params);
     return found ? { range: toRange(found.document, found.range), placeholder: found.declared.name } : null;
   });
 
   connection.onRenameRequest(async (params) => {
-    const cursor = namedAt(session, params);
-    const renamed = cursor && (await editor.renameTo(workspace, cursor.declared, params.newName));
+    const [cursor, inScript] = [namedAt(session, params), namedInScript(session, params)];
+    const renamed = inScript
+      ? await editor.renameInScript(workspace, inScript, params.newName)
+      : cursor && (await editor.renameTo(workspace, cursor.declared, params.newName));
     if (!renamed) return null;
     if (renamed === "stale")
       return new lsp.ResponseError(lsp.LSPErrorCodes.ContentModified, "A file changed meanwhile.");

@@ -16,6 +16,8 @@ export interface Literal {
   readonly quote: string;
   /** How many characters of its value come before the copied ones. */
   readonly skipped: number;
+  /** The copy is another spelling of a name of this length. */
+  readonly respelt?: number | undefined;
 }
 
 /** A stretch of generated JSON. Spans nest, and the innermost one counts. */
@@ -79,7 +81,19 @@ export class SourceMap {
   /** The string or the name of which `range` is a copy, with the place of just those characters. */
   copiedFrom(range: Range): (SourcePlace & { readonly literal: Literal }) | undefined {
     const span = this.spans.find((each) => each.literal && contains(each, range));
-    return span?.place && span.literal && { ...this.narrowed(span, span.place, range), literal: span.literal };
+    if (!span?.place || !span.literal || span.literal.respelt) return undefined;
+    return { ...this.narrowed(span, span.place, range), literal: span.literal };
+  }
+
+  /** Whether a string of a script has `range`, as it is or by another name. */
+  isFromString(range: Range): boolean {
+    return this.spans.some((span) => span.literal?.quote && contains(span, range));
+  }
+
+  /** The value of the string that holds an offset, up to there. */
+  stringBefore(offset: number): string {
+    const span = this.spans.findLast(({ isPiece, start, end }) => !isPiece && start < offset && offset < end);
+    return span && this.text.charAt(span.start) === '"' ? JSON.parse(`${this.text.slice(span.start, offset)}"`) : "";
   }
 
   /** The same edit of a script, if it changes only copied characters. */
@@ -103,9 +117,9 @@ export class SourceMap {
     return this.spans.flatMap(({ literal, place, start, end }) => {
       const inside = literal?.quote && literal.start <= offset && offset <= literal.start + literal.body.length;
       if (!inside || place?.path !== path) return [];
-      const copy = unitStarts(this.text.slice(start, end))[
-        unitAt(literal.body, offset - literal.start) - literal.skipped
-      ];
+      const unit = unitAt(literal.body, offset - literal.start) - literal.skipped;
+      if (literal.respelt) return unit < 0 || unit >= literal.respelt ? [] : start;
+      const copy = unitStarts(this.text.slice(start, end))[unit];
       return copy === undefined ? [] : start + copy;
     });
   }
@@ -114,8 +128,9 @@ export class SourceMap {
     const { literal } = span;
     if (!literal) return place;
     const [copy, starts] = [this.text.slice(span.start, span.end), unitStarts(literal.body)];
-    const inScript = (offset: number) =>
-      literal.start + (starts[literal.skipped + unitAt(copy, Math.min(offset, span.end) - span.start)] ?? 0);
-    return { path: place.path, range: { start: inScript(start), end: inScript(end) } };
+    const unitOf = (offset: number) => unitAt(copy, Math.min(offset, span.end) - span.start);
+    const inScript = (unit: number) => literal.start + (starts[literal.skipped + unit] ?? 0);
+    const [from, to] = literal.respelt ? [0, literal.respelt] : [unitOf(start), unitOf(end)];
+    return { path: place.path, range: { start: inScript(from), end: inScript(to) } };
   }
 }

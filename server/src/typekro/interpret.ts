@@ -47,10 +47,10 @@ export class Interpreter {
       nesting: 0,
       cutShort: false,
     };
-    const scripts = new Map<string, string>();
+    const scripts = new Map<string, ts.SourceFile>();
     const modules: Modules = new Modules(machine, this.host, (name) => {
       const file = this.load(name, machine);
-      if (file) scripts.set(name, file.text);
+      if (file) scripts.set(name, file);
       return file;
     });
     try {
@@ -67,7 +67,7 @@ export class Interpreter {
     modules: Modules,
     machine: Machine,
     environment: Environment,
-    scripts: ReadonlyMap<string, string>,
+    scripts: ReadonlyMap<string, ts.SourceFile>,
   ): Interpretation {
     const frame = modules.load(path)?.frame;
     const file = this.parsed.get(path)?.file;

@@ -1,3 +1,5 @@
+import { isScript } from "../../host/paths";
+import { definitionInScript, type Script } from "../../ide/composed";
 import { definitionAt, occurrencesOf } from "../../ide/navigation";
 import { type Declared, declares, type Names, occurrenceAt } from "../../ide/occurrences";
 import type { Heading } from "../../ide/outline";
@@ -8,10 +10,13 @@ import type { Workspace } from "../../project/workspace";
 import type { Place } from "../../text/finding";
 import type { Range } from "../../text/range";
 import { code } from "../../text/words";
+import { declaredInCode } from "./composed";
 import { findUses } from "./uses";
 
-export const definition = (workspace: Workspace, file: IdeFile, offset: number): Place | undefined =>
-  definitionAt(file, offset, (path) => workspace.documents.text(path) ?? "");
+export function definition(workspace: Workspace, file: IdeFile | Script, offset: number): Place | undefined {
+  const textOf = (path: string) => workspace.documents.text(path) ?? "";
+  return "emitted" in file ? definitionInScript(file, offset, textOf) : definitionAt(file, offset, textOf);
+}
 
 /** The name at an offset, if it can be renamed. */
 export function nameAt(file: Names, offset: number): { declared: Declared; range: Range } | undefined {
@@ -38,6 +43,7 @@ export async function references(workspace: Workspace, declared: Declared) {
 
 /** The edits by path with what they leave undone, or why there are none. `stale` means that a file changed meanwhile. */
 export async function renameTo(workspace: Workspace, declared: Declared, name: string) {
+  if (isScript(declared.path)) return { refusal: declaredInCode(declared) };
   const uses = await findUses(workspace, declared);
   if (!uses) return { refusal: `The file that declares ${code(declared.name)} is not checked.` };
   const { home, files, doubts } = uses;

@@ -56,7 +56,7 @@ export async function findUses(workspace: Workspace, declared: Declared): Promis
   return { home, files: search.files, doubts: [...doubts.values()] };
 }
 
-function wordIn(text: string, word: string): Range | undefined {
+export function wordIn(text: string, word: string): Range | undefined {
   const start = text.search(new RegExp(String.raw`(?<!\w)${word.replace(/\W/g, "\\$&")}(?!\w)`));
   return start < 0 ? undefined : { start, end: start + word.length };
 }

@@ -24,6 +24,9 @@ import { type Completion, type Offered, runAtEnd } from "./item";
 /** Stands for the name that is being typed, so that the tree has a node for it. */
 const PLACEHOLDER = "_";
 
+/** Whether a list is surely wanted after this CEL. */
+export const mayOpenList = (text: string): boolean => /(^|\.\??)$/.test(text);
+
 /** `text` is the CEL before the cursor. */
 export function completeExpression(scope: CelScope, text: string): Offered | undefined {
   const replaces = runAtEnd(text, /\w/);

@@ -6,7 +6,7 @@ import { scalarText } from "../../yaml/edits";
 import { celBefore } from "../embedded";
 import { type Slot, slotAt } from "../slot";
 import { describedAt, type IdeFile, isDeclaration, resourceNamedAt, type Subject, siteAt, subjectAt } from "../subject";
-import { completeExpression } from "./expression";
+import { completeExpression, mayOpenList } from "./expression";
 import { type Completion, mayEndLine, type Offered, runAtEnd } from "./item";
 import { completeKeys } from "./keys";
 import { apiVersions, kinds } from "./kinds";
@@ -41,7 +41,7 @@ function offeredAt(subject: Subject, offset: number, circumstances: Circumstance
   if (!slot) return undefined;
   const { graph } = subject;
   const cel = graph && celBefore(graph, slot);
-  if (cel) return trigger && !/(^|\.\??)$/.test(cel.text) ? undefined : completeExpression(cel.scope, cel.text);
+  if (cel) return trigger && !mayOpenList(cel.text) ? undefined : completeExpression(cel.scope, cel.text);
   if (graph instanceof TypedRgd && slot.role === "value" && isDeclaration(slot.path))
     return completeDeclaration(graph, slot);
   if (trigger && (trigger !== " " || slot.role === "start")) return undefined;

@@ -1,6 +1,6 @@
 import { MORE_KEY } from "../../cel/evaluation/pending";
 import { emptyAt, type Range } from "../../text/range";
-import type { SourceMap } from "../../text/source-map";
+import type { SourceMap, SourcePlace } from "../../text/source-map";
 import { parseYaml } from "../../yaml/parse";
 import { asMapping, isNull, isText, type Mapping, nodeAt, visit } from "../../yaml/tree";
 import type { ManifestFile } from "./file";
@@ -17,6 +17,9 @@ export const withoutUnknownNames = (text: string): string => text.replace(/\$\{_
 /** In a template, this key holds an unknown value, and then the expressions whose place is not known. */
 export { MORE_KEY };
 
+/** In the status, this key holds the CEL that TypeKro leaves out. No rule sees it, but the editor helps to complete it. */
+export const DROPPED_KEY = "${dropped}";
+
 /** The type of a spec field whose declaration was not understood. */
 export const UNKNOWN_TYPE = "…";
 
@@ -24,12 +27,15 @@ export const UNKNOWN_TYPE = "…";
 export interface Emitted {
   readonly file: ManifestFile;
   readonly map: SourceMap;
+  readonly strings: Provenance["strings"];
 }
 
 /** What goes with the text of a script's RGDs. */
 export interface Provenance {
   readonly map: SourceMap;
   readonly scripts: ReadonlyMap<string, string>;
+  /** Every string of those scripts, as written. */
+  readonly strings: () => (SourcePlace & { readonly text: string })[];
   /** Why each unknown value is so, by its number. */
   readonly unknowns: readonly string[];
 }
@@ -64,18 +70,20 @@ class EmittedRgd extends Rgd {
 
 /** `gaps` are what each document lacks altogether. */
 export function readEmitted(provenance: Provenance, gaps: readonly string[][]): Emitted {
-  const { map } = provenance;
+  const { map, strings } = provenance;
   const yaml = parseYaml(map.text);
   const rgds = yaml.documents.flatMap((document, index) => {
     const node = asMapping(document);
     if (node) markGaps(node);
     return node ? new EmittedRgd(node, yaml, provenance, gaps[index] ?? []) : [];
   });
-  return { file: { yaml, rgds, sources: rgds, fragments: [], others: [] }, map };
+  return { file: { yaml, rgds, sources: rgds, fragments: [], others: [] }, map, strings };
 }
 
 /** To the rules, what is not known looks like what a syntax error hides, of which they say nothing. */
 function markGaps(root: Mapping): void {
+  const status = asMapping(nodeAt(root, "spec", "schema", "status"));
+  if (status) Object.assign(status, { entries: new Map([...status.entries].filter(([key]) => key !== DROPPED_KEY)) });
   visit(root, (node) => {
     const more = node.kind === "map" ? node.entries.get(MORE_KEY) : undefined;
     if (node.kind !== "map" || !more) return;

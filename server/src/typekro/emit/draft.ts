@@ -8,6 +8,8 @@ export interface Piece {
   readonly node?: ts.Node | undefined;
   /** Where it starts in the value of `node`, if it is a copy of that string or name. */
   readonly at?: number | undefined;
+  /** The length of the name there, if TypeKro writes another in its place. */
+  readonly respelt?: number | undefined;
   /** It is a string of the author's, which may hold CEL. */
   readonly isCel?: boolean;
   /** The call of a `Cel` function that it is part of. */

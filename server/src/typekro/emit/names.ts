@@ -38,7 +38,7 @@ export function withNamesResolved(pieces: readonly Piece[], context: Context): P
       const isAuthors = written?.node && written.isCel && from >= done && !UNKNOWN_NAME.test(ident.name);
       const meaning = isAuthors ? meaningOf(ident.name, context) : ident.name;
       if (meaning === ident.name || !written?.node) continue;
-      const piece = meaning ? { text: meaning, node: written.node } : unknownPiece(written.node, context);
+      const piece = meaning ? { ...written, text: meaning, respelt: to - from } : unknownPiece(written.node, context);
       result.push(...sliced(pieces, done, from), piece);
       done = to;
     }

@@ -1,12 +1,14 @@
+import ts from "typescript";
 import type { Environment } from "../../cel/environment";
-import { type Emitted, readEmitted } from "../../kro/read/emitted";
+import { DROPPED_KEY, type Emitted, readEmitted } from "../../kro/read/emitted";
 import { RGD_KIND } from "../../kro/read/rgd";
 import { code } from "../../text/words";
 import type { render } from "../lowering/library/runs";
 import type { Composition } from "../lowering/output/model";
 import { idsOf } from "../lowering/output/topology";
 import { isUnderOpaqueTest } from "../values/frame";
-import { calleeText } from "../values/syntax";
+import { rangeOf } from "../values/places";
+import { calleeText, descendants } from "../values/syntax";
 import type { Entry, Fault, ObjectValue } from "../values/types";
 import { fieldOf, isNullish, stringOf } from "../values/values";
 import { type Context, lineOf, unknownDraft } from "./context";
@@ -26,7 +28,7 @@ const MOST_VALUES = 50_000;
 export function emit(
   compositions: readonly Rendered[],
   environment: Environment,
-  scripts: ReadonlyMap<string, string>,
+  files: ReadonlyMap<string, ts.SourceFile>,
 ): Emitted {
   const unknowns: string[] = [];
   const budget = { left: MOST_VALUES };
@@ -41,8 +43,16 @@ export function emit(
       .filter((each) => each.role === "owned" && (!each.gvk || isUnderOpaqueTest(each)))
       .map(({ node }) => `What TypeKro makes of ${code(calleeText(node))} at ${lineOf(node)} is not known.`),
   ]);
-  return readEmitted({ map: write(documents), scripts, unknowns }, gaps);
+  const scripts = new Map(Array.from(files, ([path, { text }]) => [path, text]));
+  const strings = () => [...files].flatMap(([path, file]) => stringsIn(file).map((each) => ({ path, ...each })));
+  return readEmitted({ map: write(documents), scripts, strings, unknowns }, gaps);
 }
+
+const stringsIn = (file: ts.SourceFile) =>
+  descendants(file)
+    .filter((node) => ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node))
+    .filter(({ parent }) => !ts.isImportDeclaration(parent))
+    .map((node) => ({ range: rangeOf(node), text: node.getText() }));
 
 function rgdOf({ run, status, described }: Rendered, context: Context, budget: { left: number }): Draft {
   const { definition } = run.composition;
@@ -80,6 +90,7 @@ function statusOf(
   faults: readonly Fault[],
   context: Context,
   budget: { left: number },
+  dropped: Draft[] = [],
   depth = 0,
 ): MapDraft {
   const map = mapDraft(context.run && headOf(context.run.composition));
@@ -87,10 +98,12 @@ function statusOf(
     const { value, node } = entry;
     if (budget.left-- <= 0 || depth > DEEPEST) return unknownDraft(node, context);
     if (value.kind === "object" && !value.via) {
-      const inner = statusOf(value, faults, context, budget, depth + 1);
+      const inner = statusOf(value, faults, context, budget, dropped, depth + 1);
       return inner.entries.size > 0 ? inner : undefined;
     }
     const isDropped = faults.some((fault) => fault.kind === "dropped-field" && fault.node === node);
+    const text = isDropped && value.kind === "cel" ? stringOfValue(entry, context) : undefined;
+    if (text) dropped.push({ node, pieces: text });
     if (isDropped || (isNullish(value) && !value.from && !value.via)) return undefined;
     const pieces = stringOfValue(entry, context);
     return pieces?.some(({ text }) => text.includes("${")) ? { node, pieces } : unknownDraft(node, context);
@@ -99,5 +112,6 @@ function statusOf(
     const value = name.startsWith("\0") || name.startsWith("__") ? undefined : leaf(entry);
     if (value) map.entries.set(name, { key: entry.key, value });
   }
+  if (depth === 0 && dropped.length > 0) map.entries.set(DROPPED_KEY, { value: { node: undefined, items: dropped } });
   return object.identity.open ? opened(map) : map;
 }

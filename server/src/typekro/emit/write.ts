@@ -6,14 +6,14 @@ import { type Draft, type Piece, pieceOf } from "./draft";
 const placeOf = (node: ts.Node | undefined): SourcePlace | undefined =>
   node && { path: node.getSourceFile().fileName, range: rangeOf(node) };
 
-function literalOf({ node, at }: Piece): Literal | undefined {
+function literalOf({ node, at, respelt }: Piece): Literal | undefined {
   // The name of `{ port }` is a variable too, so it cannot be edited as a key.
   if (!node || at === undefined || ts.isShorthandPropertyAssignment(node.parent)) return undefined;
   const [start, written] = [node.getStart(), node.getText()];
   if (ts.isIdentifier(node)) return { body: written, start, quote: "", skipped: at };
   const closing = ts.isTemplateHead(node) || ts.isTemplateMiddle(node) ? "${".length : 1;
   const quote = ts.isStringLiteral(node) ? written.charAt(0) : "`";
-  return { body: written.slice(1, -closing), start: start + 1, quote, skipped: at };
+  return { body: written.slice(1, -closing), start: start + 1, quote, skipped: at, respelt };
 }
 
 // YAML does not allow these in a string, or reads them as line breaks.
