@@ -88,7 +88,8 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
 function markRgdEditor(): void {
   const document = window.activeTextEditor?.document;
   const showsRgd =
-    document?.uri.scheme !== SCHEME && /^kind: *["']?ResourceGraphDefinition\b/m.test(document?.getText() ?? "");
+    document?.uri.scheme !== SCHEME &&
+    /^kind: *["']?(ResourceGraphDefinition|Graph)\b/m.test(document?.getText() ?? "");
   void commands.executeCommand("setContext", "kroAnalyzer.showsRgd", showsRgd);
 }
 

@@ -22,11 +22,11 @@ test("a plan of a real RGD against itself is empty", async () => {
     const [rgd] = (await check(workspace, join(root, "a.yaml"))).manifests.rgds;
     const moved = new TypedRgd(readManifests(`# moved\n${text}`).rgds[0], rgd.kro, rgd.catalog);
     for (const { instance } of rows.filter((row) => row.base === base)) {
-      expect(planInstance({ rgd, instance }, { rgd: moved, instance }), base).toMatchObject({
+      expect(planInstance({ graph: rgd, instance }, { graph: moved, instance }), base).toMatchObject({
         changes: [],
         problems: [],
       });
-      created += planInstance(undefined, { rgd, instance }).changes.length;
+      created += planInstance(undefined, { graph: rgd, instance }).changes.length;
     }
   }
   expect(created).toBeGreaterThan(rows.length);

@@ -2,13 +2,17 @@ import { dirname, join, resolve } from "node:path";
 import { UNKNOWN } from "../cel/types";
 import type { Host } from "../host/host";
 import { isWithin, shownPath } from "../host/paths";
+import { accountRolesOf, namespaceOf } from "../kro/generate/account-roles";
 import { crdOf } from "../kro/generate/crd";
 import { starterInstance } from "../kro/generate/instance";
 import { jsonSchemaOf } from "../kro/generate/json-schema";
-import { roleOf } from "../kro/generate/role";
-import { permissionsOf } from "../kro/model/permissions";
+import { RBAC_GROUP, roleOf } from "../kro/generate/role";
+import { type Permission, permissionsOf } from "../kro/model/permissions";
 import { pluralOf } from "../kro/model/plural";
 import type { TypedRgd } from "../kro/model/typed-rgd";
+import { isStandalone, type TypedStandaloneGraph } from "../kro/model/typed-standalone";
+import { stampsGraph } from "../kro/read/standalone";
+import { DEFAULT_NAMESPACE } from "../kro/render/instance";
 import { jsonText } from "../kro/render/json-text";
 import { yamlText } from "../kro/render/yaml-text";
 import type { Gvk } from "../kube/gvk";
@@ -21,11 +25,13 @@ import { requireValid } from "./open";
 
 export type Format = "yaml" | "json";
 
-/** What is made of one RGD. */
+/** What is made of one RGD or Graph. */
 interface Product {
   /** Its path in a folder, without the extension. */
   readonly name: string;
   readonly value: unknown;
+  /** Where the value is a `List`. */
+  readonly items?: readonly object[];
   /** Where comments make it more than its value. */
   readonly yaml?: string;
   /** What could not be known. */
@@ -49,7 +55,7 @@ const GENERATORS = {
   rbac: (rgd, gvk) => ({
     name: `${resourceName(gvk)}.rbac`,
     value: roleOf(rgd, resourceName(gvk)),
-    notes: permissionsOf(rgd).flatMap(roleNote),
+    notes: permissionsOf(rgd).flatMap((each) => roleNote(each, "kro")),
   }),
 } satisfies Record<string, (rgd: TypedRgd, gvk: Gvk) => Product>;
 
@@ -62,13 +68,49 @@ function untypedStatus(rgd: TypedRgd): string[] {
   return names.length > 0 ? [`The status has a free-form ${series(names)}, for want of a schema. Give --crds.`] : [];
 }
 
-function roleNote({ gvk, resource, node }: ReturnType<typeof permissionsOf>[number]): string[] {
+function roleNote({ gvk, resource, node }: Permission, holder: string): string[] {
   if (!resource) return [`The plural of ${code(gvk.kind)} is a guess, ${code(pluralOf(gvk.kind))}. Give --crds.`];
-  return gvk.group === "rbac.authorization.k8s.io" && !node?.external
+  return gvk.group === RBAC_GROUP && !node?.external
     ? [
-        "To create roles or bindings, kro must also hold what they grant, or `escalate` and `bind`. This role gives neither.",
+        `To create roles or bindings, ${holder} must also hold what they grant, or \`escalate\` and \`bind\`. This role gives neither.`,
       ]
     : [];
+}
+
+const listOf = (items: readonly unknown[]) => ({ apiVersion: "v1", kind: "List", items });
+
+/** kro applies a Graph as its service account, and watches as itself. */
+function graphRoles(graph: TypedStandaloneGraph): Product {
+  const { title, namespace, resources } = graph.source;
+  const id = `${namespace ?? DEFAULT_NAMESPACE}.${title.name}`;
+  const permissions = permissionsOf(graph);
+  const items = [...accountRolesOf(graph, `kro:graph:${id}`), roleOf(graph, `graph:${id}`)];
+  const isAnywhere = (each: Permission) =>
+    !namespaceOf(graph, each) && each.node?.bodyFields.some(({ path }) => path.join(".") === "metadata.namespace");
+  const notes = [
+    ...(namespace ? [] : [`The Graph names no namespace, so it is taken to be in ${code(DEFAULT_NAMESPACE)}.`]),
+    ...permissions.flatMap((each) => roleNote(each, "the service account")),
+    ...permissions
+      .filter(isAnywhere)
+      .map(({ node }) => `An expression gives the namespace of ${code(node?.path ?? "")}, so its rights hold in all.`),
+    ...resources
+      .filter(({ computed }) => computed)
+      .map(
+        ({ path }) => `An expression gives the kind of ${code(path)}, so no role covers it. Add its rights yourself.`,
+      ),
+    ...resources
+      .filter(stampsGraph)
+      .map(
+        ({ path }) => `The Graph that ${code(path)} stamps out has a service account of its own, which gets no role.`,
+      ),
+  ];
+  return {
+    name: `${id}.graph.rbac`,
+    value: listOf(items),
+    items,
+    yaml: items.map((each) => yamlText(each)).join("---\n"),
+    notes,
+  };
 }
 
 export interface GenerateOptions {
@@ -83,14 +125,16 @@ export async function generate(
   targets: readonly string[],
   { out, format = defaultFormat(what, out) }: GenerateOptions = {},
 ): Promise<{ files: { path?: string; text: string }[]; notes: string[] }> {
-  const paths = (await Promise.all(targets.map((target) => filesAt(workspace, target)))).flat();
+  const paths = (await Promise.all(targets.map((target) => filesAt(workspace, what, target)))).flat();
   const byName = new Map<string, Product & { text: string; path: string }>();
   for (const path of paths) {
     for (const product of await productsOf(workspace, what, path, targets.includes(path))) {
       const text = textOf(product, format);
       const earlier = byName.get(product.name);
       if (earlier && earlier.text !== text)
-        throw new UserError(`RGDs in ${shownPath(earlier.path)} and ${shownPath(path)} define the same kind.`);
+        throw new UserError(
+          `${product.items ? "Graphs" : "RGDs"} in ${shownPath(earlier.path)} and ${shownPath(path)} ${product.items ? "have the same name" : "define the same kind"}.`,
+        );
       byName.set(product.name, { ...product, text, path });
     }
   }
@@ -105,7 +149,7 @@ export async function generate(
   const sources = new Set(products.map(({ path }) => real(path)));
   for (const { path } of files)
     if (path && sources.has(real(path)))
-      throw new UserError(`${shownPath(path)} holds an RGD, and is not overwritten.`);
+      throw new UserError(`${shownPath(path)} holds an RGD or a Graph, and is not overwritten.`);
   const notes = products.flatMap(({ path, notes }) => notes.map((note) => `${shownPath(path)}: ${note}`));
   return { files, notes: [...new Set(notes)] };
 }
@@ -137,12 +181,11 @@ function within(folder: string, name: string): string {
   return join(folder, name);
 }
 
-async function filesAt(workspace: Workspace, target: string): Promise<string[]> {
+async function filesAt(workspace: Workspace, what: Generated, target: string): Promise<string[]> {
   if (workspace.host.files.typeOf(target) !== "directory") return [target];
   const index = workspace.folderOf(join(target, "rgd.yaml"));
   await index.scan();
-  return index
-    .rgdFiles()
+  return [...new Set([...index.rgdFiles(), ...(what === "rbac" ? index.graphFiles : [])])]
     .filter((path) => isWithin(target, path))
     .sort();
 }
@@ -158,16 +201,20 @@ async function productsOf(workspace: Workspace, what: Generated, path: string, n
     throw new UserError(`Nothing was generated, because of an error at ${shownPath(path)}:${line}. ${error.message}`);
   }
   const rgds = manifests?.rgds ?? [];
-  if (named && rgds.length === 0)
-    throw new UserError(`Found no RGD in ${shownPath(path)}. ${findings[0]?.message ?? ""}`.trim());
-  return rgds.flatMap((rgd) => (rgd.source.gvk ? GENERATORS[what](rgd, rgd.source.gvk) : []));
+  const graphs = manifests?.models.filter(isStandalone) ?? [];
+  const roles = what === "rbac" ? graphs.map(graphRoles) : [];
+  if (named && rgds.length + roles.length === 0) {
+    const why = graphs.length > 0 ? "A Graph has no instances, so only `rbac` applies to it." : findings[0]?.message;
+    throw new UserError(`Found no RGD in ${shownPath(path)}. ${why ?? ""}`.trim());
+  }
+  return [...rgds.flatMap((rgd) => (rgd.source.gvk ? GENERATORS[what](rgd, rgd.source.gvk) : [])), ...roles];
 }
 
 function joined(products: readonly (Product & { text: string })[], what: Generated, format: Format): string {
   if (what === "schema" && products.length > 1)
     throw new UserError("Each schema is a file of its own. Name a folder with --out.");
   return format === "json" && products.length > 1
-    ? jsonText({ apiVersion: "v1", kind: "List", items: products.map(({ value }) => value) })
+    ? jsonText(listOf(products.flatMap(({ value, items }) => items ?? [value])))
     : products.map(({ text }) => text).join("---\n");
 }
 

@@ -80,9 +80,9 @@ export function registerValues(session: Session, client: () => lsp.InitializePar
       ? CHOOSE_INSTANCE_COMMAND
       : SHOW_VALUES_COMMAND;
     const { name, values, problem } = valuesOf(uri) ?? {};
-    const lenses = open.file.manifests.rgds.map(({ source: { node } }): lsp.CodeLens => {
-      const shown =
-        values?.graph.source.node.start === node.start ? `Values for ${name}` : "Show values for an instance";
+    const lenses = open.file.manifests.models.map(({ source: { node }, spec }): lsp.CodeLens => {
+      const offer = spec ? "Show values for an instance" : "Show values";
+      const shown = values?.graph.source.node.start === node.start ? `Values for ${name}` : offer;
       const title = asTitle(problem ? `No values for ${name}: ${problem}` : shown);
       return {
         range: toRange(open.document, { start: node.start, end: node.start }),

@@ -1,4 +1,6 @@
+import type { TypedGraph } from "../kro/model/typed-graph";
 import type { TypedRgd } from "../kro/model/typed-rgd";
+import { isStandalone, type TypedStandaloneGraph } from "../kro/model/typed-standalone";
 import type { SourceGraph } from "../kro/read/graph";
 import { Rgd } from "../kro/read/rgd";
 import { stampedIn } from "../kro/read/stamped";
@@ -56,16 +58,19 @@ export const ownEmitted = ({ path, emitted }: FileAnalysis): TypedEmitted | unde
 export const rgdsOf = (analysis: FileAnalysis | undefined): readonly TypedRgd[] =>
   (analysis && (analysis.manifests ?? ownEmitted(analysis))?.rgds) ?? [];
 
+export const standalonesOf = (analysis: FileAnalysis | undefined): TypedStandaloneGraph[] =>
+  analysis?.manifests?.models.filter(isStandalone) ?? [];
+
 /** The errors for which kro would refuse one of the RGDs that a file holds or renders, or else any of them. */
-export function refusalsIn(analysis: FileAnalysis, rgd?: TypedRgd): Finding[] {
+export function refusalsIn(analysis: FileAnalysis, graph?: TypedGraph): Finding[] {
   const errors = analysis.findings.filter(({ severity }) => severity === "error");
   const emitted = ownEmitted(analysis);
   if (!emitted) {
-    const { rgds = [], others = [] } = analysis.manifests?.file ?? {};
-    const elsewhere = [...others, ...rgds.filter((each) => rgd && each !== rgd.source).map(({ node }) => node)];
+    const { sources = [], others = [] } = analysis.manifests?.file ?? {};
+    const elsewhere = [...others, ...sources.filter((each) => graph && each !== graph.source).map(({ node }) => node)];
     return errors.filter(({ range }) => !elsewhere.some((node) => contains(node, range)));
   }
-  const found = emitted.refusals.filter((_, index) => !rgd || emitted.rgds[index] === rgd).flat();
+  const found = emitted.refusals.filter((_, index) => !graph || emitted.rgds[index] === graph).flat();
   // Here a composition's own rule may have worded it, or a comment may have silenced it.
   const isOwn = ({ path }: Finding) => path === analysis.path;
   const own = errors.filter(({ range }) => found.some((each) => isOwn(each) && touches(each.range, range)));

@@ -29,7 +29,7 @@ export function plan(program: Command): void {
   const command = program
     .command("plan")
     .description("show what a change makes kro create, update and delete, for every instance")
-    .argument("[paths...]", "the RGDs and instances to plan, or folders of them", ["."])
+    .argument("[paths...]", "the RGDs, instances and Graphs to plan, or folders of them", ["."])
     .option("--against <git-ref>", "compare with this commit; without it, with the cluster")
     .option("--fail-on <actions>", `exit 1 on any of these, with commas between: ${ACTIONS.join(", ")}`, parseActions)
     .addOption(

@@ -2,7 +2,8 @@ import { dirname, resolve } from "node:path";
 import { namesInAssertion } from "../../ide/assertions";
 import { declaredBy, type Names, type Occurrence, objectKeys, occurrence, statusKeys } from "../../ide/occurrences";
 import { instanceKind } from "../../kro/model/instance-kind";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import { TypedRgd } from "../../kro/model/typed-rgd";
 import { wellFormedGvk } from "../../kro/read/node";
 import type { KindDefinition } from "../../kube/schema/catalog";
 import type { Workspace } from "../../project/workspace";
@@ -12,7 +13,7 @@ import { parseYaml } from "../../yaml/parse";
 import { asMapping, isText, itemsOf, type Mapping, type Node, nodeAt, textAt } from "../../yaml/tree";
 import { analyze } from "../check/file";
 import { objectsIn } from "../render/inputs";
-import { isInstanceOf } from "../render/scenario";
+import { isInstanceOf, subjectsOf } from "../render/scenario";
 
 /** An object, and what defines its kind. */
 export interface Typed {
@@ -41,7 +42,8 @@ export function caseNames(workspace: Workspace, path: string): CaseNames {
   const root = yaml.documents.find(({ kind }) => kind === "map");
   const fileAt = (node: Node | undefined) => (isText(node) ? resolve(dirname(path), node.value) : undefined);
   const rgdPath = fileAt(textAt(root, "rgd"));
-  const rgds = (rgdPath && analyze(workspace, rgdPath).result?.manifests?.rgds) || [];
+  const analysis = rgdPath ? analyze(workspace, rgdPath).result : undefined;
+  const rgds = analysis?.manifests?.rgds ?? [];
   const kinds = rgds.flatMap(({ source }) => [source, ...source.resources].flatMap(({ gvk }) => gvk?.kind ?? []));
   const untyped: Range[] = [];
   const names = { path, yaml, rgd: rgdPath, kinds, untyped };
@@ -67,11 +69,13 @@ export function caseNames(workspace: Workspace, path: string): CaseNames {
     objects.push(...written.map((node) => ({ node, definition: definitionOf(node) })));
     const candidates = () => (file ? workspace.documents.manifests(file).others : inline(instance));
     const rgd = rgds.length > 1 ? rgds.find((each) => candidates().some((node) => isInstanceOf(each, node))) : rgds[0];
-    if (!rgd || !rgdPath) continue;
-    occurrences.push(...expectedNames(expect, rgd, rgdPath));
-    objects.push(...expectedParts(expect, rgd));
+    const named = { candidates: undefined, graph: textAt(testCase, "graph")?.value };
+    const graph = (instance ? undefined : subjectsOf(analysis, named)[0]?.graph.fullyTyped) ?? rgd;
+    if (!graph || !rgdPath) continue;
+    occurrences.push(...expectedNames(expect, graph, rgdPath));
+    objects.push(...expectedParts(expect, graph));
     for (const assertion of itemsOf(nodeAt(expect, "assert")).filter(isText)) {
-      const found = namesInAssertion(assertion, rgd, rgdPath);
+      const found = namesInAssertion(assertion, graph, rgdPath);
       occurrences.push(...found.occurrences);
       untyped.push(...found.untyped);
     }
@@ -81,20 +85,24 @@ export function caseNames(workspace: Workspace, path: string): CaseNames {
   return { ...names, objects, occurrences, inputs };
 }
 
-function expectedNames(expect: Node | undefined, rgd: TypedRgd, path: string): Occurrence[] {
-  const ids = ID_LISTS.flatMap((key) => itemsOf(nodeAt(expect, key))).flatMap((item) => {
-    const idNode = isText(item) && rgd.source.resource(item.value)?.idNode;
-    return idNode ? occurrence(declaredBy("resource", idNode, path), item) : [];
-  });
-  return [...ids, ...statusKeys(nodeAt(expect, "status"), rgd, path)];
+function expectedNames(expect: Node | undefined, graph: TypedGraph, path: string): Occurrence[] {
+  const found = graph instanceof TypedRgd ? statusKeys(nodeAt(expect, "status"), graph, path) : [];
+  for (const item of ID_LISTS.flatMap((key) => itemsOf(nodeAt(expect, key))).filter(isText)) {
+    // The id of a nested node names each graph that holds it, too.
+    for (let node = graph.source.resource(item.value); node?.idNode; node = node.parent) {
+      const part = { start: node.path.length - node.id.length, end: node.path.length };
+      found.push(occurrence(declaredBy("resource", node.idNode, path), item, part));
+    }
+  }
+  return found;
 }
 
 /** A part of an object need not have an `apiVersion`, so it takes its definition from the resource of its kind. */
-function expectedParts(expect: Node | undefined, rgd: TypedRgd): Typed[] {
+function expectedParts(expect: Node | undefined, graph: TypedGraph): Typed[] {
   const parts = ["contains", "absent"].flatMap((key) => itemsOf(nodeAt(expect, key)));
   return parts.flatMap((part) => {
     const node = asMapping(part);
-    const resource = rgd.source.resources.find(({ gvk }) => gvk && gvk.kind === textAt(node, "kind")?.value);
-    return node && resource ? { node, definition: rgd.definitionOf(resource) } : [];
+    const resource = graph.source.resources.find(({ gvk }) => gvk && gvk.kind === textAt(node, "kind")?.value);
+    return node && resource ? { node, definition: graph.definitionOf(resource) } : [];
   });
 }

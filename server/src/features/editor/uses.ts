@@ -39,7 +39,7 @@ export async function findUses(workspace: Workspace, declared: Declared): Promis
   const home = analyze(workspace, declared.path).result;
   if (!isIdeFile(home)) return undefined;
   const rgd = home.manifests.rgds.findLast(({ source }) => source.node.start <= declared.range.start);
-  if (isLocal || !rgd) return { home, files: [namesOf(home)], doubts: [] };
+  if (isLocal || !(rgd || declared.kind === "resource")) return { home, files: [namesOf(home)], doubts: [] };
   const search = new Search(workspace, declared, rgd);
   // The cases come first, because they say whose instance a file holds, and may name one that git ignores.
   for (const path of [...index.files].filter(isCaseFile)) {
@@ -76,9 +76,10 @@ class Search {
   constructor(
     private readonly workspace: Workspace,
     private readonly declared: Declared,
-    private readonly rgd: TypedRgd,
+    /** Absent for the id of a Graph's node. */
+    private readonly rgd: TypedRgd | undefined,
   ) {
-    this.kind = rgd.source.gvk?.kind ?? "";
+    this.kind = rgd?.source.gvk?.kind ?? "";
   }
 
   inCases(path: string): void {
@@ -116,7 +117,7 @@ class Search {
     const { workspace, declared, rgd } = this;
     const text = workspace.documents.text(path) ?? "";
     const isHome = path === declared.path;
-    if (!isHome && !this.namesKind(text)) return;
+    if (!rgd || (!isHome && !this.namesKind(text))) return;
     const mention = wordIn(text, declared.name);
     const doubt = (reason: string, range = mention) => void (range && this.doubts.push({ path, range, reason }));
     if (isScript(path)) {
@@ -178,6 +179,7 @@ class Search {
   /** An object of the kind is this RGD's only if its definition says so. Any other that has the field is a doubt. */
   private withObjects(names: Names, objects: readonly Typed[]): Names {
     const { declared, rgd } = this;
+    if (!rgd) return names;
     const occurrences = [...names.occurrences];
     const isOfKind = ({ node }: Typed) =>
       textAt(node, "apiVersion") ? isInstanceOf(rgd, node) : textAt(node, "kind")?.value === this.kind;

@@ -7,7 +7,7 @@ import type { Range } from "../../text/range";
 import { orMessage } from "../../text/user-error";
 import { dataOf } from "../render/inputs";
 import { findSources, type Source, scenarioAt } from "../render/preview";
-import { isInstanceOf } from "../render/scenario";
+import { subjectsOf } from "../render/scenario";
 
 export interface Choice extends Source {
   readonly name: string;
@@ -30,14 +30,11 @@ export function valuesFor(workspace: Workspace, analysis: FileAnalysis, choice: 
   const { name } = source;
   const scenario = orMessage(() => scenarioAt(workspace, analysis, source));
   if (typeof scenario === "string") return { name, problem: scenario };
-  for (const instance of scenario.candidates) {
-    const rgd = analysis.manifests?.rgds.find((each) => isInstanceOf(each, instance.node));
-    if (!rgd) continue;
-    const [refusal] = refusals(rgd, dataOf(instance));
-    if (refusal) return { name, problem: refusalText(refusal) };
-    return { name, values: new Values(rgd, dataOf(instance), scenario.observed?.map(dataOf)) };
-  }
-  return { name, problem: "It is not an instance of this RGD." };
+  const [subject] = subjectsOf(analysis, scenario);
+  if (!subject) return { name, problem: "It is not an instance of this RGD." };
+  const [refusal] = refusals(subject.graph, subject.instance);
+  if (refusal) return { name, problem: refusalText(refusal) };
+  return { name, values: new Values(subject.graph, subject.instance, scenario.observed?.map(dataOf)) };
 }
 
 export const skippedRanges = (values: Values): Range[] =>

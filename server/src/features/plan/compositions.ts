@@ -4,7 +4,7 @@ import type { Rgd } from "../../kro/read/rgd";
 import { gvkName } from "../../kube/gvk";
 import { scriptsAt } from "../../project/git-history";
 import type { Workspace } from "../../project/workspace";
-import { setRgds } from "./inventory";
+import { graphsIn, setSources } from "./inventory";
 
 /** What each script that has changed since `ref` held then, unless neither side has a composition. */
 export async function earlierScripts(
@@ -40,7 +40,7 @@ export async function preferCompositions(
       if (!definer || isScript(definer.path) || edited.includes(definer.path)) continue;
       const { path, rgd } = definer;
       const others = workspace.rgdsIn(path).filter((each) => !each.gvk || gvkName(each.gvk) !== gvkName(gvk));
-      if (rgd.source.rendered) setRgds(workspace, path, others);
+      if (rgd.source.rendered) setSources(workspace, path, [...others, ...graphsIn(workspace, path)]);
       else unplanned.push(`${shownPath(script)}: ${shownPath(path)} defines ${gvk.kind} too, and counts in its place.`);
     }
   }

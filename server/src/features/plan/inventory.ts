@@ -1,11 +1,14 @@
 import { isScript } from "../../host/paths";
 import { definerOf } from "../../kro/model/instance-kind";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import { kroForGraphs, TypedStandaloneGraph } from "../../kro/model/typed-standalone";
+import type { SourceGraph } from "../../kro/read/graph";
 import { wellFormedGvk } from "../../kro/read/node";
 import type { Rgd } from "../../kro/read/rgd";
+import { StandaloneGraph } from "../../kro/read/standalone";
 import type { Data } from "../../kro/render/data";
 import { asData, exactValue, metadataOf } from "../../kro/render/data";
-import { DEFAULT_NAMESPACE } from "../../kro/render/instance";
+import { DEFAULT_NAMESPACE, ownInstance } from "../../kro/render/instance";
 import { yamlText } from "../../kro/render/yaml-text";
 import { gvkOf } from "../../kube/gvk";
 import { Baseline } from "../../project/baseline";
@@ -19,8 +22,8 @@ export interface FoundInstance {
   /** Its group, kind, namespace and name. */
   readonly identity: string;
   readonly instance: Data;
-  /** Nothing if no RGD defines its kind. */
-  readonly definer: { readonly rgd: TypedRgd; readonly path: string } | undefined;
+  /** Nothing if no RGD defines its kind. A Graph defines itself. */
+  readonly definer: { readonly graph: TypedGraph; readonly path: string } | undefined;
 }
 
 /** The RGDs of one side of a plan, and the objects that may be their instances. */
@@ -34,9 +37,29 @@ export interface Inventory {
 export function foundInstance(workspace: Workspace, path: string, instance: Data): FoundInstance {
   const gvk = gvkOf(String(instance.apiVersion), String(instance.kind));
   const definer = definerOf(workspace.inputs(path).catalog.instanceKind(gvk));
-  const { name, namespace = DEFAULT_NAMESPACE } = metadataOf(instance);
-  return { path, identity: `${gvk.group} ${gvk.kind} ${namespace}/${name}`, instance, definer };
+  return {
+    path,
+    identity: identityOf(instance),
+    instance,
+    definer: definer && { graph: definer.rgd, path: definer.path },
+  };
 }
+
+export function foundGraph(workspace: Workspace, path: string, source: StandaloneGraph): FoundInstance {
+  const { kro, catalog } = workspace.inputs(path);
+  const graph = new TypedStandaloneGraph(source, kroForGraphs(kro), catalog);
+  const instance = ownInstance(graph, pendingOrExact);
+  return { path, identity: identityOf(instance), instance, definer: { graph, path } };
+}
+
+function identityOf(instance: Data): string {
+  const { group, kind } = gvkOf(String(instance.apiVersion), String(instance.kind));
+  const { name, namespace = DEFAULT_NAMESPACE } = metadataOf(instance);
+  return `${group} ${kind} ${namespace}/${name}`;
+}
+
+export const graphsIn = (workspace: Workspace, path: string): StandaloneGraph[] =>
+  workspace.documents.manifests(path).sources.filter((source) => source instanceof StandaloneGraph);
 
 /** `paths` are all the files that may concern kro on either side. */
 export function inventoryOf(workspace: Workspace, paths: readonly string[]): Inventory {
@@ -55,6 +78,7 @@ export function inventoryOf(workspace: Workspace, paths: readonly string[]): Inv
     for (const node of others.filter((each) => wellFormedGvk(each) && !each.entries.has("status"))) {
       inventory.objects.push(foundInstance(workspace, path, asData(exactValue(node, pendingOrExact))));
     }
+    inventory.objects.push(...graphsIn(workspace, path).map((source) => foundGraph(workspace, path, source)));
   }
   return inventory;
 }
@@ -86,9 +110,9 @@ export async function composedIn(
   return workspace.settle(() => new Map(paths.map((path) => [path, workspace.rgdsIn(path)])));
 }
 
-/** Replaces the RGDs of a file. Its other objects are applied all the same. */
-export function setRgds(workspace: Workspace, path: string, rgds: readonly Rgd[]): void {
-  const nodes = [...rgds.map(({ node }) => node), ...workspace.documents.manifests(path).others];
+/** Replaces the RGDs and Graphs of a file. Its other objects are applied all the same. */
+export function setSources(workspace: Workspace, path: string, sources: readonly SourceGraph[]): void {
+  const nodes = [...sources.map(({ node }) => node), ...workspace.documents.manifests(path).others];
   workspace.setText(path, nodes.map((node) => yamlText(exactValue(node))).join("---\n"));
 }
 

@@ -1,10 +1,9 @@
 import { isScript, isWithin } from "../../host/paths";
 import { definerOf } from "../../kro/model/instance-kind";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { InstancePlan } from "../../kro/plan/changes";
 import { planInstance } from "../../kro/plan/changes";
 import { readManifests } from "../../kro/read/file";
-import { RGD_KIND } from "../../kro/read/rgd";
 import { metadataOf } from "../../kro/render/data";
 import { storedInstance } from "../../kro/render/instance";
 import { refusalsIn } from "../../project/analysis";
@@ -14,7 +13,7 @@ import { cached } from "../../text/memo";
 import { contains } from "../../text/range";
 import { check } from "../check/file";
 import { sayFinding } from "../render/inputs";
-import { type FoundInstance, setRgds } from "./inventory";
+import { type FoundInstance, setSources } from "./inventory";
 import { concealing, withoutSecrets } from "./secrets";
 
 export interface PlannedInstance extends Omit<InstancePlan, "secrets"> {
@@ -29,7 +28,7 @@ export interface Plan {
   /** Only those that change. */
   readonly instances: readonly PlannedInstance[];
   readonly unchanged: number;
-  /** The edited RGDs that kro would refuse. Their instances go on under the old ones. */
+  /** The edited RGDs and Graphs that kro would refuse. Their instances go on under the old ones. */
   readonly refusedRgds: readonly { readonly path: string; readonly errors: readonly string[] }[];
   /** What could not be planned, each with the reason. */
   readonly unplanned: readonly string[];
@@ -49,21 +48,22 @@ export async function settled<Result>(
   }
 }
 
-/** Finds the files whose RGDs kro would refuse, and gives each manifest the text that stays in force. */
+/** Finds the files whose RGDs or Graphs kro would refuse, and gives each manifest the text that stays in force. */
 export async function refusedAmong(
   workspace: Workspace,
   paths: readonly string[],
   inForce: (path: string) => string,
 ): Promise<Plan["refusedRgds"]> {
   const refused: { path: string; errors: string[] }[] = [];
-  for (const path of paths.filter((each) => isScript(each) || workspace.documents.text(each)?.includes(RGD_KIND))) {
+  for (const path of paths.filter((each) => isScript(each) || workspace.documents.manifests(each).sources.length > 0)) {
     const analysis = await check(workspace, path);
     if (!analysis) continue;
-    const isInRgd = ({ range }: Finding) => analysis.manifests?.file.rgds.some(({ node }) => contains(node, range));
+    const isInRgd = ({ range }: Finding) => analysis.manifests?.file.sources.some(({ node }) => contains(node, range));
     const errors = refusalsIn(analysis).filter((each) => isScript(path) || isInRgd(each));
     if (errors.length > 0) refused.push({ path, errors: errors.map((each) => sayFinding(analysis, each)) });
   }
-  for (const { path } of refused) if (!isScript(path)) setRgds(workspace, path, readManifests(inForce(path)).rgds);
+  for (const { path } of refused)
+    if (!isScript(path)) setSources(workspace, path, readManifests(inForce(path)).sources);
   return refused;
 }
 
@@ -72,21 +72,21 @@ export function planPairs(
   targets: readonly string[],
 ): Pick<Plan, "instances" | "unchanged"> {
   const sideOf = (found: FoundInstance | undefined) =>
-    found?.definer && { rgd: found.definer.rgd, instance: found.instance };
+    found?.definer && { graph: found.definer.graph, instance: found.instance };
   const isTarget = (path: string) => targets.some((target) => isWithin(target, path));
-  const usesTarget = cached((rgd: TypedRgd) => definersBehind(rgd).some(isTarget));
+  const usesTarget = cached((graph: TypedGraph) => definersBehind(graph).some(isTarget));
   const instances: PlannedInstance[] = [];
   let unchanged = 0;
   for (const [old, now] of pairs) {
     const { path, instance } = (now ?? old) as FoundInstance;
     const definers = [old?.definer, now?.definer].filter((each) => each !== undefined);
-    if (!definers.some((each) => isTarget(path) || isTarget(each.path) || usesTarget(each.rgd))) continue;
+    if (!definers.some((each) => isTarget(path) || isTarget(each.path) || usesTarget(each.graph))) continue;
     const { changes, problems, secrets } = planInstance(sideOf(old), sideOf(now));
     const stranded = now && !now.definer;
     const shown = changes.map((change) =>
       concealing(stranded ? { ...change, action: "unknown", reason: STRANDED } : change, secrets),
     );
-    const { name, namespace } = metadataOf(storedInstance((definers[0] as (typeof definers)[0]).rgd, instance));
+    const { name, namespace } = metadataOf(storedInstance((definers[0] as (typeof definers)[0]).graph, instance));
     if (shown.length + problems.length === 0) unchanged++;
     else {
       const identity = {
@@ -108,8 +108,8 @@ export function planPairs(
 const STRANDED = "Its RGD is gone, so kro no longer manages it. It is deleted too if kro may delete CRDs.";
 
 /** The files of the RGDs that this one nests, at any depth, and the scripts that any of them comes from. */
-function definersBehind(rgd: TypedRgd): string[] {
-  const reached = new Map<TypedRgd, string | undefined>([[rgd, undefined]]);
+function definersBehind(graph: TypedGraph): string[] {
+  const reached = new Map<TypedGraph, string | undefined>([[graph, undefined]]);
   for (const [each] of reached) {
     for (const child of each.source.resources.map((resource) => definerOf(each.definitionOf(resource)))) {
       if (child && !reached.has(child.rgd)) reached.set(child.rgd, child.path);

@@ -10,13 +10,14 @@ import { renderScenario } from "./scenario";
 
 export interface RenderRequest extends RenderOptions {
   readonly rgd: string;
-  readonly instance: string;
+  readonly instance?: string | undefined;
+  readonly graph?: string;
   readonly observed?: readonly string[];
   readonly format: "yaml" | "json";
   readonly showSecrets?: boolean;
 }
 
-/** Renders the instance in one file with the RGD in another. What stood in the way goes to the host's warnings. */
+/** Renders the instance in one file with the RGD in another, or a Graph by itself. What stood in the way goes to the host's warnings. */
 export async function renderFiles(
   workspace: Workspace,
   request: RenderRequest,
@@ -25,8 +26,9 @@ export async function renderFiles(
   const { rgd, instance, observed, format, showSecrets } = request;
   requireValid(host, workspace.configuration(rgd));
   const scenario = {
-    candidates: readObjects(workspace, instance),
-    origin: shownPath(instance),
+    candidates: instance === undefined ? undefined : readObjects(workspace, instance),
+    graph: request.graph,
+    origin: instance === undefined ? "--graph" : shownPath(instance),
     observed: observed?.flatMap((file) => readObjects(workspace, file)),
   };
   const analysis = await check(workspace, rgd, workspace.documents.requireText(rgd));

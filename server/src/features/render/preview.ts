@@ -4,7 +4,7 @@ import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { metadataOf } from "../../kro/render/data";
 import { asYaml, comments } from "../../kro/render/output";
 import { concealed } from "../../kro/render/secrets";
-import { type FileAnalysis, rgdsOf } from "../../project/analysis";
+import { type FileAnalysis, rgdsOf, standalonesOf } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { orMessage, UserError } from "../../text/user-error";
 import { analyze } from "../check/file";
@@ -16,7 +16,7 @@ import { isInstanceOf, renderScenario, type Scenario } from "./scenario";
 /** An instance or a case that an RGD can be previewed with. */
 export interface Source {
   readonly path: string;
-  /** Among the file's cases, or its instances of the RGD. */
+  /** Among the file's cases, or its instances of the RGD and then its Graphs. */
   readonly index: number;
 }
 
@@ -42,8 +42,9 @@ export async function previewChoices(workspace: Workspace, path: string, nameOf:
     : undefined;
   if (typeof cases === "string") return { choices: [], starters: [], problem: cases };
   const definers = instances.flatMap(({ definition: { origin } }) => ("path" in origin ? origin.path : []));
-  const rgdPaths = new Set(cases ? [cases.rgd] : rgds.length > 0 ? [path] : definers);
-  const searched = new Set([path, ...(rgds.length > 0 ? workspace.folderOf(path).files : [])]);
+  const hasOwn = rgds.length + standalonesOf(analysis).length > 0;
+  const rgdPaths = new Set(cases ? [cases.rgd] : hasOwn ? [path] : definers);
+  const searched = new Set([path, ...(hasOwn ? workspace.folderOf(path).files : [])]);
   const analyses = await Promise.all([...rgdPaths].map((each) => analysisOf(workspace, each)));
   const choices = analyses.flatMap((rgd) =>
     rgd ? findSources(workspace, rgd, searched).map((source) => ({ ...source, rgd: rgd.path })) : [],
@@ -54,8 +55,8 @@ export async function previewChoices(workspace: Workspace, path: string, nameOf:
   });
   if (choices.length + starters.length > 0) return { choices, starters };
   const problem = cases
-    ? `There is no ResourceGraphDefinition in ${nameOf(cases.rgd)}.`
-    : "Open an RGD or a composition that names its kind, an instance of one, or a case file, and try again.";
+    ? `There is no ResourceGraphDefinition or Graph in ${nameOf(cases.rgd)}.`
+    : "Open an RGD or a composition that names its kind, an instance of one, a Graph or a case file, and try again.";
   return { choices, starters, problem };
 }
 
@@ -69,8 +70,11 @@ export function findSources(workspace: Workspace, rgd: FileAnalysis, paths: Iter
       const file = orMessage(() => readCaseFile(path, text));
       return typeof file !== "string" && file.rgd === rgd.path ? file.cases.map(({ name }) => name) : [];
     }
-    if (!kinds.some((kind) => text.includes(kind))) return [];
-    return ofAny(rgds, instancesIn(workspace, path)).map((each) => String(metadataOf(dataOf(each)).name ?? "unnamed"));
+    const instances = kinds.some((kind) => text.includes(kind)) ? ofAny(rgds, instancesIn(workspace, path)) : [];
+    return [
+      ...instances.map((each) => String(metadataOf(dataOf(each)).name ?? "unnamed")),
+      ...(path === rgd.path ? standalonesOf(rgd).map(({ source }) => source.fullName) : []),
+    ];
   };
   return [...paths].sort().flatMap((path) => namesIn(path).map((name, index) => ({ name, path, index })));
 }
@@ -101,6 +105,9 @@ export function scenarioAt(
   if (path !== analysis?.path) parseWhole(path, text);
   const objects = instancesIn(workspace, path);
   const instances = ofAny(rgdsOf(analysis), objects);
+  const graph = path === analysis?.path ? standalonesOf(analysis)[index - instances.length] : undefined;
+  if (graph)
+    return { candidates: undefined, graph: graph.source.fullName, origin: "a name of its own", observed: undefined };
   if (index > 0 && index >= instances.length) throw new UserError(`${shownPath(path)} no longer has this instance.`);
   const candidates = instances.length > 0 ? instances.slice(index, index + 1) : objects;
   return { candidates, origin: shownPath(path), observed: undefined };

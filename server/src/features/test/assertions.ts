@@ -1,4 +1,4 @@
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { Rendering } from "../../kro/render";
 import { asData, type Data, exactValue, metadataOf, objectName } from "../../kro/render/data";
 import { concealed } from "../../kro/render/secrets";
@@ -17,18 +17,18 @@ export interface Mismatch {
 }
 
 interface Rendered {
-  readonly rgd: TypedRgd;
+  readonly graph: TypedGraph;
   readonly instance: Data;
   readonly rendering: Rendering;
   readonly showSecrets: boolean;
 }
 
 export function unmetAssertions({ node, expected }: TestCase, rendered: Rendered): Mismatch[] {
-  const { rgd, instance, rendering, showSecrets } = rendered;
+  const { graph, instance, rendering, showSecrets } = rendered;
   const judges: Record<string, (written: unknown) => string[]> = {
     contains: (part) => whyNotContained(asData(part), rendered),
     absent: (part) => whyNotAbsent(asData(part), rendered, [expected.waiting].flat()),
-    assert: (text) => whyNotTrue(String(text), rgd, instance, rendering, showSecrets),
+    assert: (text) => whyNotTrue(String(text), graph, instance, rendering, showSecrets),
   };
   return Object.entries(judges).flatMap(([key, judge]) =>
     itemsOf(nodeAt(node, "expect", key)).flatMap((item) => {
@@ -48,13 +48,13 @@ function whyNotContained(part: Data, { rendering, showSecrets }: Rendered): stri
   return [`No ${part.kind} has these fields.`, ...difference(nameOf(nearest), part, cutTo(nearest, part), showSecrets)];
 }
 
-function whyNotAbsent(part: Data, { rgd, rendering }: Rendered, foreseen: readonly unknown[]): string[] {
+function whyNotAbsent(part: Data, { graph, rendering }: Rendered, foreseen: readonly unknown[]): string[] {
   const present = rendering.objects.filter(({ marked }) => hasPart(marked, part));
   if (present.length > 0)
     return [`Expected no such object, but kro applies ${series(present.map(({ marked }) => code(nameOf(marked))))}.`];
   return rendering.waiting.flatMap(({ id }) => {
-    const resource = rgd.source.resource(id);
-    if (foreseen.includes(id) || resource?.external || resource?.gvk?.kind !== part.kind) return [];
+    const resource = graph.source.resource(id);
+    if (foreseen.includes(id) || resource?.role !== "template" || resource.gvk?.kind !== part.kind) return [];
     return `${code(id)} is waiting, and may yet give such an object. Observe what it needs, or list it in \`waiting\`.`;
   });
 }

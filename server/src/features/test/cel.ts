@@ -6,7 +6,8 @@ import { parse } from "../../cel/parser";
 import { DYN } from "../../cel/types";
 import { evaluateInKro } from "../../kro/library/evaluate";
 import { toJson } from "../../kro/library/to-json";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
+import type { GraphNode } from "../../kro/read/node";
 import type { Rendering } from "../../kro/render";
 import type { Data } from "../../kro/render/data";
 import { storedInstance } from "../../kro/render/instance";
@@ -19,7 +20,7 @@ const COMPARISONS = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
 /** Why a CEL assertion does not hold. Nothing if it does. */
 export function whyNotTrue(
   text: string,
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: Data,
   rendering: Rendering,
   showSecrets: boolean,
@@ -28,10 +29,10 @@ export function whyNotTrue(
   const { root, errors } = parse(text);
   if (errors[0]) return [`The assertion is not valid CEL. ${errors[0].message}`];
   const quote = ({ start, end }: Expr) => code(text.slice(start, end).replace(/\s*\n\s*/g, " "));
-  const { environment } = rgd;
-  const variables = variablesOf(rgd, instance, rendering);
+  const { environment } = graph;
+  const variables = variablesOf(graph, instance, rendering);
   const checked = check(root, environment, (name) =>
-    variables.has(name) || rgd.source.resource(name) ? DYN : undefined,
+    variables.has(name) || graph.source.resource(name) ? DYN : undefined,
   );
   const [mistake] = checked.errors;
   if (mistake?.code === "unknown-name") {
@@ -64,16 +65,18 @@ export function whyNotTrue(
 }
 
 /** A resource that is external or was not rendered has no value. */
-function variablesOf(rgd: TypedRgd, instance: Data, { objects, status, skipped, waiting, failed }: Rendering) {
-  const variables = new Map<string, unknown>([
-    ["objects", objects.map(({ marked }) => marked)],
-    ["status", status],
-    ["schema", storedInstance(rgd, instance)],
-  ]);
+function variablesOf(graph: TypedGraph, instance: Data, rendering: Rendering) {
+  const { objects, defined, status, skipped, waiting, failed } = rendering;
+  const variables = new Map<string, unknown>([["objects", objects.map(({ marked }) => marked)]]);
+  if (graph.spec) variables.set("status", status).set("schema", storedInstance(graph, instance));
   const halted = new Set([...skipped, ...waiting, ...failed].map(({ id }) => id));
-  for (const { id, collection, external } of rgd.source.resources) {
-    const own = objects.filter(({ resource }) => resource.id === id).map(({ marked }) => marked);
-    if (own.length > 0 || !(external || halted.has(id))) variables.set(id, collection ? own : own[0]);
-  }
-  return variables;
+  const valuesOf = (nodes: readonly GraphNode[]): [string, unknown][] =>
+    nodes.flatMap((node): [string, unknown][] => {
+      const { id, path, role, collection, children } = node;
+      if (role === "graph") return [[id, Object.fromEntries(valuesOf(children))]];
+      const own = defined?.get(node) ?? objects.filter(({ resource }) => resource === node).map(({ marked }) => marked);
+      const hasNone = own.length === 0 && (role === "ref" || halted.has(path));
+      return hasNone ? [] : [[id, collection ? own : own[0]]];
+    });
+  return new Map([...variables, ...valuesOf(graph.source.resources.filter(({ parent }) => !parent))]);
 }

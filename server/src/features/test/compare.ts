@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { Rendering, Unrendered } from "../../kro/render";
 import { asData, type Data, isData, mapValues, objectName } from "../../kro/render/data";
 import { concealed, HIDDEN, SecretValue } from "../../kro/render/secrets";
+import type { TestCase } from "./file";
 import { ASSERTIONS, SECTIONS, type Section } from "./format";
 
 /** The sections that a case checks, as they turned out. A case with none gets them all. Its assertions stay as written. */
-export function actualSections(rendering: Rendering, expected: Data): Data {
+export function actualSections(rendering: Rendering, { node, expected }: TestCase): Data {
   const ids = (resources: readonly Unrendered[]) => resources.map(({ id }) => id);
   const all: Record<Section, unknown> = {
     objects: rendering.objects.map(({ marked }) => marked),
@@ -16,8 +17,12 @@ export function actualSections(rendering: Rendering, expected: Data): Data {
     status: rendering.status,
   };
   const blank = Object.keys(expected).length === 0;
-  const checked = (section: Section) =>
-    section in expected || (section === "failed" || section === "refused" ? rendering[section].length > 0 : blank);
+  const checked = (section: Section) => {
+    if (section in expected) return true;
+    if (section === "failed" || section === "refused") return rendering[section].length > 0;
+    // Only an instance has a status.
+    return blank && (section !== "status" || node.entries.has("instance"));
+  };
   const sections = SECTIONS.filter(checked).map((section) => {
     const [actual, written] = [all[section], expected[section]];
     return [section, Array.isArray(actual) && Array.isArray(written) ? inOrderOf(written, actual) : actual];

@@ -1,6 +1,6 @@
 import { walk } from "../../cel/ast";
 import { shownPath } from "../../host/paths";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { SourceGraph } from "../../kro/read/graph";
 import type { Data } from "../../kro/render/data";
 import { Halt, orHalt } from "../../kro/render/halt";
@@ -28,18 +28,19 @@ export class Coverage {
 
   include({ path, text, manifests }: FileAnalysis): void {
     if (this.files.has(path)) return;
-    const goals = (manifests?.rgds ?? []).flatMap(({ source }) => goalsOf(source));
+    const goals = (manifests?.models ?? []).flatMap(({ source }) => goalsOf(source));
     // An alias repeats a condition in one place.
     const distinct = new Map(goals.map((goal) => [keyOf(goal.range, goal.result), goal]));
     this.files.set(path, { text, goals: [...distinct.values()], reached: new Set() });
   }
 
-  trace(path: string, rgd: TypedRgd, instance: Data, observed: readonly Data[] | undefined): void {
+  trace(path: string, graph: TypedGraph, instance: Data, observed: readonly Data[] | undefined): void {
     const reach = (range: Range, result: Goal["result"]) => this.files.get(path)?.reached.add(keyOf(range, result));
-    const run = new Run(rgd, storedInstance(rgd, instance), { observed, onBranch: reach });
-    orHalt(() => statusOf(rgd, run.evaluation));
-    for (const [{ idNode, node }, outcome] of run.outcomes) {
-      if (!(outcome instanceof Halt) && outcome.members.length > 0) reach(idNode ?? node, "rendered");
+    const run = new Run(graph, storedInstance(graph, instance), { observed, onBranch: reach });
+    orHalt(() => statusOf(graph, run.evaluation));
+    for (const [{ idNode, node, role }, outcome] of run.outcomes) {
+      if (!(outcome instanceof Halt) && (outcome.members.length > 0 || role === "def" || role === "graph"))
+        reach(idNode ?? node, "rendered");
     }
   }
 
@@ -67,8 +68,8 @@ function goalsOf({ resources, expressions }: SourceGraph): Goal[] {
   const condition = (range: Range, text: string) => {
     for (const result of [true, false]) goals.push({ range, subject: text.trim().replace(/\s*\n\s*/g, " "), result });
   };
-  for (const { id, idNode, node, includeWhen } of resources) {
-    goals.push({ range: idNode ?? node, subject: id, result: "rendered" });
+  for (const { path, idNode, node, includeWhen } of resources) {
+    goals.push({ range: idNode ?? node, subject: path, result: "rendered" });
     for (const { scalar, whole } of includeWhen) condition(scalar, whole?.text ?? scalar.value);
   }
   for (const expression of expressions) {

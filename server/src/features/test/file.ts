@@ -6,7 +6,18 @@ import { locateIssue } from "../../project/shape-issues";
 import type { Workspace } from "../../project/workspace";
 import { emptyAt, type Range } from "../../text/range";
 import { code } from "../../text/words";
-import { asMapping, headOf, isNull, isText, itemsOf, type Mapping, type Node, nodeAt, toPlain } from "../../yaml/tree";
+import {
+  asMapping,
+  headOf,
+  isNull,
+  isText,
+  itemsOf,
+  type Mapping,
+  type Node,
+  nodeAt,
+  textAt,
+  toPlain,
+} from "../../yaml/tree";
 import { objectsIn, parseWhole, readObjects, sayAt } from "../render/inputs";
 import type { Scenario } from "../render/scenario";
 import { CaseFileShape, FORMAT_VERSION, validKeys } from "./format";
@@ -61,10 +72,11 @@ export function scenarioOf(workspace: Workspace, { path }: CaseFile, { node }: T
     if (isText(source)) return readObjects(workspace, resolve(dirname(path), source.value));
     return source ? objectsIn(path, source) : [];
   };
-  const observed = nodeAt(node, "observed");
+  const [instance, observed] = [nodeAt(node, "instance"), nodeAt(node, "observed")];
   return {
-    candidates: read(nodeAt(node, "instance")),
-    origin: "`instance`",
+    candidates: instance && read(instance),
+    graph: textAt(node, "graph")?.value,
+    origin: instance ? "`instance`" : "`graph`",
     observed: observed && itemsOf(observed).flatMap(read),
   };
 }

@@ -60,7 +60,10 @@ export const ASSERTIONS = Object.keys(Assertions);
 const Case = v.strictObject(
   {
     name: described(text, "What the case shows."),
-    instance: described(objectOrFile, "An instance, or the path of a file that holds one."),
+    instance: v.optional(
+      described(objectOrFile, "An instance, or the path of a file that holds one. A Graph has none."),
+    ),
+    graph: v.optional(described(text, "The name of the Graph, if its file has several.")),
     observed: v.optional(
       described(v.array(objectOrFile, A_LIST), "Objects as the cluster has them, or paths of files that hold some."),
     ),
@@ -78,7 +81,7 @@ export const CaseFileShape = v.strictObject(
   {
     $schema: v.optional(v.string()),
     version: described(v.literal(FORMAT_VERSION, `must be ${FORMAT_VERSION}`), "The version of this format."),
-    rgd: described(text, "The path of the RGD's file, from this one."),
+    rgd: described(text, "The path of the RGD's or the Graph's file, from this one."),
     cases: v.pipe(v.array(Case, A_LIST), v.minLength(1, "must hold at least one case")),
   },
   A_MAP,

@@ -51,16 +51,16 @@ export async function runCases(
     if (!subject) return { testCase, errors };
     const { invalid } = testCase.expected;
     if (typeof invalid === "string") {
-      const reasons = refusals(subject.rgd, subject.instance).map(refusalText);
+      const reasons = refusals(subject.graph, subject.instance).map(refusalText);
       if (reasons.some((reason) => reason.replaceAll("`", "").includes(invalid.replaceAll("`", ""))))
         return { testCase, errors: [] };
       const otherwise = rendering ? ["The API server would accept the instance."] : errors;
       return { testCase, errors: [`Expected a refusal that says ${code(invalid)}.`, ...otherwise] };
     }
     if (!rendering) return { testCase, errors };
-    coverage?.trace(file.rgd, subject.rgd, subject.instance, scenario.observed?.map(dataOf));
+    coverage?.trace(file.rgd, subject.graph, subject.instance, scenario.observed?.map(dataOf));
     const unmet = unmetAssertions(testCase, { ...subject, rendering, showSecrets });
-    return { testCase, rendering, actual: actualSections(rendering, testCase.expected), unmet };
+    return { testCase, rendering, actual: actualSections(rendering, testCase), unmet };
   };
   return file.cases.map((testCase) => {
     const result = selects(testCase.name) ? orMessage(() => run(testCase)) : undefined;
@@ -77,7 +77,7 @@ export function updatedText(file: CaseFile, results: readonly (CaseResult | unde
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const stale = current.cases.flatMap((testCase, at) => {
       const rendering = results[at]?.rendering;
-      const actual = rendering && actualSections(rendering, testCase.expected);
+      const actual = rendering && actualSections(rendering, testCase);
       return !actual || matches(testCase.expected, actual) ? [] : { testCase, actual };
     });
     if (stale.length === 0) return current.text;
@@ -101,4 +101,4 @@ function reread(path: string, text: string): CaseFile | undefined {
 }
 
 const inputsOf = ({ cases }: CaseFile) =>
-  cases.map(({ node }) => ["name", "instance", "observed"].map((key) => exactValue(nodeAt(node, key))));
+  cases.map(({ node }) => ["name", "instance", "graph", "observed"].map((key) => exactValue(nodeAt(node, key))));

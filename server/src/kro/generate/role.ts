@@ -1,12 +1,22 @@
-import { AGGREGATION_LABEL, type PolicyRule, permissionsOf } from "../model/permissions";
+import { AGGREGATION_LABEL, controllerPermissionsOf, type Permission, type PolicyRule } from "../model/permissions";
 import { pluralOf } from "../model/plural";
 import type { TypedGraph } from "../model/typed-graph";
 
 const VERBS = ["get", "list", "watch", "create", "update", "patch", "delete"];
 
-/** The ClusterRole that lets an aggregated kro run a graph. A plural that is unknown is guessed. */
-export function roleOf(graph: TypedGraph, name: string) {
-  const permissions = permissionsOf(graph).map(({ gvk, resource = pluralOf(gvk.kind), verbs, spareVerbs }) => ({
+export const RBAC_GROUP = "rbac.authorization.k8s.io";
+
+/** The ClusterRole that lets an aggregated kro run a graph. */
+export const roleOf = (graph: TypedGraph, name: string) => ({
+  apiVersion: `${RBAC_GROUP}/v1`,
+  kind: "ClusterRole",
+  metadata: { name: `kro:controller:${name}`, labels: { [AGGREGATION_LABEL]: "true" } },
+  rules: rulesFor(controllerPermissionsOf(graph)),
+});
+
+/** A plural that is unknown is guessed. */
+export function rulesFor(wanted: readonly Permission[]): PolicyRule[] {
+  const permissions = wanted.map(({ gvk, resource = pluralOf(gvk.kind), verbs, spareVerbs }) => ({
     group: gvk.group,
     resource,
     verbs: [...verbs, ...spareVerbs],
@@ -19,11 +29,6 @@ export function roleOf(graph: TypedGraph, name: string) {
     const resources = [...new Set([...(rules.get(key)?.resources ?? []), resource])].sort();
     rules.set(key, { apiGroups: [group], resources, verbs });
   }
-  return {
-    apiVersion: "rbac.authorization.k8s.io/v1",
-    kind: "ClusterRole",
-    metadata: { name: `kro:controller:${name}`, labels: { [AGGREGATION_LABEL]: "true" } },
-    // Sorted, so that moving a resource does not outdate the file.
-    rules: [...rules].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, rule]) => rule),
-  };
+  // Sorted, so that moving a resource does not outdate the file.
+  return [...rules].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, rule]) => rule);
 }

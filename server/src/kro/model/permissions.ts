@@ -1,7 +1,8 @@
 import type { Gvk } from "../../kube/gvk";
 import type { GraphNode } from "../read/node";
 import { contributionOf } from "../read/patch";
-import { Rgd } from "../read/rgd";
+import { RGD_KIND, Rgd } from "../read/rgd";
+import { GRAPH_GVK } from "../read/standalone";
 import { pluralOf } from "./plural";
 import type { TypedGraph } from "./typed-graph";
 
@@ -29,11 +30,12 @@ export interface Permission {
 
 const READ = ["get", "list", "watch"];
 // Server-side apply is a patch, and needs `create` too where the object is new.
+const KROS_KINDS = [GRAPH_GVK.kind, RGD_KIND].map((kind) => ({ ...GRAPH_GVK, kind, plural: pluralOf(kind) }));
 const APPLY = [...READ, "create", "patch", "delete"];
 
 export function permissionsOf(graph: TypedGraph): Permission[] {
   const { source, catalog, release } = graph;
-  const served = [...(catalog.cluster?.kinds ?? []), ...catalog.bundled.kinds];
+  const served = [...(catalog.cluster?.kinds ?? []), ...catalog.bundled.kinds, ...KROS_KINDS];
   const children = source.resources.flatMap((node): Permission | Permission[] => {
     const { gvk, role, external } = node;
     if (!gvk) return [];

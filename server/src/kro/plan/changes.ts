@@ -2,22 +2,24 @@ import { isDeepStrictEqual } from "node:util";
 import { refusedUpdates } from "../../kube/validation/immutable";
 import { code } from "../../text/words";
 import { overlap } from "../model/input-reads";
-import { definerOf } from "../model/instance-kind";
 import { withDependencies } from "../model/topology";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
+import { TypedRgd } from "../model/typed-rgd";
 import { unknownsIn } from "../read/emitted";
 import type { GraphNode } from "../read/node";
+import { stampsGraph } from "../read/standalone";
 import type { Data } from "../render/data";
-import { asData } from "../render/data";
+import { asData, descendants, metadataOf, valueAt } from "../render/data";
 import type { RenderFault } from "../render/faults";
 import { DEEPEST_NESTING, renderFaults } from "../render/faults";
+import { innerGraphOf } from "../render/inner";
 import { refusals, storedInstance } from "../render/instance";
 import { isSecret } from "../render/predicted";
 import { refusalsOfRendered, refusalText, withUnknowns } from "../render/refusals";
 import type { FieldChange } from "./differences";
 import { fieldChanges } from "./differences";
 import type { PlannedObject } from "./objects";
-import { plannedObjects, revisionOf } from "./objects";
+import { gvkOfPlanned, plannedObjects, revisionOf } from "./objects";
 import { reapplied } from "./stored";
 
 export const ACTIONS = ["create", "update", "delete", "refused", "unknown"] as const;
@@ -33,9 +35,9 @@ export interface Change {
   readonly heldBack?: boolean;
 }
 
-/** An instance with the RGD that renders it. */
+/** An instance with the RGD that renders it, or a Graph, which is its own instance. */
 export interface Side {
-  readonly rgd: TypedRgd;
+  readonly graph: TypedGraph;
   /** As its manifest has it, or as a cluster gave it. */
   readonly instance: Data;
 }
@@ -52,9 +54,9 @@ const NOTHING: InstancePlan = { changes: [], problems: [], secrets: [] };
 
 /** What kro does when an instance, its RGD or both go from one state to the next. Either may be absent. */
 export function planInstance(before: Side | undefined, after: Side | undefined, depth = 0): InstancePlan {
-  const was = before && storedInstance(before.rgd, before.instance);
+  const was = before && storedInstance(before.graph, before.instance);
   const kept = was && after ? asData(reapplied(was, before.instance, after.instance)) : after?.instance;
-  const is = after && kept && storedInstance(after.rgd, kept);
+  const is = after && kept && storedInstance(after.graph, kept);
   const refused =
     after && is && !isDeepStrictEqual(before?.instance, after.instance) ? refusalsOfEdit(after, was, is) : [];
   if (after && refused.length > 0) {
@@ -68,7 +70,7 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
     };
   }
   const objectsOf = (side: Side | undefined, stored: Data | undefined) =>
-    side && stored ? plannedObjects(side.rgd, stored) : [];
+    side && stored ? plannedObjects(side.graph, stored) : [];
   const [old, now] = [objectsOf(before, was), objectsOf(after, is)];
   const pairs = paired(old, now);
   // Looking for faults costs as much again, and most instances do not change.
@@ -77,12 +79,12 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
   );
   const faultsOf = (side: Side | undefined, stored: Data | undefined) =>
     differs && side && stored
-      ? renderFaults(side.rgd, stored).filter(({ kind, ids }) => kind !== "unchecked" && ids.length === 1)
+      ? renderFaults(side.graph, stored).filter(({ kind, ids }) => kind !== "unchecked" && ids.length === 1)
       : [];
   const [oldFaults, faults] = [faultsOf(before, was), faultsOf(after, is)];
-  const neverApplied = stoppedBy(before?.rgd, oldFaults);
+  const neverApplied = stoppedBy(before?.graph, oldFaults);
   const stopped = stoppedBy(
-    after?.rgd,
+    after?.graph,
     faults.filter(({ kind }) => kind !== "refused"),
   );
 
@@ -91,10 +93,12 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
   for (const [earlier, next] of pairs) {
     const previous = earlier && !neverApplied(earlier.resource) ? earlier : undefined;
     if (next && stopped(next.resource)) continue;
-    const change = changeOf(previous, next, after?.rgd);
-    if (change) own.push(doubted(change, before?.rgd, after?.rgd));
+    const change = changeOf(previous, next, after?.graph);
+    if (change) own.push(doubted(change, before?.graph, after?.graph));
     const [childBefore, childAfter] = [childOf(before, previous), childOf(after, next)];
     if (!(childBefore || childAfter) || change?.action === "refused" || depth >= DEEPEST_NESTING) continue;
+    // A Graph that is only partly known cannot be compared.
+    if (isUnread(previous, childBefore) || isUnread(next, childAfter)) continue;
     const inner = planInstance(childBefore, childAfter, depth + 1);
     nested.push(within((next ?? earlier) as PlannedObject, inner, change?.action === "delete"));
   }
@@ -129,7 +133,7 @@ export function planInstance(before: Side | undefined, after: Side | undefined, 
 }
 
 /** An object that one side lacks may be among the resources that are not known of its composition. */
-function doubted(change: Change, before: TypedRgd | undefined, after: TypedRgd | undefined): Change {
+function doubted(change: Change, before: TypedGraph | undefined, after: TypedGraph | undefined): Change {
   const lacking = change.action === "delete" ? after : change.action === "create" ? before : undefined;
   const [gap] = lacking?.source.gaps ?? [];
   if (!gap) return change;
@@ -141,19 +145,20 @@ function doubted(change: Change, before: TypedRgd | undefined, after: TypedRgd |
 }
 
 function unplanned(before: Side | undefined, after: Side | undefined): string[] {
-  const gaps = [before, after].flatMap((side) => side?.rgd.source.gaps ?? []);
-  const stateOf = (side: Side | undefined) => side && [revisionOf(side.rgd), side.instance.spec];
+  const gaps = [before, after].flatMap((side) => side?.graph.source.gaps ?? []);
+  const stateOf = (side: Side | undefined) => side && [revisionOf(side.graph), side.instance.spec];
   const isSame = gaps.length === 0 || isDeepStrictEqual(stateOf(before), stateOf(after));
   return isSame
     ? []
-    : (after?.rgd.source.gaps.length ? after.rgd.source.gaps : gaps).map((gap) => `Not planned in full. ${gap}`);
+    : (after?.graph.source.gaps.length ? after.graph.source.gaps : gaps).map((gap) => `Not planned in full. ${gap}`);
 }
 
-function refusalsOfEdit({ rgd, instance }: Side, was: Data | undefined, is: Data): string[] {
-  const { gvk } = rgd.source;
-  const schema = { properties: { spec: rgd.simpleSchema.spec } };
+function refusalsOfEdit({ graph, instance }: Side, was: Data | undefined, is: Data): string[] {
+  if (!(graph instanceof TypedRgd)) return [];
+  const { gvk } = graph.source;
+  const schema = { properties: { spec: graph.simpleSchema.spec } };
   const updates = was && gvk ? refusedUpdates(withUnknowns(was), withUnknowns(is), gvk, schema) : [];
-  return [...refusals(rgd, asData(withUnknowns(instance))), ...updates].map(refusalText);
+  return [...refusals(graph, asData(withUnknowns(instance))), ...updates].map(refusalText);
 }
 
 type Pair = readonly [PlannedObject | undefined, PlannedObject | undefined];
@@ -167,35 +172,47 @@ function paired(old: readonly PlannedObject[], now: readonly PlannedObject[]): P
 }
 
 /** Tells the resources at fault, and those that read them. */
-function stoppedBy(rgd: TypedRgd | undefined, faults: readonly RenderFault[]): (resource: GraphNode) => boolean {
+function stoppedBy(graph: TypedGraph | undefined, faults: readonly RenderFault[]): (resource: GraphNode) => boolean {
   return (resource) =>
-    !!rgd && faults.length > 0 && faults.some((fault) => withDependencies(rgd, [resource]).has(fault.resource));
+    !!graph && faults.length > 0 && faults.some((fault) => withDependencies(graph, [resource]).has(fault.resource));
 }
 
 function changeOf(
   earlier: PlannedObject | undefined,
   next: PlannedObject | undefined,
-  rgd: TypedRgd | undefined,
+  graph: TypedGraph | undefined,
 ): Change | undefined {
   const { resource, object } = next ?? earlier ?? {};
   if (!resource || !object) return undefined;
-  const fields = earlier && next ? fieldChanges(earlier.object, next.object) : [];
-  const base = { id: resource.id, object, fields };
+  const isPatch = resource.role === "patch";
+  const fields =
+    isPatch || (earlier && next) ? fieldChanges(earlier?.object ?? bare(object), next?.object ?? bare(object)) : [];
+  const base = { id: resource.path, object, fields };
   if (earlier && next && fields.length === 0 && earlier.doubt?.key === next.doubt?.key) return undefined;
   const doubt = next?.doubt ?? earlier?.doubt;
+  if (isPatch && !next)
+    return {
+      ...base,
+      action: doubt ? "unknown" : "update",
+      reason: "The patch is gone, so kro lets go of its fields.",
+    };
   if (doubt)
     return { ...base, action: "unknown", reason: `${next ? "" : "If it exists, it is deleted. "}${doubt.reason}` };
-  if (!next || !rgd || !resource.gvk) return { ...base, action: "delete" };
-  const schema = rgd.definitionOf(resource)?.schema;
+  if (!next || !graph) return { ...base, action: "delete" };
+  const schema = graph.definitionOf(resource)?.schema;
   const updates = earlier
-    ? refusedUpdates(withUnknowns(earlier.object), withUnknowns(object), resource.gvk, schema)
+    ? refusedUpdates(withUnknowns(earlier.object), withUnknowns(object), gvkOfPlanned(next), schema)
+        // What a patch leaves out, the object may have all the same.
+        .filter(({ path }) => !isPatch || [earlier.object, object].every((each) => valueAt(each, path) !== undefined))
     : [];
-  const reason = [...refusalsOfRendered(rgd, resource, object), ...updates].map(refusalText).join(" ");
+  const reason = [...refusalsOfRendered(graph, resource, object), ...updates].map(refusalText).join(" ");
   if (reason) return { ...base, action: "refused", reason };
+  if (!earlier && isPatch)
+    return { ...base, action: "update", reason: "A new patch sets these, whatever they are now." };
   if (!earlier) return { ...base, action: "create" };
   if (!fields.every(({ uncertain }) => uncertain)) return { ...base, action: "update" };
   const changed = resource.bodyFields.filter((field) => fields.some(({ path }) => overlap(path, field.path)));
-  const [why] = changed.flatMap(({ scalar }) => unknownsIn(rgd.source, scalar.value));
+  const [why] = changed.flatMap(({ scalar }) => unknownsIn(graph.source, scalar.value));
   return {
     ...base,
     action: "unknown",
@@ -203,27 +220,44 @@ function changeOf(
   };
 }
 
+/** An object with only its identity. */
+function bare(object: Data): Data {
+  const { name, namespace } = metadataOf(object);
+  return { apiVersion: object.apiVersion, kind: object.kind, metadata: { name, namespace } };
+}
+
+const isUnread = (planned: PlannedObject | undefined, child: Side | undefined): boolean =>
+  !!planned && !child && stampsGraph(planned.resource);
+
 function childOf(side: Side | undefined, planned: PlannedObject | undefined): Side | undefined {
-  const rgd = side && planned && definerOf(side.rgd.definitionOf(planned.resource))?.rgd;
-  return rgd && planned && { rgd, instance: planned.object };
+  const graph = side && planned && innerGraphOf(side.graph, planned.resource, planned.object);
+  return graph && planned && { graph, instance: planned.object };
 }
 
 function within({ resource, doubt }: PlannedObject, inner: InstancePlan, isDeleted: boolean): InstancePlan {
   const changes = inner.changes.map((change): Change => {
-    const id = [resource.id, change.id].filter(Boolean).join("/");
+    const id = [resource.path, change.id].filter(Boolean).join("/");
     return doubt && !isDeleted ? { ...change, id, action: "unknown", reason: doubt.reason } : { ...change, id };
   });
-  return { ...inner, changes, problems: inner.problems.map((problem) => `In ${code(resource.id)}: ${problem}`) };
+  return { ...inner, changes, problems: inner.problems.map((problem) => `In ${code(resource.path)}: ${problem}`) };
 }
 
 function problemText({ kind, resource, reason }: RenderFault): string[] {
   if (kind === "refused") return [];
   return [
-    kind === "unset" ? `${code(resource.id)} waits for ever for ${reason}.` : `${code(resource.id)} fails. ${reason}`,
+    kind === "unset"
+      ? `${code(resource.path)} waits for ever for ${reason}.`
+      : `${code(resource.path)} fails. ${reason}`,
   ];
 }
 
-function secretValues({ object }: PlannedObject): string[] {
+/** A Graph may hold the templates of Secrets. */
+const secretValues = ({ resource, object }: PlannedObject): string[] =>
+  (stampsGraph(resource) ? [...descendants(object)].map(({ value }) => asData(value)) : [object]).flatMap(
+    valuesOfSecret,
+  );
+
+function valuesOfSecret(object: Data): string[] {
   if (!isSecret(object)) return [];
   const texts = (field: unknown) => Object.values(asData(field)).filter((value) => typeof value === "string");
   return [

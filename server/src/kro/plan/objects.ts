@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { Pending } from "../../cel/evaluation/pending";
+import { type Gvk, gvkOf } from "../../kube/gvk";
 import { memoized } from "../../text/memo";
 import type { Path } from "../../yaml/tree";
 import { canonical } from "../model/guards";
 import { inclusionOf } from "../model/inclusion";
 import { inputsOf, overlap } from "../model/input-reads";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import { UNKNOWN_NAME } from "../read/emitted";
 import type { Field, GraphNode } from "../read/node";
 import type { Data } from "../render/data";
@@ -32,23 +33,26 @@ export class Traced extends Pending {
   }
 }
 
-export function plannedObjects(rgd: TypedRgd, stored: Data): PlannedObject[] {
-  const run = new Run(rgd, stored, { partial: true });
+export function plannedObjects(graph: TypedGraph, stored: Data): PlannedObject[] {
+  const run = new Run(graph, stored, { partial: true });
   const keys = new Map<GraphNode, string>();
+
+  const keyOfNode = (node: GraphNode | undefined): string | undefined =>
+    node?.role === "graph" ? digestOf(node.children.map(keyOfNode)) : node && keys.get(node);
 
   /** The same for an id that is renamed, and another once the object that it names is another. */
   const keyOf = (fields: readonly Field[]): string => {
     const expressions = fields.flatMap((field) => field.expressions);
-    const spelt = expressions.map(({ parsed }) =>
+    const spelt = expressions.map(({ parsed, field }) =>
       canonical(parsed.root).replace(
         /\$(\w+)\(/g,
-        (name, id) => keys.get(rgd.source.resource(id) as GraphNode) ?? name,
+        (name, id) => keyOfNode(graph.source.scopeOf(field.resource).lookup(id)) ?? name,
       ),
     );
     // What is not known of a composition may follow from any of its code, and from any of the spec.
-    const isUnknown = rgd.source.emitted && expressions.some(({ text }) => UNKNOWN_NAME.test(text));
-    if (isUnknown) return digestOf([spelt, revisionOf(rgd), stored.spec]);
-    return digestOf([spelt, inputsOf(rgd, fields).map((path) => valueAt(stored, path))]);
+    const isUnknown = graph.source.emitted && expressions.some(({ text }) => UNKNOWN_NAME.test(text));
+    if (isUnknown) return digestOf([spelt, revisionOf(graph), stored.spec]);
+    return digestOf([spelt, inputsOf(graph, fields).map((path) => valueAt(stored, path))]);
   };
 
   const traced = (resource: GraphNode, value: unknown, path: Path): unknown => {
@@ -67,26 +71,36 @@ export function plannedObjects(rgd: TypedRgd, stored: Data): PlannedObject[] {
       const { name, namespace } = metadataOf(object);
       const why = reason ?? (holdsPending([name, namespace]) ? "Its name is not known yet." : undefined);
       const doubt = why
-        ? { reason: why, key: keyOf([...inclusionOf(rgd).conditions(resource), ...dimensions]) }
+        ? { reason: why, key: keyOf([...inclusionOf(graph).conditions(resource), ...dimensions]) }
         : undefined;
-      return [{ resource, object, identity: digestOf([resource.gvk?.group, object.kind, namespace, name]), doubt }];
+      // Each patch owns its fields apart from any other.
+      const owner = resource.role === "patch" && resource.path;
+      const { group } = gvkOfPlanned({ resource, object });
+      return [{ resource, object, identity: digestOf([group, object.kind, namespace, name, owner]), doubt }];
     });
-    const external = resource.external && [
-      resource.gvk,
-      keyOf(resource.bodyFields),
-      resource.body && skeletonOf(resource),
-    ];
-    keys.set(resource, digestOf(external || members.map(({ identity }) => identity)));
-    return members;
+    const isKindless = resource.computed && !resource.external && reason !== undefined && members.length === 0;
+    const isOpaque = resource.external || resource.role === "def" || isKindless;
+    const key = digestOf(
+      isOpaque
+        ? [resource.gvk, keyOf([...resource.bodyFields, ...dimensions]), resource.body && skeletonOf(resource)]
+        : members.map(({ identity }) => identity),
+    );
+    keys.set(resource, key);
+    if (!isKindless) return members;
+    const object = { kind: "(unknown kind)", metadata: { name: "(unknown name)" } };
+    return [{ resource, object, identity: resource.path, doubt: { reason, key } }];
   });
 }
 
+export const gvkOfPlanned = ({ resource, object }: Pick<PlannedObject, "resource" | "object">): Gvk =>
+  resource.gvk ?? gvkOf(String(object.apiVersion), String(object.kind));
+
 /** The same for two RGDs of a composition only if none of its code has changed. */
-export const revisionOf = memoized(({ source }: TypedRgd) => ({
+export const revisionOf = memoized(({ source }: TypedGraph) => ({
   digest: digestOf([...(source.scripts?.values() ?? [])]),
 }));
 
-/** An external reference as written, without its expressions. */
+/** A node's body as written, without its expressions. */
 const skeletonOf = ({ body, bodyFields }: GraphNode): unknown =>
   exactValue(body, (scalar) => {
     const { expressions = [] } = bodyFields.find((field) => field.scalar === scalar) ?? {};

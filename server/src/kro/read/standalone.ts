@@ -10,6 +10,7 @@ export const GRAPH_GVK: Gvk = { group: "kro.run", version: "v1alpha1", kind: "Gr
 /** A document of the kind `Graph`, as written: nodes, with no schema and no instance. */
 export class StandaloneGraph extends SourceGraph {
   readonly title: SourceGraph["title"];
+  readonly namespace: string | undefined;
   readonly namespaced = true;
   readonly rendered = false;
   readonly output = undefined;
@@ -23,6 +24,12 @@ export class StandaloneGraph extends SourceGraph {
     super(node, file, nodeAtOrMisspelt(nodeAtOrMisspelt(node, "spec"), "nodes"), [], GRAPH_GRAMMAR);
     const name = textAt(node, "metadata", "name");
     this.title = { name: name?.value ?? "", node: name ?? node };
+    this.namespace = textAt(node, "metadata", "namespace")?.value || undefined;
+  }
+
+  /** Its name, after its namespace if it has one. */
+  get fullName(): string {
+    return this.namespace ? `${this.namespace}/${this.title.name}` : this.title.name;
   }
 }
 

@@ -1,6 +1,7 @@
 import { code, series } from "../../text/words";
 import type { TypedGraph } from "../model/typed-graph";
 import { unknownsIn } from "../read/emitted";
+import type { GraphNode } from "../read/node";
 import { asData, type Data, metadataOf } from "./data";
 import { Halt, orHalt } from "./halt";
 import { DEFAULT_NAMESPACE, storedInstance } from "./instance";
@@ -48,6 +49,7 @@ export function render(
 
 function renderingOf(graph: TypedGraph, run: Run, notes: readonly string[], placeholders: boolean): Rendering {
   const objects: RenderedObject[] = [];
+  const defined = new Map<GraphNode, readonly Data[]>();
   const rest: Record<Halt["state"], Unrendered[]> = { skipped: [], waiting: [], failed: [] };
   const record = (id: string, { state, reason }: Halt) => rest[state].push({ id, reason });
   const undecided: Unrendered[] = [];
@@ -59,6 +61,7 @@ function renderingOf(graph: TypedGraph, run: Run, notes: readonly string[], plac
       record(resource.path, isUnsure ? new Halt("waiting", `${doubt} If it is included: ${outcome.reason}`) : outcome);
       continue;
     }
+    if (outcome.defined) defined.set(resource, outcome.defined);
     const lacking = run.lacking.get(resource);
     if (lacking) record(resource.path, lacking);
     if (doubt) undecided.push({ id: resource.path, reason: doubt });
@@ -88,6 +91,7 @@ function renderingOf(graph: TypedGraph, run: Run, notes: readonly string[], plac
   });
   return {
     objects,
+    ...(defined.size > 0 && { defined }),
     ...rest,
     refused,
     ...(placeholders && { undecided }),

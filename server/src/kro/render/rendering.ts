@@ -17,6 +17,8 @@ export interface Unrendered {
 }
 
 export interface Rendering {
+  /** What each `def` of a Graph gives. */
+  readonly defined?: ReadonlyMap<GraphNode, readonly Data[]>;
   /** In the order of creation. */
   readonly objects: readonly RenderedObject[];
   readonly skipped: readonly Unrendered[];

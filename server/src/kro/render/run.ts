@@ -21,6 +21,8 @@ import { concealed, revealed, secretsOf } from "./secrets";
 import type { SharedWork } from "./shared-work";
 
 export interface Resolved {
+  /** What a `def` gives: one value, or one for each member. */
+  readonly defined?: readonly Data[];
   readonly members: readonly Member[];
   readonly variable: Variable;
   /** Why the resources that read it must wait. */
@@ -190,6 +192,7 @@ export class Run {
     const members = bodies.map((body) => ({ applied: body, observed: asData(revealed(body)) }));
     return {
       members: [],
+      defined: bodies,
       variable: resource.collection
         ? { value: lazily(values), secrets: secrets.length > 0 ? [[]] : [] }
         : { value: lazily(() => values()[0] ?? null), secrets },

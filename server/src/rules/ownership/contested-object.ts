@@ -58,8 +58,8 @@ export const contestedObject: Rule = {
 };
 
 const writtenClaims = memo((source: Rgd | StandaloneGraph): Claim[] => {
-  const home = source instanceof Rgd ? undefined : textAt(source.node, "metadata", "namespace")?.value;
-  const owner = source instanceof Rgd ? source.gvk?.kind : `Graph ${home ? `${home}/` : ""}${source.title.name}`;
+  const home = source instanceof Rgd ? undefined : source.namespace;
+  const owner = source instanceof Rgd ? source.gvk?.kind : `Graph ${source.fullName}`;
   return source.resources.flatMap(({ body, role, includeWhen, gvk }) => {
     const name = textAt(body, "metadata", "name");
     const namespace = textAt(body, "metadata", "namespace")?.value ?? home;
