@@ -135,10 +135,10 @@ describe("a cluster that cannot be asked is never said to lack a kind", () => {
   };
   const html = () =>
     createHttpServer((_, reply) => reply.setHeader("content-type", "text/html").end("<html>Sign in</html>"));
-  const hang = {
+  const failing = {
     apiVersion: "client.authentication.k8s.io/v1",
     command: process.execPath,
-    args: ["-e", "setTimeout(() => {}, 60000)", TOKEN],
+    args: ["-e", "process.exit(1)", TOKEN],
   };
 
   test.for([
@@ -151,7 +151,7 @@ describe("a cluster that cannot be asked is never said to lack a kind", () => {
     ["a refused connection", async () => [at(await closedPort()), { token: TOKEN }], /refused/],
     ["an HTML reply", async () => [at((await listening(html())).port, "http"), { token: TOKEN }], /sign-in page/],
     ["a hung server", async () => [at((await listening(createServer())).port), { token: TOKEN }], /timeout/],
-    ["a hung exec plugin", async () => [plain.cluster, { exec: hang }], /timeout/],
+    ["a failing exec plugin", async () => [plain.cluster, { exec: failing }], /credential plugin .* failed/],
   ])("%s", async ([, target, cause]) => {
     const env = { KUBECONFIG: kubeconfig({ broken: await target() }) };
     const server = await startServer(

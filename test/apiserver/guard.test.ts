@@ -30,7 +30,7 @@ const GRAPH = rgd(`
         apiVersion: v1
         kind: Service
         metadata: { name: web }
-        spec: { selector: { kro.run/node-id: web } }
+        spec: { selector: { kro.run/node-id: web }, ports: [{ port: 80 }] }
 `);
 
 let server: ApiServer;

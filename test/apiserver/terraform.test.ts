@@ -43,10 +43,11 @@ async function applied(fixture) {
 }
 
 /** Imports, applies the patch, and gives the plan that follows. */
-async function handOver({ directory, tofu }, state) {
+async function handOver({ directory, tofu }, state, warnings = []) {
   const args = ["import", "terraform", state, "--out", "kro", "--config", "."];
   expect(await cli(directory, args)).toMatchObject({ status: 0, stderr: "" });
-  expect((await checkJson(directory, ["kro"])).findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  const { findings } = await checkJson(directory, ["kro"]);
+  expect(findings.filter(({ severity }) => severity !== "info").map(({ rule }) => rule)).toEqual(warnings);
   await run("git", ["apply", "kro/handover.patch"], { cwd: directory });
   await tofu("plan", "-out", "plan");
   const plan = JSON.parse(await tofu("show", "-json", "plan"));
@@ -95,7 +96,8 @@ test("every form of reference keeps its value, and loose types are converted as 
   const project = await applied("references");
   writeFiles(project.directory, { "show.json": await project.tofu("show", "-json") });
 
-  const { plan, actions } = await handOver(project, "show.json");
+  // The instance is written without its sensitive values.
+  const { plan, actions } = await handOver(project, "show.json", ["runtime/unset-input"]);
   expect(actions).toEqual({ forget: 11, "no-op": 2 });
   expect(plan.output_changes.values.actions).toEqual(["no-op"]);
   expect(readFileSync(join(project.directory, "kro/rgd.yaml"), "utf8")).not.toContain("not-a-real-token");

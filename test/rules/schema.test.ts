@@ -44,6 +44,11 @@ test.each([
   'Port | validation="self.number > 0.5" immutable=true',
 ])("%s is valid", (declaration) => expectClean(field(declaration)));
 
+test("a default that repeats an item is accepted, and then refuses the instances that rely on it", () =>
+  expectFindings(field(`'[]string | uniqueItems=true «default=["a","a"]»'`), [
+    { rule: "schema/invalid-default", severity: "warning", message: "each instance that relies" },
+  ]));
+
 describe("custom types", () => {
   test("a cycle is reported once", () =>
     expectFindings(field("A", "  types:\n    A: { b: B }\n    B: { a: «A» }\n"), [

@@ -2,6 +2,7 @@ import { type Declaration, usedDeclarations } from "../../kro/read/simpleschema/
 import { defaultJson } from "../../kro/read/simpleschema/markers";
 import { memberOf, type Schema } from "../../kube/schema/schema";
 import { brokenRules } from "../../kube/validation/cel-rules";
+import type { Refusal } from "../../kube/validation/refusal";
 import { violations } from "../../kube/validation/validate";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
@@ -23,6 +24,15 @@ export const invalidDefault: Rule = {
             message: `The API server refuses this default: ${problem}.`,
           };
         }
+        const repeated =
+          written && !problem && violations(declaration.schema.default, declaration.schema).find(isRepeat);
+        if (repeated) {
+          yield {
+            range: partOf(written.scalar, written.marker),
+            severity: "warning",
+            message: `The API server refuses each instance that relies on this default: ${code(pathText(repeated.path))} ${repeated.message}.`,
+          };
+        }
         const rule = declaration.markers.findLast(({ marker }) => marker.key.text === "validation");
         const implied = rule && !written && problemOf(declaration, "{}");
         if (!implied) continue;
@@ -35,6 +45,9 @@ export const invalidDefault: Rule = {
   },
 };
 
+/** The API server looks for repeated items in an instance, but not in the CRD's default. */
+const isRepeat = ({ cause }: Refusal): boolean => cause === "repeated";
+
 function problemOf({ schema }: Declaration, text: string): string | undefined {
   try {
     JSON.parse(defaultJson(text, schema));
@@ -43,7 +56,7 @@ function problemOf({ schema }: Declaration, text: string): string | undefined {
       ? "kro puts it between quotes as it is, so a quote or a backslash in it must be escaped twice"
       : 'it must be JSON, such as `true`, `["a"]` or `{"key": 1}`';
   }
-  const [violation] = violations(schema.default, schema);
+  const violation = violations(schema.default, schema).find((each) => !isRepeat(each));
   if (violation) return `${violation.path.length > 0 ? code(pathText(violation.path)) : "it"} ${violation.message}`;
   if (hasNullField(schema.default, schema)) return "no field of it may be null";
   const [broken] = brokenRules(schema.default, schema, { isDefault: true });
