@@ -1,3 +1,4 @@
+import { MessageType, ShowMessageNotification } from "vscode-languageserver/node";
 import type { ClusterConnection, FileAnalysis, Source, Workspace } from "../api";
 import {
   clusterObjects,
@@ -33,7 +34,8 @@ export function registerLiveRequests(session: Session): void {
   );
   session.commands.set(DIAGNOSE_COMMAND, async (uri: string, subject: string | Instance["gvk"]) => {
     const said = await answer(diagnose(session, uri, subject));
-    void connection.window.showInformationMessage(asPlainNotice("refusal" in said ? said.refusal : said.text));
+    const [type, text] = "refusal" in said ? [MessageType.Warning, said.refusal] : [MessageType.Info, said.text];
+    void connection.sendNotification(ShowMessageNotification.type, { type, message: asPlainNotice(text) });
   });
   connection.onRequest(GUARD_VERSION, (scope: Scope) => answer(versionForGuard(session, scope)));
   connection.onRequest(WRITE_GUARD, (request: Scope & { users: string[] }) => answer(writeGuard(session, request)));
