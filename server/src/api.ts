@@ -48,6 +48,7 @@ export { causeOf, FileError } from "./host/errors";
 export { nodeHost } from "./host/node";
 export { isScript, isWithin, shownPath } from "./host/paths";
 export { tuneEngine } from "./host/v8-flags";
+export { isStuck } from "./kro/diagnosis/model";
 export { ACTIONS } from "./kro/plan/changes";
 export { kroText, OMIT_GATE, VERSION_PATTERN } from "./kro/releases";
 export { HELM_USER } from "./kube/ownership/label-guard";

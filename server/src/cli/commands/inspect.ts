@@ -10,6 +10,7 @@ import {
   inspectKind,
   inspectRgd,
   instanceLines,
+  isStuck,
   meansRgd,
   openWorkspace,
   overviewOf,
@@ -87,7 +88,7 @@ async function run({ kind, name }: Subject, where: string, flags: Flags, command
 
   function finish(
     { analysis, quotable, summary }: Pick<Inspected, "analysis" | "quotable" | "summary">,
-    isStuck: boolean,
+    stuck: boolean,
     data: object,
     text: (report: Report) => string,
   ) {
@@ -102,18 +103,14 @@ async function run({ kind, name }: Subject, where: string, flags: Flags, command
     );
     warn(summary);
     // Drift fails only on request, but what is stuck fails unless told otherwise.
-    const failOn = isStuck && command.getOptionValueSource("failOn") === "default" ? "warning" : flags.failOn;
+    const failOn = stuck && command.getOptionValueSource("failOn") === "default" ? "warning" : flags.failOn;
     process.exitCode = exitStatus(report, { ...flags, failOn });
   }
 
   function show(inspected: Inspected): void {
     const { diagnosis, sides, partial } = inspected;
-    finish(
-      inspected,
-      diagnosis.causes.length > 0 && !!diagnosis.state,
-      { diagnosis: diagnosisData(diagnosis) },
-      (report) =>
-        flags.diff ? printable(unifiedDiff(sides)) : `${linesOf(overviewOf(diagnosis))}\n${FORMATS.pretty(report)}`,
+    finish(inspected, isStuck(diagnosis), { diagnosis: diagnosisData(diagnosis) }, (report) =>
+      flags.diff ? printable(unifiedDiff(sides)) : `${linesOf(overviewOf(diagnosis))}\n${FORMATS.pretty(report)}`,
     );
     if (partial) process.exitCode = COULD_NOT_RUN;
   }

@@ -3,7 +3,7 @@ import type { Members } from "../../cluster/live-reads";
 import { withDetails } from "../../kro/diagnosis/child";
 import { diagnoseInstance } from "../../kro/diagnosis/instance";
 import type { Cause, Conceal, Diagnosis } from "../../kro/diagnosis/model";
-import { isActive, isDeleting, textOf } from "../../kro/diagnosis/status";
+import { isActive, isDeleting, isReady, textOf } from "../../kro/diagnosis/status";
 import { TypedRgd } from "../../kro/model/typed-rgd";
 import { readManifests } from "../../kro/read/file";
 import { sensitiveFields } from "../../kro/read/sensitive";
@@ -36,7 +36,7 @@ export interface Examined {
 }
 
 interface Options {
-  /** Search every kind for the instance's label, which otherwise only a deletion needs. */
+  /** Search every kind for the instance's label, which otherwise only a deletion or an unfinished prune needs. */
   readonly thorough?: boolean;
   /** One for each instance that this one lies in, since their secrets may have been passed down. */
   readonly outer?: readonly Conceal[];
@@ -66,7 +66,7 @@ export async function examine(
   const rendered = rendering.objects.map(({ object }) => object);
   const applySet = new ApplySet(instance, rendered);
   const members =
-    thorough || isDeleting(instance)
+    thorough || isDeleting(instance) || isActive(instance)
       ? await source.labelled(PART_OF, applySet.id, applySet.namespaces)
       : { objects: [], unsearched: [] };
   const objects = [...reads.objects, ...members.objects];
@@ -126,7 +126,7 @@ async function nestedDiagnosis(
   outer: readonly Conceal[],
 ): Promise<Diagnosis | undefined> {
   const { workspace, path, source } = reader;
-  const definition = isActive(object) ? undefined : await definitionOf(source, object);
+  const definition = isReady(object) ? undefined : await definitionOf(source, object);
   const [written] = definition ? readManifests(definitionText(definition)).rgds : [];
   if (!written) return undefined;
   await workspace.askCluster(path, kindsInRgds([written]));

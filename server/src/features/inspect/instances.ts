@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../cluster/clusters";
 import type { Diagnosis } from "../../kro/diagnosis/model";
-import { headingOf, isActive, stateOf, textOf } from "../../kro/diagnosis/status";
+import { headingOf, isActive, isReady, stateOf, textOf } from "../../kro/diagnosis/status";
 import { RGD_GVK } from "../../kro/read/rgd";
 import { objectName } from "../../kro/render/data";
 import type { Gvk } from "../../kube/gvk";
@@ -62,7 +62,7 @@ export async function inspectKind(
 ): Promise<InspectedKind> {
   const { analysis, rgd } = await checkedRgdOf(workspace, path, gvk);
   const { objects, only } = await requireListed(source, gvk, namespace);
-  const unready = objects.filter((object) => !isActive(object));
+  const unready = objects.filter((object) => !isReady(object));
   const diagnosed = new Set(unready.slice(0, MOST_DIAGNOSED));
   const instances = [];
   for (const object of objects) {
@@ -89,7 +89,7 @@ export async function inspectKind(
 
 const readiness = (objects: readonly KubeObject[]): string =>
   objects.length > 0
-    ? `${objects.filter(isActive).length} of ${count(objects.length, "instance")} ready`
+    ? `${objects.filter(isReady).length} of ${count(objects.length, "instance")} ready`
     : "no instances";
 
 export interface LiveState {

@@ -12,16 +12,18 @@ export interface Complaint {
   /** Which member of a collection. */
   readonly item: number | undefined;
   readonly object: ObjectHint | undefined;
+  /** kro was deleting the object, for a prune or with the instance. */
+  readonly deleting: boolean;
 }
 
 /** `type` is a kind or its plural, in any case and without its group. */
 export interface ObjectHint {
-  readonly type: string;
+  readonly type?: string;
   readonly name?: string | undefined;
 }
 
 const WRAPPERS =
-  /^((resource reconciliation failed|apply results contain errors|waiting for unresolved resource|resource error|awaiting resource readiness|deletion blocked|gvr "[^"]*"|collection item \d+): )+/;
+  /^((resource reconciliation failed|apply results contain errors|waiting for unresolved resource|resource error|awaiting resource readiness|deletion blocked|prune failed|delete \S*\/\S+|gvr "[^"]*"|collection item \d+): )+/;
 
 /** kro joins errors with line breaks, but a refusal may have lines of its own. */
 const NEXT_ERROR =
@@ -32,7 +34,7 @@ const EXPRESSION = new RegExp(
   `\\b(?:eval|convert|expression:?|includeWhen|readyWhen|to false:|condition) (${GO_STRING})`,
 );
 const RESOURCE_ID =
-  /\b(?:node|reference|collection|dependency|resource) "(\w+)"(?! in API| for node| is )|(?:for resource|for collection|external collection|selector for|resourceID:) (\w+)/g;
+  /\b(?:node|reference|collection|dependency|resource) "(\w+)"(?! in API| for node| is invalid| is forbidden)|(?:for resource|for collection|external collection|selector for|resourceID:) (\w+)/g;
 
 const OBJECT_HINTS = [
   /(?<type>[A-Za-z0-9]+)(?:\.[\w.-]+)? "(?<name>[^"]*)" (?:is invalid|is forbidden|already exists)/,
@@ -41,6 +43,7 @@ const OBJECT_HINTS = [
   /cannot \w+ resource "(?<type>\w+)/,
   /(?<type>\w+) in version "[^"]*" cannot be handled/,
   /Kind=(?<type>\w+)/,
+  /no matches for kind "(?<type>\w+)"/,
 ];
 
 /** Go's `%q` is JSON, but for escapes that an expression hardly has. */
@@ -59,17 +62,24 @@ export function complaintOf(line: string): Complaint {
   const named = [...text.matchAll(RESOURCE_ID)];
   const [, quotedId, bareId] = (text.includes("resourceID: ") ? named[0] : named.at(-1)) ?? [];
   const { type, name } = OBJECT_HINTS.map((hint) => hint.exec(text)?.groups).find(Boolean) ?? {};
+  const [, deleted] = /(?:prune failed|deletion blocked): delete [^/\s]*\/(\S+): /.exec(line) ?? [];
   return {
     text,
     id: quotedId ?? bareId,
     expression: literal && unquoted(literal),
     item: item === undefined ? undefined : Number(item),
-    object: type ? { type, name } : undefined,
+    object: type ? { type, name: name ?? deleted } : deleted ? { name: deleted } : undefined,
+    deleting: deleted !== undefined,
   };
 }
 
 export const complaintsIn = (message: string): Complaint[] =>
   message.split(NEXT_ERROR).filter(Boolean).map(complaintOf);
+
+export const isRefusal = (text: string): boolean =>
+  /" is (invalid|forbidden)|denied (the )?request|failed calling webhook|typed patch object|to proper version|cannot be handled as|^namespaces "[^"]*" not found|too large/i.test(
+    text,
+  );
 
 export interface Denial {
   readonly user: string;
@@ -113,6 +123,14 @@ export function fieldsNamedIn(text: string): NamedField[] {
   const found = errors.length > 0 ? errors : [...text.matchAll(MENTION)];
   return found.map(([, path = "", literal]) => ({ path, value: literal && unquoted(literal) }));
 }
+
+/** A refusal without the object's name, and without the dump of a whole spec that would crowd out the reason. */
+export const reasonOf = (text: string): string =>
+  text
+    .replace(/^\S+ "[^"]*" is (invalid|forbidden): /, "")
+    .replace(/^failed to (?:create typed patch|convert new) object \([^)]*\)(?: to proper version)?: /, "")
+    .replace(/Invalid value: \{.{200,}\}: /, "")
+    .replace(/\n@@ .*/s, "");
 
 /** What is left when nothing that may quote a value is. */
 export const withoutValues = (text: string): string =>

@@ -1,5 +1,5 @@
 import { contains, type Range } from "../../text/range";
-import { entriesOf, entryAt, headOf, isText, type Node, nodeAt, visit } from "../../yaml/tree";
+import { entriesOf, entryAt, headOf, isText, type Node, nearestNode, nodeAt, visit } from "../../yaml/tree";
 import type { TypedRgd } from "../model/typed-rgd";
 import { type Data, exactValue, metadataOf } from "../render/data";
 import { complaintOf, denialIn } from "./complaints";
@@ -89,7 +89,8 @@ function placeOfFault(rgd: TypedRgd, text: string, faults: readonly Fault[]): Ra
   const place = written.find(({ field }) => atPath && contains(field.scalar, atPath)) ?? written[0];
   const within = (range: Range | undefined) => faults.find((fault) => range && contains(range, fault.range))?.range;
   if (place) return within(place.field.scalar) ?? placeOfField(place.field, place.expression);
-  if (atPath) return atPath;
+  const [, unknown] = /schema not found for field (\S+)/.exec(text) ?? [];
+  if (atPath) return (unknown && entryAt(body && nearestNode(body, steps.slice(0, -1)), unknown)?.key) || atPath;
   if (!resource) return placeOfDeclaration(rgd, text) ?? faults[0]?.range ?? placeOfTitle(rgd);
   if (/get schema for|REST mapping|extract GVK/.test(text))
     return within(resource.node) ?? placeInBody(resource, "kind");

@@ -1,10 +1,13 @@
 import { nodeIdOf } from "../../kube/ownership/applyset";
 import { code, series } from "../../text/words";
 import { headOf, itemsOf, nodeAt, toPlain } from "../../yaml/tree";
+import type { GraphNode } from "../read/node";
 import { type Data, objectName } from "../render/data";
+import { type Complaint, reasonOf } from "./complaints";
 import type { Cause, Evidence, ResourceStatus } from "./model";
+import { memberNamed } from "./objects";
 import { placeOfResource, placeOfTitle } from "./places";
-import { isDeleting, listAt } from "./status";
+import { isDeleting, listAt, quoted } from "./status";
 
 const KRO_FINALIZER = "kro.run/finalizer";
 
@@ -35,6 +38,30 @@ export function blockedBy({ rgd, conceal }: Evidence, object: Data, outlook: str
     message: `${conceal(objectName(object))} is being deleted, but ${finalizers.length > 0 ? heldBy(finalizers) : "has not ended yet"}. ${outlook}`,
   };
 }
+
+/** A policy or a webhook keeps kro from deleting an object. */
+export function refusedDeletion(
+  evidence: Evidence,
+  { text, object }: Complaint,
+  resource: GraphNode | undefined,
+): Cause {
+  const { rgd, instance, conceal } = evidence;
+  const member = memberNamed(evidence, object);
+  const name = member ? objectName(member) : code(object?.name ?? "");
+  const outlook = isDeleting(instance) ? "The instance stays until it is gone." : "The RGD no longer renders it.";
+  return {
+    kind: "blocked-deletion",
+    resource,
+    range: placeOfResource(rgd, resource),
+    message: `${conceal(`kro cannot delete ${name}: ${quoted(reasonOf(text))}`)} ${outlook}`,
+  };
+}
+
+/** kro deletes such an object again at each pass, and never gets to call the instance ready. */
+export const unfinishedPrunes = (evidence: Evidence): Cause[] =>
+  evidence.members
+    .filter((object) => isDeleting(object) && finalizersOf(object).length > 0)
+    .map((object) => blockedBy(evidence, object, "The instance is not ready until it is gone."));
 
 /** What holds up an instance that is being deleted. kro's own message names no object. */
 export function deletionCauses(evidence: Evidence): Cause[] {

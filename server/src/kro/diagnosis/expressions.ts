@@ -1,4 +1,5 @@
 import { code, series } from "../../text/words";
+import { isCondition } from "../model/scope";
 import type { Expression, Field, GraphNode } from "../read/node";
 import { type Data, objectName } from "../render/data";
 import { Halt } from "../render/halt";
@@ -29,12 +30,16 @@ export function notReady(evidence: Evidence, resource: GraphNode, field: Field):
   };
 }
 
+/** The expression of a field at which our own rendering stopped. */
+export function haltedIn({ run }: Evidence, field: Field): Expression | undefined {
+  const outcome = field.resource && run.outcomes.get(field.resource);
+  return outcome instanceof Halt && outcome.cause?.field === field ? outcome.cause.expression : undefined;
+}
+
 /** A field that reads what is not there. */
 export function pendingField(evidence: Evidence, field: Field, named: Expression | undefined): Cause {
   const { resource } = field;
-  const outcome = resource && evidence.run.outcomes.get(resource);
-  const halted = outcome instanceof Halt && outcome.cause?.field === field ? outcome.cause.expression : undefined;
-  const suspect = named ?? halted;
+  const suspect = named ?? haltedIn(evidence, field);
   const objectOf = (name: string) => objectNamed(evidence, name);
   const readings = readingsOf(suspect ? [suspect] : field.expressions, objectOf, evidence.conceal);
   const lacking = readings.find(({ absent }) => absent);
@@ -61,7 +66,8 @@ export function failedExpression(
   const { resource } = field;
   const secret = namesSecret(rgd, field) || run.evaluation.readsSecret(field) || resource?.gvk?.kind === "Secret";
   const why = secret ? "the reason is not shown, because it may quote a Secret." : quoted(conceal(reason));
-  const outlook = resource ? "" : " kro cannot write the instance's status meanwhile.";
+  const outlook =
+    resource || isCondition(field, rgd.release) ? "" : " kro cannot write the instance's status meanwhile.";
   return {
     kind: "failed-expression",
     resource,

@@ -6,13 +6,15 @@ import { firstUnready } from "../render/readiness";
 import { statusOf } from "../render/status";
 import { complaintsIn } from "./complaints";
 import { definitionCauses } from "./definition";
-import { deletionCauses, deletionStatuses } from "./deletion";
+import { deletionCauses, deletionStatuses, unfinishedPrunes } from "./deletion";
 import { failedExpression, notReady, pendingField } from "./expressions";
 import { type Cause, type Diagnosis, type Evidence, isWait, type ResourceStatus } from "./model";
 import { dependenciesOf, memberName, membersOf } from "./objects";
+import { failingConditions, unmetReady } from "./own-conditions";
 import { placeOfResource, placeOfTitle } from "./places";
+import { foreseenRefusals } from "./refusal";
 import { absentReference, reportedCause } from "./reported";
-import { conditionsOf, headingOf, isActive, isDeleting, quoted } from "./status";
+import { conditionsOf, headingOf, isActive, isDeleting, isReady, quoted } from "./status";
 
 /** Why an instance is not ready: what kro says, and what the objects show where it says nothing. */
 export function diagnoseInstance(evidence: Evidence): Diagnosis {
@@ -35,17 +37,21 @@ function causesOf(evidence: Evidence): Cause[] {
     return [{ kind: "suspended", range: placeOfTitle(rgd), message }];
   }
   const { state, stale } = headingOf(instance);
-  if (isActive(instance) && !stale) return [];
+  if (isReady(instance)) return [];
+  // An instance is briefly so after each change, which is no cause.
+  if (isActive(instance) && !stale) return firstOf(unfinishedPrunes(evidence), unmetReady(evidence));
   // kro goes on serving the last graph that it accepted, so an inactive RGD is not always to blame.
   const placed = reported.filter(({ kind }) => kind !== "stalled");
   if (inactive.length > 0 && placed.length === 0) return inactive;
   const seen = inOrder(evidence, observedCauses(evidence)).filter(
     ({ resource }) => !reported.some((cause) => cause.resource === resource && cause.kind !== "stalled"),
   );
-  const unplaced = reported.filter(
-    (cause) => !placed.includes(cause) && !seen.some(({ resource }) => resource === cause.resource),
-  );
-  const found = [...placed, ...unplaced, ...seen];
+  // Of a collection, kro says only that something is pending.
+  const isBettered = (cause: Cause) =>
+    seen.some(({ resource }) => resource === cause.resource || (!cause.resource && /data pending/.test(cause.message)));
+  const unplaced = reported.filter((cause) => !placed.includes(cause) && !isBettered(cause));
+  const isUntold = state === "ERROR" && reported.length === 0 && seen.every(isWait);
+  const found = [...placed, ...unplaced, ...(isUntold ? foreseenRefusals(evidence) : []), ...seen];
   return found.length > 0 || !state || isActive(instance) ? found : [unexplained(evidence)];
 }
 
@@ -99,8 +105,9 @@ function observedCauses(evidence: Evidence): Cause[] {
     if (!unready) return [];
     return unready.halt.state === "failed" ? ofHalt(unready.halt) : [notReady(evidence, resource, unready.field)];
   });
-  const status = rgd.source.resources.every(isSeen) && orHalt(() => statusOf(rgd, run.evaluation));
-  return [...inResources, ...(status instanceof Halt ? ofHalt(status) : [])];
+  if (!rgd.source.resources.every(isSeen)) return inResources;
+  const inStatus = [orHalt(() => statusOf(rgd, run.evaluation)), ...failingConditions(evidence)];
+  return [...inResources, ...inStatus.filter((each) => each instanceof Halt).flatMap(ofHalt)];
 }
 
 /** All that is left to say: the instance's own conditions, and the first object that is not to be seen. */

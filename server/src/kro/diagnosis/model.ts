@@ -81,3 +81,6 @@ export const haltsAll = (cause: Cause): boolean =>
   !isWait(cause) && cause.kind !== "refused-object" && cause.kind !== "foreign-object";
 
 export const fullMessage = ({ message, details = [] }: Cause): string => [message, ...details].join(" ");
+
+/** With no state, kro may not have got to it yet, so only what cannot pass by itself counts. */
+export const isStuck = ({ state, causes }: Diagnosis): boolean => causes.some((cause) => !!state || !isWait(cause));

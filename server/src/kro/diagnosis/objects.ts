@@ -1,4 +1,4 @@
-import { nodeIdOf } from "../../kube/ownership/applyset";
+import { gvkOfObject, nodeIdOf } from "../../kube/ownership/applyset";
 import { code } from "../../text/words";
 import { topologyOf } from "../model/topology";
 import type { GraphNode } from "../read/node";
@@ -6,7 +6,7 @@ import { asData, type Data, metadataOf, objectName } from "../render/data";
 import { Halt } from "../render/halt";
 import type { Member } from "../render/readiness";
 import { concealed, revealed } from "../render/secrets";
-import type { Complaint } from "./complaints";
+import type { Complaint, ObjectHint } from "./complaints";
 import type { Evidence } from "./model";
 import { isOfType } from "./places";
 
@@ -40,9 +40,16 @@ export interface Culprit {
   readonly name: string;
 }
 
+/** The instance's own object that a complaint names. */
+export const memberNamed = ({ members }: Evidence, hint: ObjectHint | undefined): Data | undefined =>
+  members.find((each) => hint && metadataOf(each).name === hint.name && isOfType({ gvk: gvkOfObject(each) }, hint));
+
 /** The resource that a complaint is about. The API server names no id, and a webhook not even the object. */
-export function culpritOf(evidence: Evidence, { id, item, object, text }: Complaint): Culprit | undefined {
+export function culpritOf(evidence: Evidence, { id, item, object, text, deleting }: Complaint): Culprit | undefined {
   const { rgd, run } = evidence;
+  // What is deleted may be rendered no longer, so only its label tells whose it was.
+  const doomed = deleting ? rgd.source.resource(nodeIdOf(memberNamed(evidence, object) ?? {}) ?? "") : undefined;
+  if (doomed) return { resource: doomed, member: undefined, name: code(doomed.id) };
   const named = id === undefined ? undefined : rgd.source.resource(id);
   const isRead = text.startsWith("external ref ");
   const candidates = named
@@ -62,8 +69,10 @@ export function culpritOf(evidence: Evidence, { id, item, object, text }: Compla
   const labelled = evidence.members.filter((each) => metadataOf(each).name === object?.name).map(nodeIdOf);
   const [, namespace] = /^namespaces "([^"]*)" not found/.exec(text) ?? [];
   const lacking = pairs.filter(({ member }) => member && !member.observed);
+  const exact = pairs.find(({ member }) => member && object?.name !== undefined && ownName(member) === object.name);
+  if (deleting && !exact) return undefined;
   const found =
-    pairs.find(({ member }) => member && object?.name !== undefined && ownName(member) === object.name) ??
+    exact ??
     pairs.find(({ resource }) => labelled.includes(resource.id)) ??
     lacking.find(({ member }) => namespace && metadataOf(member?.applied ?? {}).namespace === namespace) ??
     (named || object

@@ -78,6 +78,7 @@ export const placeOfField = ({ scalar, whole }: Field, expression = whole): Rang
   expression?.range ?? headOf(scalar);
 
 export function isOfType({ gvk }: Pick<GraphNode, "gvk">, { type }: ObjectHint): boolean {
+  if (type === undefined) return true;
   const kind = gvk?.kind.toLowerCase() ?? "";
   return !!gvk && [kind, pluralOf(kind), `${kind}s`, `${kind}es`].includes(type.toLowerCase());
 }

@@ -1,15 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { amountOf } from "../../kube/ownership/server-values";
 import { refusedUpdates } from "../../kube/validation/immutable";
-import { isWithin } from "../../kube/validation/refusal";
+import { refusalsOf } from "../../kube/validation/object";
+import { isWithin, type Refusal } from "../../kube/validation/refusal";
 import type { Related } from "../../text/finding";
 import { code } from "../../text/words";
 import { type Path, pathText } from "../../yaml/tree";
+import type { GraphNode } from "../read/node";
 import { asData, type Data, descendants, exactValue, valueAt } from "../render/data";
+import type { Member } from "../render/readiness";
 import { holdsSecret, revealed } from "../render/secrets";
-import { fieldsNamedIn, type NamedField, withoutValues } from "./complaints";
+import { fieldsNamedIn, type NamedField, reasonOf, withoutValues } from "./complaints";
 import type { Cause, Evidence } from "./model";
-import type { Culprit } from "./objects";
+import { type Culprit, memberName, membersOf } from "./objects";
 import { placeOfResource, rangeAt, resolvePath } from "./places";
 import { namesSecret } from "./readings";
 import { quoted } from "./status";
@@ -20,10 +23,13 @@ export function refusal(evidence: Evidence, { resource, member, name }: Culprit,
   const object = asData(member?.applied ? revealed(member.applied) : exactValue(resource.body));
   const place = (path: Path) => rangeAt(resource.body ?? resource.node, object, path);
   const aboutNamespace = /^namespaces "|new content in namespace/.test(text);
-  const paths = pathsOf(
+  const named = pathsOf(
     aboutNamespace ? [{ path: "metadata.namespace", value: undefined }] : fieldsNamedIn(text),
     object,
   );
+  // A value that cannot be decoded, such as a quantity, is refused without its path.
+  const isUndecoded = named.length === 0 && /to proper version|cannot be handled as/.test(text);
+  const paths = isUndecoded ? ownRefusals(evidence, resource, member).map(({ path }) => path) : named;
   const [first, ...others] = paths;
   const concerned = (path: Path) =>
     paths.length === 0 || paths.some((each) => isWithin(path, each) || isWithin(each, path));
@@ -33,7 +39,7 @@ export function refusal(evidence: Evidence, { resource, member, name }: Culprit,
       (field) =>
         concerned(field.path) && (namesSecret(rgd, field) || holdsSecret(valueAt(member?.applied, field.path))),
     );
-  const reason = text.replace(/^\S+ "[^"]*" is (invalid|forbidden): /, "");
+  const reason = reasonOf(text);
   const verb = member?.observed ? "update" : member && !evidence.unread.has(resource) ? "create" : "apply";
   const outlook = member?.observed ? " The object stays as it was." : "";
   const range = first ? place(first) : placeOfResource(rgd, resource);
@@ -53,6 +59,29 @@ export function refusal(evidence: Evidence, { resource, member, name }: Culprit,
     change: change?.range.start === range.start ? undefined : change,
   };
 }
+
+/** For an instance in error whose conditions do not say why: an object that we know to be invalid. */
+export function foreseenRefusals(evidence: Evidence): Cause[] {
+  return [...evidence.run.outcomes.keys()].flatMap((resource) =>
+    membersOf(evidence, resource)
+      .flatMap((member) =>
+        ownRefusals(evidence, resource, member).map(
+          ({ path, message }): Cause => ({
+            kind: "refused-object",
+            resource,
+            range: rangeAt(resource.body ?? resource.node, revealed(member.applied), path),
+            message: `kro gives no reason, but the API server refuses ${memberName(member)} as it is rendered: ${path.length > 0 ? code(pathText(path)) : "it"} ${message}.`,
+          }),
+        ),
+      )
+      .slice(0, 1),
+  );
+}
+
+const ownRefusals = ({ rgd }: Evidence, resource: GraphNode, member: Member | undefined): Refusal[] =>
+  resource.gvk && member?.applied
+    ? refusalsOf(revealed(member.applied), resource.gvk, rgd.definitionOf(resource)?.schema)
+    : [];
 
 /** Those that the object has come first, since the server also names the defaults that it copied from them. */
 function pathsOf(fields: readonly NamedField[], object: Data): Path[] {

@@ -3,17 +3,15 @@ import { nodeAt, toPlain } from "../../yaml/tree";
 import type { GraphNode } from "../read/node";
 import { type Data, metadataOf, objectName } from "../render/data";
 import { Halt } from "../render/halt";
-import { type Complaint, type Denial, denialIn, withoutValues } from "./complaints";
-import { blockedBy } from "./deletion";
-import { failedExpression, notReady, pendingField } from "./expressions";
+import { type Complaint, type Denial, denialIn, isRefusal } from "./complaints";
+import { blockedBy, refusedDeletion } from "./deletion";
+import { failedExpression, haltedIn, notReady, pendingField } from "./expressions";
+import { inKrosWords } from "./kros-words";
 import type { Cause, Evidence } from "./model";
 import { type Culprit, culpritOf } from "./objects";
-import { isOfType, placeInBody, placeOfIterators, placeOfResource, placeOfTitle, writtenAs } from "./places";
+import { isOfType, placeInBody, placeOfResource, placeOfTitle, writtenAs } from "./places";
 import { refusal } from "./refusal";
 import { quoted } from "./status";
-
-const REFUSED =
-  /" is (invalid|forbidden)|denied (the )?request|failed calling webhook|typed patch object|cannot be handled as|^namespaces "[^"]*" not found|too large/i;
 
 /** The cause behind one of kro's complaints, placed in the graph. */
 export function reportedCause(evidence: Evidence, complaint: Complaint): Cause {
@@ -21,6 +19,7 @@ export function reportedCause(evidence: Evidence, complaint: Complaint): Cause {
   const culprit = culpritOf(evidence, complaint);
   const denial = denialIn(text);
   if (denial) return missingPermission(evidence, complaint, denial, culprit);
+  if (complaint.deleting) return refusedDeletion(evidence, complaint, culprit?.resource);
   const inExpression = complaint.expression === undefined ? undefined : expressionCause(evidence, complaint);
   return inExpression ?? (culprit && objectCause(evidence, text, culprit)) ?? inKrosWords(evidence, complaint, culprit);
 }
@@ -54,7 +53,9 @@ function expressionCause(evidence: Evidence, { id, expression: source = "", text
   };
   const place = places.find(({ field }) => isHalted(field)) ?? places[0];
   if (!place) return undefined;
-  const { field, expression } = place;
+  const { field } = place;
+  // kro quotes the whole of a string with several expressions.
+  const expression = place.expression ?? haltedIn(evidence, field);
   if (field.resource && field.position === "readyWhen" && text.includes("(waiting for readiness)"))
     return notReady(evidence, field.resource, field);
   if (text.endsWith("(data pending)")) return pendingField(evidence, field, expression);
@@ -90,7 +91,10 @@ function objectCause(evidence: Evidence, text: string, culprit: Culprit): Cause 
     const object = evidence.members.find(
       (each) => text.includes(`${metadataOf(each).name}" for node`) && isOfType(resource, { type: String(each.kind) }),
     );
-    return object && blockedBy(evidence, object, "kro applies nothing until it is gone.");
+    const outlook = "kro applies nothing until it is gone.";
+    if (object) return blockedBy(evidence, object, outlook);
+    const message = `${name} is being deleted. ${outlook}`;
+    return { kind: "blocked-deletion", resource, range: placeOfResource(evidence.rgd, resource), message };
   }
   if (text.includes("belongs to a different ApplySet")) {
     return {
@@ -100,31 +104,11 @@ function objectCause(evidence: Evidence, text: string, culprit: Culprit): Cause 
       message: `${name} belongs to ${ownerOf(member?.observed)}, so kro refuses to apply it for this instance. Give each instance's objects names of their own.`,
     };
   }
-  return REFUSED.test(text) ? refusal(evidence, culprit, text) : undefined;
+  return isRefusal(text) ? refusal(evidence, culprit, text) : undefined;
 }
 
 function ownerOf(object: Data | undefined): string {
   const labels = new Map(Object.entries(metadataOf(object ?? {}).labels ?? {}));
   const [kind, name, namespace] = ["kind", "name", "namespace"].map((key) => labels.get(`kro.run/instance-${key}`));
   return kind && name ? objectName({ kind, metadata: { name, namespace } }) : "another ApplySet";
-}
-
-function inKrosWords({ rgd, conceal }: Evidence, { text, id, object }: Complaint, culprit: Culprit | undefined): Cause {
-  const isRefusal = REFUSED.test(text);
-  const resource = id !== undefined || object || text.startsWith("collection size") ? culprit?.resource : undefined;
-  const collection = rgd.source.resources.find(({ iterators }) => iterators.length > 0);
-  const range = () => {
-    const iterated = resource ?? collection;
-    if (text.includes("collection size of") && iterated) return placeOfIterators(iterated);
-    if (!resource) return placeOfResource(rgd, undefined);
-    if (/identity collision|conflicts with/.test(text)) return placeInBody(resource, "metadata", "name");
-    if (/metadata\.namespace/.test(text)) return placeInBody(resource, "metadata", "namespace");
-    if (/selector for/.test(text)) return placeInBody(resource, "metadata", "selector");
-    return /no matches for kind/.test(text) ? placeInBody(resource, "kind") : placeOfResource(rgd, resource);
-  };
-  const message =
-    text === "cluster mutated"
-      ? "kro has just changed an object. If this lasts, something undoes the change each time, or an expression gives a new value each time."
-      : `kro reports: ${quoted(conceal(isRefusal && rgd.source.resources.some(({ gvk }) => gvk?.kind === "Secret") ? withoutValues(text) : text))}`;
-  return { kind: isRefusal ? "refused-object" : "stalled", resource, range: range(), message };
 }

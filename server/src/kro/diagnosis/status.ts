@@ -1,3 +1,4 @@
+import { isSuspended } from "../../kube/ownership/applyset";
 import { asData, type Data, metadataOf, objectName, valueAt } from "../render/data";
 import type { Diagnosis } from "./model";
 
@@ -31,6 +32,13 @@ export const stateOf = (object: Data): string | undefined => textOf(valueAt(obje
 
 /** An instance's word is `ACTIVE`, and an RGD's `Active`. */
 export const isActive = (object: Data): boolean => stateOf(object)?.toUpperCase() === "ACTIVE" && !isDeleting(object);
+
+/** kro leaves the state `ACTIVE` while an instance is suspended, or a prune or a condition of the RGD's own is unmet. */
+export const isReady = (instance: Data): boolean =>
+  isActive(instance) &&
+  !isSuspended(instance) &&
+  !headingOf(instance).stale &&
+  conditionsOf(instance).every(({ type, status }) => type !== "Ready" || status === "True");
 
 export function headingOf(object: Data): Pick<Diagnosis, "name" | "state" | "stale"> {
   const seen = listAt(object, "status", "conditions").flatMap((each) => Number(asData(each).observedGeneration) || []);

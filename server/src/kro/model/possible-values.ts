@@ -183,7 +183,7 @@ export class PossibleValues {
 }
 
 /** The type of a custom condition, where it is written out. */
-function typeMadeBy(expression: Expression | undefined): string | undefined {
+export function typeMadeBy(expression: Expression | undefined): string | undefined {
   const call = expression && ungroup(expression.parsed.root);
   const [fields] = call?.kind === "call" && call.name.text === "newCondition" ? call.args : [];
   const entries = fields?.kind === "map" ? fields.entries : [];
