@@ -4,7 +4,12 @@ import { defineConfig } from "vitest/config";
 const outside = {
   // The files of these two share their servers, so they take turns.
   apiserver: { fileParallelism: false },
-  editor: { env: {}, fileParallelism: false, globalSetup: "test/editor/setup.ts" },
+  editor: {
+    env: {},
+    fileParallelism: false,
+    globalSetup: "test/editor/setup.ts",
+    expect: { poll: { timeout: 60_000 } },
+  },
   corpus: {},
   install: { env: {} },
 };

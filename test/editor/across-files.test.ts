@@ -1,29 +1,42 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { rgd } from "../support/findings";
 import { BOOKS, SHOP_FILES } from "../support/shop";
-import { hasCodeServer, openEditor, screenshot } from "./support";
+import { hasCodeServer, openEditor, runCommand, runSuite, screenshot } from "./support";
+
+const MALL = rgd(`
+schema:
+  apiVersion: v1alpha1
+  kind: Mall
+resources:
+  - id: shop
+    template: { apiVersion: kro.run/v1alpha1, kind: Shop, metadata: { name: a }, spec: { image: httpd } }
+`);
+
+const FILES = { ...SHOP_FILES, "mall.yaml": MALL };
+
+test("references reach instances, cases and parent RGDs, and an id is renamed in its cases", () =>
+  runSuite("across-files", { files: FILES }));
 
 test.runIf(hasCodeServer)(
   "a person renames a field, confirms the breaking change, and is told what is left",
   async () => {
-    const files = { ...SHOP_FILES, "chart.yaml": BOOKS.replace("nginx", "{{ .Values.tag }}") };
+    const files = { ...FILES, "chart.yaml": BOOKS.replace("nginx", "{{ .Values.tag }}") };
     const { page, root } = await openEditor("shop.yaml", { files });
     await page.locator(".codelens-decoration").getByText("Show values").waitFor();
     await page.locator(".view-line").getByText("image", { exact: true }).first().click();
     await page.keyboard.press("F2");
     await page.locator(".rename-box input:focus").fill("picture");
     await page.keyboard.press("Enter");
-    await page.locator(".notification-toast").getByText("chart.yaml:5").waitFor();
+    await page.locator(".notification-toast .expanded").getByText("chart.yaml:5").waitFor();
     const preview = page.locator(".bulk-edit-panel");
     await preview.getByText("Breaking change").waitFor();
     await screenshot(page, "rename");
     for (const box of await preview.locator("input[type=checkbox]").all()) await box.check();
     await preview.getByRole("button", { name: "Apply" }).dispatchEvent("click");
-    for (const [name, text] of Object.entries(SHOP_FILES)) {
-      await expect
-        .poll(() => readFileSync(join(root, name), "utf8"), { timeout: 30_000 })
-        .toBe(text.replaceAll("image", "picture"));
+    for (const [name, text] of Object.entries(FILES)) {
+      await expect.poll(() => readFileSync(join(root, name), "utf8")).toBe(text.replaceAll("image", "picture"));
     }
   },
 );
@@ -41,7 +54,10 @@ test.runIf(hasCodeServer)("a person picks an instance, and sees values and what 
       .getByText(id, { exact: true })
       .first()
       .evaluate((node) => getComputedStyle(node).opacity);
-  await expect.poll(() => opacityOf("redis"), { timeout: 30_000 }).toBe("0.45");
+  await expect.poll(() => opacityOf("redis")).toBe("0.45");
   expect(await opacityOf("login")).toBe("1");
   await screenshot(page, "values");
+  await page.locator(".view-line", { hasText: "spec.image" }).getByText("image", { exact: true }).click();
+  await runCommand(page, "Show or Focus Hover");
+  await page.locator(".monaco-hover").getByText('"caddy"').waitFor();
 });

@@ -1,9 +1,13 @@
 import { execSync } from "node:child_process";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
 import { beforeAll, test } from "vitest";
+import { deploy, installKinds, SHOP } from "../apiserver/live-support";
 import { apiServer } from "../apiserver/support";
+import { kubeconfigOf, listen, temporaryDirectory, write } from "../cluster/support";
 import { widgetCrd } from "../project/support";
 import { rgd } from "../support/findings";
-import { hasCodeServer, openEditor, runSuite, screenshot } from "./support";
+import { hasCodeServer, openEditor, runCommand, runSuite, screenshot } from "./support";
 
 let server;
 beforeAll(async () => {
@@ -41,3 +45,41 @@ test.runIf(hasCodeServer)(
     await screenshot(page, "cluster");
   },
 );
+
+test.runIf(hasCodeServer)("live findings go with their context, and the status bar follows an outage", async () => {
+  await installKinds(server);
+  await deploy(server, "window");
+  let isUp = true;
+  const relay = createServer((socket) =>
+    isUp ? socket.pipe(connect(server.port, "127.0.0.1").on("error", () => {})).pipe(socket) : socket.destroy(),
+  );
+  const context = { cluster: { ...server.cluster, server: `https://${await listen(relay)}` }, user: server.admin };
+  const kubeconfig = write(join(temporaryDirectory(), "config"), kubeconfigOf({ first: context, second: context }));
+  const files = { "rgd.yaml": SHOP.replace("nginx:1.27", "nginx:2") };
+  const { page } = await openEditor("rgd.yaml", { files, kubeconfig });
+  const status = page.locator('[id$="kroAnalyzer.status"]');
+  const instance = page.locator(".quick-input-list").getByText("App/web");
+  await status.getByText("first, just now").waitFor();
+  await runCommand(page, "kro: Inspect an Instance");
+  await instance.click();
+  await page.locator(".tab", { hasText: "rendered ↔ live" }).click();
+  await status.waitFor({ state: "hidden" });
+  await runCommand(page, "kro: Inspect an Instance");
+  await instance.waitFor();
+  await page.keyboard.press("Escape");
+
+  await page.locator("#status\\.problems").click();
+  const finding = page.locator(".markers-panel").getByText("live/out-of-date");
+  await finding.waitFor();
+  await screenshot(page, "inspect");
+  await page.locator(".tab", { hasText: "rgd.yaml" }).click();
+  await status.click();
+  await page.locator(".quick-input-list").getByText("second").click();
+  await status.getByText("second, ").waitFor();
+  await finding.waitFor({ state: "hidden" });
+
+  isUp = false;
+  await status.getByText("second: unreachable").waitFor();
+  isUp = true;
+  await status.getByText("second, just now").waitFor();
+});

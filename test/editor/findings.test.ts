@@ -17,13 +17,13 @@ test("squiggles, fixes, suppression and settings work in the editor", async () =
             app.ini: |
               host = \${cahce.spec.clusterIP}
   `);
-  await runSuite("findings", { files: { "rgd.yaml": text, "plain.yaml": "a: ${b.c}\na: [" }, newWindow: true });
+  await runSuite("findings", { files: { "rgd.yaml": text, "plain.yaml": "a: ${b.c}\na: [" } });
 });
 
 test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees it clear", async () => {
   const names = ["web-app.yaml", "database.yaml", "crds/postgres.yaml"];
   const files = Object.fromEntries(names.map((name) => [name, example(name)]));
-  const { page } = await openEditor("web-app.yaml", { files });
+  const { page } = await openEditor("web-app.yaml", { files, pictured: true });
   const status = page.locator('[id$="kroAnalyzer.status"]');
   await status.getByText("kro 0.9.3 (assumed)").waitFor();
   expect(await status.innerText()).toContain("offline");
@@ -43,7 +43,7 @@ test.runIf(hasCodeServer)("a person sees the squiggle, picks the fix, and sees i
           (text) => getComputedStyle(tokens.find((token) => token.textContent.includes(text))).color,
         );
       });
-  await expect.poll(async () => new Set(await colours()).size, { timeout: 20_000 }).toBe(2);
+  await expect.poll(async () => new Set(await colours()).size).toBe(2);
   await page.keyboard.press("Escape");
   await page.locator("#status\\.problems").click();
   await page.locator(".markers-panel").getByText("There is no resource").click();

@@ -4,8 +4,14 @@ import { expect, test } from "vitest";
 import { rgd } from "../support/findings";
 import { hasCodeServer, openEditor, runCommand, runSuite, screenshot } from "./support";
 
+const SPECS = {
+  Deployment:
+    ", spec: { selector: { matchLabels: { a: b } }, template: { metadata: { labels: { a: b } }, spec: { containers: [{ name: a, image: b }] } } }",
+  Service: ", spec: { ports: [{ port: 80 }] }",
+};
+
 const object = (id, kind, name, apiVersion = "v1") =>
-  `{ apiVersion: ${apiVersion}, kind: ${kind}, metadata: { name: "${name}-${id.toLowerCase()}" } }`;
+  `{ apiVersion: ${apiVersion}, kind: ${kind}, metadata: { name: "${name}-${id.toLowerCase()}" }${SPECS[kind] ?? ""} }`;
 
 const resource = (id, kind, needs, { apiVersion, extra = "" } = {}) => {
   const name = (needs.length > 0 ? needs : ["schema"]).map((need) => `\${${need}.metadata.name}`).join("-");
@@ -44,13 +50,32 @@ resources:
     ].join("")}
 `);
 
+const SWITCH = `${rgd(`
+schema:
+  apiVersion: v1alpha1
+  kind: Switch
+  spec:
+    state: string | enum="on,off"
+resources:
+  - id: name
+    template: { apiVersion: v1, kind: ConfigMap, metadata: { name: a } }
+  - res
+`)}
+---
+apiVersion: kro.run/v1alpha1
+kind: Switch
+metadata: { name: a }
+spec:
+  state: ""
+`;
+
 async function goToLine({ keyboard }, line) {
   await keyboard.press("Control+G");
   await keyboard.type(`${line}\n`, { delay: 100 });
 }
 
 test("completion, hover, rename and the graph work in the editor", async () => {
-  await runSuite("ide", { files: { "shop.yaml": SHOP, "plain.yaml": "a: ${b.}\n" } });
+  await runSuite("ide", { files: { "shop.yaml": SHOP, "plain.yaml": "a: ${b.}\n", "switch.yaml": SWITCH } });
 });
 
 test.runIf(hasCodeServer)(
@@ -59,7 +84,7 @@ test.runIf(hasCodeServer)(
     const settings = {
       "[yaml]": { "editor.quickSuggestions": { strings: "off" } },
     };
-    const { page, root } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings });
+    const { page, root } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings, pictured: true });
     const { keyboard } = page;
     const accept = async (label) => {
       await page.locator(".suggest-widget.visible .focused", { hasText: label }).waitFor();
@@ -84,7 +109,7 @@ test.runIf(hasCodeServer)(
     await runCommand(page, "kro: Show Graph");
     const panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     const nodes = panel.locator(".node");
-    await expect.poll(() => nodes.count(), { timeout: 60_000 }).toBe(30);
+    await expect.poll(() => nodes.count()).toBe(30);
     const idsOf = (selector) => panel.locator(selector).evaluateAll((all) => all.map(({ dataset }) => dataset.id));
     expect(await Promise.all([".external", ".collection", ".conditional", ".failed"].map(idsOf))).toEqual([
       ["settings"],
@@ -101,13 +126,14 @@ test.runIf(hasCodeServer)(
     await panel.locator("#search").fill("cartserv");
     await expect.poll(() => idsOf(".selected")).toEqual(["cartService"]);
     await panel.locator("#search").press("Escape");
-    await page.locator(".view-line", { hasText: "id: volumes" }).click();
+    await runCommand(page, "View: Focus First Editor Group");
+    await goToLine(page, SHOP.split("\n").findIndex((line) => line.endsWith("id: volumes")) + 1);
     await expect.poll(() => idsOf(".selected")).toEqual(["volumes"]);
     await goToLine(page, SHOP.split("\n").findIndex((line) => line.endsWith("id: api")) + 2);
     await expect.poll(() => idsOf(".selected")).toEqual(["api"]);
     expect(await idsOf(".node.needed")).toEqual(["settings", "account", "apiConfig", "apiSecret"]);
     expect(await idsOf(".node.dependent")).toEqual(["apiService"]);
-    await screenshot(page, "graph-dark");
+    await screenshot(page, "graph");
     await nodes.first().focus();
     for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await keyboard.press(key);
     await page.locator(".monaco-breadcrumbs").getByText("webSecret").waitFor();
@@ -119,14 +145,23 @@ test.runIf(hasCodeServer)(
     await nodes.locator(".name", { hasText: "webSecret" }).waitFor();
     await runCommand(page, "Toggle between Light/Dark Themes");
     await panel.locator("body.vscode-light").waitFor();
+    const main = panel.locator("main");
+    await panel.locator("#actual").click();
+    await panel.locator("#larger").click();
+    await panel.locator("#actual", { hasText: "125%" }).waitFor();
+    await main.evaluate((element) => element.scrollTo(0, 0));
+    const corner = await main.boundingBox();
+    await page.mouse.move(corner.x + 5, corner.y + 105);
+    await page.mouse.down();
+    await page.mouse.move(corner.x + 5, corner.y + 5);
+    await page.mouse.up();
+    await expect.poll(() => main.evaluate(({ scrollTop }) => scrollTop)).toBe(100);
     await panel.locator("#fit").click();
-    expect(await panel.locator("main").evaluate((main) => main.scrollHeight - main.clientHeight)).toBe(0);
+    expect(await main.evaluate((element) => element.scrollHeight - element.clientHeight)).toBe(0);
     await screenshot(page, "graph-light");
     await panel.locator("#export").click();
     await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-    await expect
-      .poll(() => readFileSync(join(root, "shop.svg"), "utf8"), { timeout: 20_000 })
-      .toContain(">adminService<");
+    await expect.poll(() => readFileSync(join(root, "shop.svg"), "utf8")).toContain(">adminService<");
   },
 );
 
@@ -152,23 +187,23 @@ test.runIf(hasCodeServer)("Enter does what a person expects, and a preview outli
   const list = page.locator(".suggest-widget.visible");
   await page.locator('[id$="kroAnalyzer.status"]').getByText("kro 0.9").waitFor();
   await line("note").getByText("none").dblclick();
-  await keyboard.type("str");
-  await keyboard.press("Control+Space");
+  await keyboard.type("str", { delay: 100 });
   await list.getByText("string").first().waitFor();
   await keyboard.type("ing", { delay: 100 });
   await list.waitFor({ state: "hidden" });
+  await keyboard.press("Enter");
+  await page.locator(".statusbar").getByText("Ln 12,").waitFor();
 
   const focused = page.locator(".action-widget .focused");
   await line("owned").getByText("owned").click();
+  // The menu selects whatever lies under the pointer.
   await page.mouse.move(0, 0);
-  await expect
-    .poll(() => keyboard.press("Control+.").then(() => focused.innerText({ timeout: 2000 })), { timeout: 30_000 })
-    .toBeTruthy();
+  await expect.poll(() => keyboard.press("Control+.").then(() => focused.innerText({ timeout: 2000 }))).toBeTruthy();
   await screenshot(page, "remove-it");
   expect(await focused.innerText()).not.toContain("Ignore");
   await page.locator(".action-widget").getByText("Remove it").waitFor();
   await keyboard.press("Enter");
-  await line("kro.run/owned").waitFor({ state: "hidden" });
+  await line(/labels:\s\{\sapp:\sa\s\}$/).waitFor();
 
   await page.locator('.editor-actions [aria-label*="Preview Instance"]').click();
   await page.locator(".quick-input-list").getByText("Create a starter App").click();

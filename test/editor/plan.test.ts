@@ -6,8 +6,8 @@ import { hasCodeServer, openEditor, runCommand, screenshot } from "./support";
 test.runIf(hasCodeServer)("Plan Changes shows what an unsaved edit would delete", async () => {
   const names = ["orders-db.yaml", "database.yaml", "crds/postgres.yaml"];
   const files = Object.fromEntries(names.map((name) => [name, example(name)]));
-  const { page, root } = await openEditor("orders-db.yaml", { files, newWindow: true });
-  commitAll(root);
+  const { page, workspace } = await openEditor("orders-db.yaml", { files });
+  commitAll(workspace);
   await page.locator(".view-line", { hasText: "name: orders" }).waitFor();
   await page.locator(".view-line", { hasText: "reports" }).click();
   await page.keyboard.press("End");

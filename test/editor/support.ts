@@ -11,11 +11,15 @@ export { screenshot } from "./window";
 /** Without code-server, suites run in desktop VS Code, which is downloaded, and tests that drive the page are skipped. */
 export const hasCodeServer = process.env.CODE_SERVER_PREFIX !== undefined;
 
-/** Calls `run(given)` of `suites/NAME.ts` inside the editor, and fails if it throws. The options are `windowWith`'s. */
+/**
+ * Calls `run(given)` of `suites/NAME.ts` inside the editor, and fails if it throws. The options are `windowWith`'s.
+ * With code-server, it gives the page as the suite left it.
+ */
 export async function runSuite(name, { given = {}, ...options }) {
   if (!hasCodeServer) return runOnDesktop(name, given, options);
-  const { root, driver, drive } = await windowWith(options);
+  const { page, root, driver, drive } = await windowWith(options);
   await drive("run", { suite: bundle(`suites/${name}`, join(driver, `${name}.js`)), folder: root, given });
+  return page;
 }
 
 async function runOnDesktop(name, given, { files, kubeconfig, settings = {} }) {
@@ -38,9 +42,9 @@ async function runOnDesktop(name, given, { files, kubeconfig, settings = {} }) {
 
 /** Opens `file` in the editor, and gives the page to drive as a person would. The options are `windowWith`'s. */
 export async function openEditor(file, options) {
-  const { page, root, drive } = await windowWith(options);
+  const { page, root, workspace, drive } = await windowWith(options);
   await drive("open", join(root, file));
-  return { page, root };
+  return { page, root, workspace };
 }
 
 /** The palette lists the commands that it had when it opened, so it is opened again until the extension's are in. */

@@ -7,7 +7,7 @@ import { hasCodeServer, openEditor, runCommand, screenshot } from "./support";
 test.runIf(hasCodeServer)("a person imports some resources from Terraform", async () => {
   const names = ["main.tf", "modules/tenant/main.tf", "terraform.tfstate"];
   const files = Object.fromEntries(names.map((name) => [name, fixture(`recorded/${name}`)]));
-  const { page, root } = await openEditor("main.tf", { files, newWindow: true });
+  const { page, root } = await openEditor("main.tf", { files });
   const picker = page.locator(".quick-input-widget");
   const shows = (text) => picker.getByText(text).first().waitFor();
   const accept = (text) => shows(text).then(() => page.keyboard.press("Enter"));

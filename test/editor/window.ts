@@ -79,24 +79,24 @@ async function closeWindow() {
   current = undefined;
 }
 
-/** With SCREENSHOTS set to a folder, saves a picture there. That is how those in `media` are made. */
+/** With SCREENSHOTS set to a folder, saves a picture there. Those in `media` are copies of these. */
 export async function screenshot(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
 /**
  * A window with nothing open, a newly started language server, and only `files` in its workspace, under `root`.
- * With `newWindow`, the language server has not started, and `root` is the workspace folder itself.
+ * With `newWindow`, the language server has not started, and `root` is the `workspace` folder itself.
+ * A picture for `media` should not show the numbered folder, so `pictured` gets a new window when pictures are taken.
  */
-export async function windowWith({ files, kubeconfig, settings = {}, newWindow = false }) {
+export async function windowWith({ files, kubeconfig, settings = {}, newWindow = false, pictured = false }) {
   const { home } = inject("editor");
   onTestFinished(async ({ task }) => {
     if (task.result?.state !== "fail" || !current) return;
-    await screenshot(current.page, "failure");
+    await screenshot(current.page, `failure-${task.id}`);
     await closeWindow();
   });
-  // A picture should not show the numbered folder.
-  if (newWindow || process.env.SCREENSHOTS) await closeWindow();
+  if (newWindow || (pictured && process.env.SCREENSHOTS)) await closeWindow();
   if (current) await clearWindow(current);
   writeFiles(home, { "data/User/settings.json": USER_SETTINGS });
   for (const name of ["kubeconfig", "cache"]) rmSync(join(home, name), { recursive: true, force: true });

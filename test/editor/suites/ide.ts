@@ -1,14 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { eventually, open, squiggles } from "./support";
-
-const ask = (feature, document, text, ...rest) =>
-  vscode.commands.executeCommand(
-    `vscode.execute${feature}Provider`,
-    document.uri,
-    document.positionAt(document.getText().indexOf(text) + text.length),
-    ...rest,
-  );
+import { ask, eventually, open, squiggles } from "./support";
 
 const fieldsAfter = async (document, text) =>
   (await ask("CompletionItem", document, text)).items
@@ -20,6 +12,13 @@ export async function run() {
   const document = await open("shop.yaml");
   await eventually(() => fieldsAfter(document, "${schema.spec."), ["image", "admin", "zones"]);
   assert.deepEqual(await fieldsAfter(plain, "${b."), []);
+
+  const small = await open("switch.yaml");
+  const offered = async (text, wanted) =>
+    (await ask("CompletionItem", small, text)).items.find(({ label }) => label === wanted)?.insertText;
+  await eventually(() => offered('state: "', "on"), "on");
+  assert.match((await offered("- res", "resource")).value, /^id: \$\{1:name2\}/);
+  await open("shop.yaml");
 
   const [hover] = await ask("Hover", document, "${webSecret");
   assert.match(hover.contents[0].value, /`webSecret: Secret`.*Depends on `account`/s);

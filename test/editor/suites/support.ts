@@ -40,3 +40,12 @@ export async function replaceText(document, before, after) {
   );
   assert.ok(await vscode.workspace.applyEdit(edit));
 }
+
+/** Asks the providers of a feature about the place just after `text`. */
+export const ask = (feature, document, text, ...rest) =>
+  vscode.commands.executeCommand(
+    `vscode.execute${feature}Provider`,
+    document.uri,
+    document.positionAt(document.getText().indexOf(text) + text.length),
+    ...rest,
+  );

@@ -1,18 +1,28 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import * as vscode from "vscode";
 import { diagnostics, eventually, open, replaceText } from "./support";
 
 export async function run() {
   const instance = await open("orders-db.yaml");
-  const uri = vscode.Uri.joinPath(instance.uri, "../teams/billing.yaml");
-  const unknown = () =>
+  const [billing, search] = ["billing", "search"].map((name) =>
+    vscode.Uri.joinPath(instance.uri, `../teams/${name}.yaml`),
+  );
+  const unknownIn = (uri) => () =>
     diagnostics({ uri })
       .filter(({ code }) => code.value === "instance/unknown-field")
       .map(({ range }) => range.start.line);
-  await eventually(unknown, [7]);
+  await eventually(unknownIn(billing), [7]);
 
   await replaceText(await open("database.yaml"), "readers:", "viewers:");
-  await eventually(unknown, [7, 8]);
+  await eventually(unknownIn(billing), [7, 8]);
 
-  await vscode.workspace.fs.delete(uri);
-  await eventually(() => diagnostics({ uri }), []);
+  writeFileSync(search.fsPath, readFileSync(instance.uri.fsPath, "utf8").replace("name: orders", "name: search"));
+  await eventually(unknownIn(search), [8]);
+  rmSync(search.fsPath);
+  await eventually(() => diagnostics({ uri: search }), []);
+
+  await vscode.workspace.getConfiguration("kroAnalyzer").update("openFilesOnly", true);
+  await eventually(() => diagnostics({ uri: billing }), []);
+  await vscode.workspace.getConfiguration("kroAnalyzer").update("openFilesOnly", undefined);
+  await eventually(unknownIn(billing), [7, 8]);
 }
