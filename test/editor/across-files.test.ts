@@ -20,7 +20,7 @@ test("references reach instances, cases and parent RGDs, and an id is renamed in
   runSuite("across-files", { files: FILES }));
 
 test.runIf(hasCodeServer)(
-  "a person renames a field, confirms the breaking change, and is told what is left",
+  "a person renames a field, and is told that it is a breaking change and what is left",
   async () => {
     const files = { ...FILES, "chart.yaml": BOOKS.replace("nginx", "{{ .Values.tag }}") };
     const { page, root } = await openEditor("shop.yaml", { files });
@@ -30,11 +30,8 @@ test.runIf(hasCodeServer)(
     await page.locator(".rename-box input:focus").fill("picture");
     await page.keyboard.press("Enter");
     await page.locator(".notification-toast .expanded").getByText("chart.yaml:5").waitFor();
-    const preview = page.locator(".bulk-edit-panel");
-    await preview.getByText("Breaking change").waitFor();
+    await page.locator(".notification-toast .expanded").getByText("is a breaking change").waitFor();
     await screenshot(page, "rename");
-    for (const box of await preview.locator("input[type=checkbox]").all()) await box.check();
-    await preview.getByRole("button", { name: "Apply" }).dispatchEvent("click");
     for (const [name, text] of Object.entries(FILES)) {
       await expect.poll(() => readFileSync(join(root, name), "utf8")).toBe(text.replaceAll("image", "picture"));
     }

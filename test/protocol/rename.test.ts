@@ -145,15 +145,6 @@ test("where a kind is defined twice, only a case can say whose an instance is", 
   ]);
 });
 
-test("an editor that has change annotations is asked to confirm a breaking change", async () => {
-  const workspace = { workspaceEdit: { documentChanges: true, changeAnnotationSupport: {} } };
-  const { ask, warnings } = await workspaceOf(SHOP_FILES, { workspace });
-  const { changeAnnotations, documentChanges } = await ask("rename", "shop.yaml", "image", { newName: "fresh" });
-  const annotations = documentChanges.flatMap(({ edits }) => edits.map((edit) => changeAnnotations[edit.annotationId]));
-  expect(annotations).toMatchObject(Array(4).fill({ label: "Breaking change", needsConfirmation: true }));
-  expect(warnings()).toEqual([]);
-});
-
 test("a name that an instance or kro already uses is refused", async () => {
   const { ask } = await workspaceOf({ ...SHOP_FILES, "books.yaml": `${BOOKS}  fresh: 1\n` });
   await expect(ask("rename", "shop.yaml", "image", { newName: "fresh" })).rejects.toThrow("books.yaml already has");

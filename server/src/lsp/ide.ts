@@ -36,7 +36,7 @@ const markdown = (value: string): lsp.MarkupContent => ({ kind: lsp.MarkupKind.M
 export function registerIde(session: Session, client: () => lsp.InitializeParams | undefined): void {
   const { connection } = session;
   registerCompletion(session, client);
-  registerNavigation(session, client);
+  registerNavigation(session);
   registerSymbols(session);
   const valuesOf = registerValues(session, client);
 

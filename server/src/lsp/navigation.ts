@@ -23,7 +23,7 @@ function namedInScript(session: Session, params: lsp.TextDocumentPositionParams)
   return found && { ...found, document: cursor.document };
 }
 
-export function registerNavigation(session: Session, client: () => lsp.InitializeParams | undefined): void {
+export function registerNavigation(session: Session): void {
   const { connection, workspace } = session;
 
   connection.onDefinition((params) => {
@@ -71,6 +71,6 @@ export function registerNavigation(session: Session, client: () => lsp.Initializ
       return new lsp.ResponseError(lsp.LSPErrorCodes.ContentModified, "A file changed meanwhile.");
     if ("refusal" in renamed)
       return new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, asPlainNotice(renamed.refusal));
-    return renameEdit(session, renamed, client()?.capabilities.workspace?.workspaceEdit);
+    return renameEdit(session, renamed);
   });
 }

@@ -16,15 +16,9 @@ interface Renamed {
 /** More would not fit in a notification. */
 const MOST_LISTED = 5;
 
-const BREAKING = "breaking";
-
 /** The edit of a rename. It also tells the user what the rename breaks, and what it leaves as it was. */
-export function renameEdit(
-  session: Session,
-  { edits, doubts, breaking }: Renamed,
-  client: lsp.WorkspaceEditClientCapabilities | undefined,
-): lsp.WorkspaceEdit {
-  const { connection, documents } = session;
+export function renameEdit(session: Session, { edits, doubts, breaking }: Renamed): lsp.WorkspaceEdit {
+  const { connection } = session;
   const warn = (message: string) =>
     void connection.sendNotification(lsp.ShowMessageNotification.type, {
       type: lsp.MessageType.Warning,
@@ -39,18 +33,8 @@ export function renameEdit(
     const rest = left.length > MOST_LISTED ? `; and ${left.length - MOST_LISTED} more in kro-analyzer's log` : "";
     warn(`Not renamed, so check by hand: ${left.slice(0, MOST_LISTED).join("; ")}${rest}.`);
   }
-  const changes = [...edits].map(
-    ([path, each]) => [session.uriOf(path), toEdits(linesOf(session, path), each)] as const,
-  );
-  if (!breaking || !client?.documentChanges || !client.changeAnnotationSupport) {
-    if (breaking) warn(`This rename is a breaking change. ${breaking}`);
-    return { changes: Object.fromEntries(changes) };
-  }
-  return {
-    changeAnnotations: { [BREAKING]: { label: "Breaking change", description: breaking, needsConfirmation: true } },
-    documentChanges: changes.map(([uri, each]) => ({
-      textDocument: { uri, version: documents.get(uri)?.version ?? null },
-      edits: each.map((edit) => ({ ...edit, annotationId: BREAKING })),
-    })),
-  };
+  // A change annotation will not do: VS Code hides its label, and has each file ticked by hand.
+  if (breaking) warn(`This rename is a breaking change. ${breaking}`);
+  const changes = [...edits].map(([path, each]) => [session.uriOf(path), toEdits(linesOf(session, path), each)]);
+  return { changes: Object.fromEntries(changes) };
 }
