@@ -14,7 +14,6 @@ export interface Arrow {
   readonly points: readonly Point[];
 }
 
-/** What the page draws. Past a limit it has a `refusal`, and nothing else. */
 /** Surrounds a box and the nested graph that it holds. */
 export interface Frame {
   readonly left: number;
@@ -23,6 +22,7 @@ export interface Frame {
   readonly height: number;
 }
 
+/** What the page draws. Past a limit it has a `refusal`, and nothing else. */
 export interface Drawing {
   readonly name: string;
   readonly refusal?: string;

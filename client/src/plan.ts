@@ -24,21 +24,25 @@ export function registerPlan(context: vscode.ExtensionContext, server: Server): 
       if (document.uri.scheme === SCHEME) changed.fire(document.uri);
   }
 
+  function schedule(): void {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, DELAY);
+  }
+
   async function show(): Promise<void> {
     const uri = Uri.from({ scheme: SCHEME, path: "Plan against HEAD", query: JSON.stringify(activeScope()) });
     changed.fire(uri);
-    const document = await languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), "diff");
+    // The language is coloured as a diff, and wraps its lines to fit half a window.
+    const document = await languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), SCHEME);
     await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false });
   }
 
   context.subscriptions.push(
     changed,
     workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: changed.event, provideTextDocumentContent }),
-    workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.uri.scheme !== "file") return;
-      clearTimeout(timer);
-      timer = setTimeout(refresh, DELAY);
-    }),
+    workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === "file" && schedule()),
+    // A plan that was hidden, or still opening, has missed the edits made meanwhile.
+    window.onDidChangeVisibleTextEditors(schedule),
     commands.registerCommand("kroAnalyzer.planChanges", show),
   );
 }

@@ -57,6 +57,11 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
     for (const { uri } of workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
   }
 
+  function schedule(): void {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, DELAY);
+  }
+
   markRgdEditor();
   context.subscriptions.push(
     changed,
@@ -74,10 +79,9 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
     window.onDidChangeActiveTextEditor(markRgdEditor),
     workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: changed.event, provideTextDocumentContent }),
     workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && lastRendered.delete(uri.query)),
-    server.onDidChange(() => {
-      clearTimeout(timer);
-      timer = setTimeout(refresh, DELAY);
-    }),
+    server.onDidChange(schedule),
+    // A preview that was still opening has missed the edits made meanwhile.
+    workspace.onDidOpenTextDocument(({ uri }) => uri.scheme === SCHEME && schedule()),
     commands.registerCommand("kroAnalyzer.previewInstance", (uri?: unknown) =>
       previewInstance(server, uri instanceof Uri ? uri : window.activeTextEditor?.document.uri),
     ),
