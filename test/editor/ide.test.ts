@@ -69,9 +69,11 @@ spec:
   state: ""
 `;
 
-async function goToLine({ keyboard }, line) {
-  await keyboard.press("Control+G");
-  await keyboard.type(`${line}\n`, { delay: 100 });
+async function goToLine(page, line) {
+  await page.keyboard.press("Control+G");
+  await page.locator(".quick-input-box input").fill(`:${line}`);
+  await page.locator(".quick-input-list .focused", { hasText: `go to line ${line}` }).waitFor();
+  await page.keyboard.press("Enter");
 }
 
 test("completion, hover, rename and the graph work in the editor", async () => {

@@ -21,6 +21,10 @@ const DRIVER = {
   activationEvents: ["*"],
 };
 
+const VIEWPORT = { width: 1200, height: 720 };
+/** Its height. It names the window as a development host, so pictures leave it out. */
+const TITLE_BAR = 35;
+
 /** One context for all windows, so that the workbench's code comes from the browser's cache. */
 let context;
 let current;
@@ -41,7 +45,7 @@ async function openWindow(files) {
   writeFiles(driver, { "package.json": JSON.stringify(DRIVER) });
   bundle("driver", join(driver, DRIVER.main));
 
-  context ??= await (await chromium.connect(browser)).newContext({ viewport: { width: 1200, height: 720 } });
+  context ??= await (await chromium.connect(browser)).newContext({ viewport: VIEWPORT });
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   // With a file: URI here, the workbench hangs without a word.
@@ -81,7 +85,8 @@ async function closeWindow() {
 
 /** With SCREENSHOTS set to a folder, saves a picture there. Those in `media` are copies of these. */
 export async function screenshot(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  const clip = { ...VIEWPORT, x: 0, y: TITLE_BAR };
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), clip });
 }
 
 /**

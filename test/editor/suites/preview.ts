@@ -10,7 +10,7 @@ export async function run() {
   await eventually(() => editor()?.viewColumn, vscode.ViewColumn.Two);
   const { document } = editor();
   const shows = (pattern) => eventually(() => pattern.test(document.getText()), true);
-  await shows(/instances: 1.*<postgres.status.host>/s);
+  await shows(/<postgres.status.host>.*instances: 1/s);
   assert.equal(document.languageId, "yaml");
   assert.equal(vscode.window.activeTextEditor.document, rgd);
 
