@@ -1,5 +1,5 @@
 import type { Severity } from "../text/finding";
-import { isNewerThanVerified, VERIFIED_VERSION } from "../typekro/lowering/versions";
+import { doubtUnder } from "../typekro/lowering/versions";
 import { placeOf } from "../typekro/values/places";
 import type { FaultKind } from "../typekro/values/types";
 import type { Rule, Subjects } from "./rule";
@@ -24,13 +24,10 @@ export function sourceFault({ id, summary, fault, advice, severity = "error", un
       *composition(composition) {
         const { faults, installed, allowStructuralSpecDependence } = composition;
         const usual = under ? under(composition) : structural && allowStructuralSpecDependence ? "warning" : severity;
-        const unverified = installed && isNewerThanVerified(installed) && (structural || id.startsWith("hoisted/"));
+        const unverified = structural || id.startsWith("hoisted/");
         for (const { kind, node, range, effect, related, fixes, rejected } of usual ? faults : []) {
           if (kind !== fault) continue;
-          const doubt =
-            unverified &&
-            !rejected &&
-            `This was seen on TypeKro ${VERIFIED_VERSION}; the installed ${installed} may do better.`;
+          const doubt = unverified && !rejected && doubtUnder(installed);
           const message = [effect, advice, doubt].filter(Boolean).join(" ");
           yield { ...placeOf(node, range), severity: doubt ? "warning" : usual, message, related, fixes: fixes?.() };
         }

@@ -29,6 +29,8 @@ export interface Span extends Range {
   /** The call that joins it with its neighbours. */
   readonly call?: SourcePlace;
   readonly literal?: Literal;
+  /** Why it differs from what the script says. */
+  readonly note?: string | undefined;
 }
 
 const ESCAPE = /\\(?:u\{\w+\}|u\w{4}|x\w\w|\r\n|[\s\S])|\r\n|[\s\S]/g;
@@ -76,6 +78,10 @@ export class SourceMap {
     return joined && from.range.start < to.range.end
       ? { path: from.path, range: { start: from.range.start, end: to.range.end } }
       : around.place;
+  }
+
+  noteOn(range: Range): string | undefined {
+    return this.spans.find(({ note, start, end }) => note && start < range.end && range.start < end)?.note;
   }
 
   /** The string or the name of which `range` is a copy, with the place of just those characters. */

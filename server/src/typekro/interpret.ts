@@ -16,7 +16,7 @@ import { ENTRY_POINTS } from "./lowering/library/typekro";
 import { describeComposition } from "./lowering/output/composition";
 import type { Interpretation } from "./lowering/output/model";
 import { type Machine, MOST_STEPS } from "./values/frame";
-import { calleeText, descendants, isFunction } from "./values/syntax";
+import { calleeText, descendants, isFunction, syntaxOf } from "./values/syntax";
 import { UNKNOWN } from "./values/values";
 
 const LONGEST_FILE = 1024 * 1024;
@@ -87,7 +87,8 @@ export class Interpreter {
       // Each gets a share of the work, so that one cannot use up that of the others.
       machine.steps = MOST_STEPS - Math.floor(MOST_STEPS / Math.ceil(own.length / 4));
       const result = render(composition, frame);
-      return { ...result, described: describeComposition(composition, result, environment) };
+      const values = new Map(syntaxOf(composition.build).map((node) => [node, machine.values.get(node)]));
+      return { ...result, values, described: describeComposition(composition, result, environment) };
     });
     const compositions = rendered.map(({ described }) => described);
     const emitted = emit(

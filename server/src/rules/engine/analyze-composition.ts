@@ -53,7 +53,7 @@ export function analyzeCompositions(
     const own = source.path === path;
     if (own && source.cutShort)
       reported.push({ rule: notFollowed, report: { range: emptyAt(0), message: source.refusal ?? CUT_SHORT } });
-    const analyses = source.emitted ? analyzeEmitted(source.emitted, inputs, clean) : [];
+    const analyses = source.emitted ? analyzeEmitted(source.emitted, source.installed, inputs, clean) : [];
     const rgds = analyses.map(({ rgd }) => rgd);
     const refusals = analyses.map((each) =>
       toFindings(each.reported, inputs).filter(({ severity }) => severity === "error"),

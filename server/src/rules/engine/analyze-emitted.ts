@@ -4,6 +4,7 @@ import { replace } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { lineEnd, lineStart } from "../../text/lines";
 import type { SourceMap } from "../../text/source-map";
+import { doubtUnder } from "../../typekro/lowering/versions";
 import { RULES } from "../all";
 import type { Inputs } from "../rule";
 import { checkGraph } from "./analyze";
@@ -18,7 +19,12 @@ export interface EmittedAnalysis {
   readonly reported: readonly (Reported & { readonly line: string })[];
 }
 
-export function analyzeEmitted({ file, map }: Emitted, given: Inputs, clean?: CleanParts): EmittedAnalysis[] {
+export function analyzeEmitted(
+  { file, map }: Emitted,
+  installed: string | undefined,
+  given: Inputs,
+  clean?: CleanParts,
+): EmittedAnalysis[] {
   const inputs = { ...given, history: undefined };
   return file.rgds.map((source) => {
     const typed = new TypedRgd(source, inputs.kro, inputs.catalog);
@@ -28,7 +34,9 @@ export function analyzeEmitted({ file, map }: Emitted, given: Inputs, clean?: Cl
     return {
       rgd: graph instanceof TypedRgd ? graph : typed,
       // What is not known of the schema would look like a change to it.
-      reported: reported.filter(({ rule }) => !rule.id.startsWith("compat/")).flatMap((each) => inScripts(each, map)),
+      reported: reported
+        .filter(({ rule }) => !rule.id.startsWith("compat/"))
+        .flatMap((each) => inScripts(each, map, installed)),
     };
   });
 }
@@ -40,17 +48,28 @@ const IN_TYPEKRO: Readonly<Record<string, string>> = {
 };
 
 /** Nothing for a finding about what TypeKro adds by itself, which the author cannot change. */
-function inScripts({ rule, report }: Reported, map: SourceMap): EmittedAnalysis["reported"] {
+function inScripts(
+  { rule, report }: Reported,
+  map: SourceMap,
+  installed: string | undefined,
+): EmittedAnalysis["reported"] {
   const { range, message, cure, related = [], fixes = [], offers, severity, unlessExplainedIn } = report;
   const place =
     map.placeOf(range) ?? (rule.id === INTERNAL_ERROR ? { path: undefined, range: { start: 0, end: 0 } } : undefined);
   if (!place) return [];
-  const note = cure ?? (rule.id === "graph/missing-key" && !message.includes("`id`") ? undefined : IN_TYPEKRO[rule.id]);
+  const lowering = map.noteOn(range);
+  const doubt = lowering && doubtUnder(installed);
+  const note =
+    lowering ??
+    cure ??
+    (rule.id === "graph/missing-key" && !message.includes("`id`") ? undefined : IN_TYPEKRO[rule.id]);
   const advice = note ? ` ${note.charAt(0).toUpperCase()}${note.slice(1)}` : "";
   const mapped = {
     ...place,
-    severity,
-    message: withoutUnknownNames(message.replace(/^`spec\.resources\[\d+\]`/, "This resource") + advice),
+    severity: doubt ? "warning" : severity,
+    message: withoutUnknownNames(
+      message.replace(/^`spec\.resources\[\d+\]`/, "This resource") + advice + (doubt ? ` ${doubt}` : ""),
+    ),
     related: related.flatMap((each) => {
       const other = each.path ? each : map.placeOf(each.range);
       return other ? { ...other, message: each.message } : [];

@@ -2,7 +2,7 @@ import type ts from "typescript";
 import type { Environment } from "../../cel/environment";
 import { unknownName } from "../../kro/read/emitted";
 import { code } from "../../text/words";
-import type { Primitive, Rendering, Resource, Run } from "../values/types";
+import type { Primitive, Rendering, Resource, Run, Value } from "../values/types";
 import type { Draft, Piece } from "./draft";
 
 /** What is being emitted. */
@@ -12,6 +12,8 @@ export interface Context {
   readonly run: Run | undefined;
   /** Nothing in the status. */
   readonly resource?: Resource;
+  /** What each expression of the outermost composition's function gave. */
+  readonly values: ReadonlyMap<ts.Node, Value | undefined>;
   readonly ids: ReadonlyMap<Resource, string>;
   /** The defaults that TypeKro gives the spec's fields, by their dotted paths. */
   readonly defaults: ReadonlyMap<string, Primitive>;

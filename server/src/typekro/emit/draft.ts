@@ -10,6 +10,8 @@ export interface Piece {
   readonly at?: number | undefined;
   /** The length of the name there, if TypeKro writes another in its place. */
   readonly respelt?: number | undefined;
+  /** Where TypeKro writes what the author did not mean: what it does, and the way round. */
+  readonly note?: string | undefined;
   /** It is a string of the author's, which may hold CEL. */
   readonly isCel?: boolean;
   /** The call of a `Cel` function that it is part of. */

@@ -7,7 +7,7 @@ import { type Context, unknownPiece } from "./context";
 import { type Piece, sliced, textOf } from "./draft";
 
 /** What a name that the author wrote in CEL text becomes. A wrong one stays, and a composition rule reports it. */
-function meaningOf(name: string, context: Context): string | undefined {
+function meaningOf(name: string, after: string, context: Context): string | undefined {
   const { rendering, resource, run, ids } = context;
   // TypeKro rewrites the names in a nested composition's templates in ways that are not followed here.
   if (run?.outer) {
@@ -21,6 +21,8 @@ function meaningOf(name: string, context: Context): string | undefined {
   const target = resourceNamed(name, context);
   if (!target) return rendering.open || rendering.nested.length > 0 ? undefined : name;
   const isGuess = target.id !== name && rendering.aliases.get(name) !== target;
+  // TypeKro guesses only at what looks like a read of a resource.
+  if (isGuess && !rendering.open && !/^\.(metadata|spec|status)\./.test(after)) return name;
   return target.role === "hoisted" || target.run?.outer || (isGuess && rendering.open) ? undefined : ids.get(target);
 }
 
@@ -36,7 +38,7 @@ export function withNamesResolved(pieces: readonly Piece[], context: Context): P
       const [from, to] = [start + 2 + ident.start, start + 2 + ident.end];
       const [written] = sliced(pieces, from, to);
       const isAuthors = written?.node && written.isCel && from >= done && !UNKNOWN_NAME.test(ident.name);
-      const meaning = isAuthors ? meaningOf(ident.name, context) : ident.name;
+      const meaning = isAuthors ? meaningOf(ident.name, text.slice(to), context) : ident.name;
       if (meaning === ident.name || !written?.node) continue;
       const piece = meaning ? { ...written, text: meaning, respelt: to - from } : unknownPiece(written.node, context);
       result.push(...sliced(pieces, done, from), piece);

@@ -1,13 +1,30 @@
 import ts from "typescript";
+import { code } from "../../text/words";
 import { isLoop } from "../lowering/control-flow/conditions";
 import { refsBehind } from "../values/derived";
 import { fieldShape, type Shape } from "../values/shape";
 import { bare, isInside } from "../values/syntax";
-import type { Primitive, Ref, Run } from "../values/types";
+import type { Primitive, Ref, Run, Value } from "../values/types";
+import { isRef } from "../values/values";
 import type { Context } from "./context";
 import { joined, type Piece, pieceOf } from "./draft";
 
 const NAME = /^[A-Za-z_]\w*$/;
+
+/** The reference that TypeKro writes for a value. A read of a resource stays one, unless it gives what the source set. */
+export function referenceIn(value: Value, context: Context): Ref | undefined {
+  const { via } = value;
+  if (!via || via.resource?.role === "hoisted" || isReadBack(value, via, context))
+    return isRef(value) ? value : undefined;
+  return value.kind === "object" && via.path[0] === "metadata" ? undefined : via;
+}
+
+/** In a template, only `spec`, and metadata that is a reference or CEL as a whole, are read from the live object. */
+function isReadBack({ kind }: Value, { path: [section] }: Ref, { resource, run }: Context): boolean {
+  if (!resource || kind === "unknown") return false;
+  const isLive = section === "spec" || (section === "metadata" && (kind === "ref" || kind === "cel"));
+  return !isLive || !!run?.composition.buildStatus;
+}
 
 /** The name that a reference starts with in CEL, and the steps from there. */
 function rootOf({ resource, path }: Ref, context: Context): [string | undefined, readonly string[]] {
@@ -26,15 +43,20 @@ function rootOf({ resource, path }: Ref, context: Context): [string | undefined,
 /** The CEL that reads a reference, with each field's name at the place where the source has it. */
 export function pathOf(ref: Ref, context: Context): Piece[] | undefined {
   const [root, steps] = rootOf(ref, context);
-  if (!root || !steps.every((step) => NAME.test(step) || /^\d+$/.test(step))) return undefined;
+  if (!root || !steps.every((step) => (ref.resource ? /^[\w.-]+$/ : /^\w+$/).test(step))) return undefined;
   let node = ref.trail[0];
   const pieces = steps.toReversed().flatMap((step): Piece[] => {
     const access = node && bare(node);
     const named = access && ts.isPropertyAccessExpression(access) && access.name.text === step;
     if (access && (named || ts.isElementAccessExpression(access))) node = access.expression;
-    return NAME.test(step)
-      ? [pieceOf(step, named ? access.name : access), { text: ".", node: access }]
-      : [{ text: `[${step}]`, node: access }];
+    if (/^\d+$/.test(step)) return [{ text: `[${step}]`, node: access }];
+    const note = NAME.test(step)
+      ? undefined
+      : `TypeKro writes the key ${code(step)} after a dot. Index it in \`Cel.expr\`.`;
+    return [
+      { ...pieceOf(step, named ? access.name : access), note },
+      { text: ".", node: access },
+    ];
   });
   return [{ text: root, node }, ...pieces.toReversed()];
 }

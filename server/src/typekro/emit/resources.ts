@@ -83,7 +83,7 @@ function entryOf(resource: Resource, writing: Writing, doubted: boolean): MapDra
 function givenCel(entry: Entry, context: Context): Piece[] | undefined {
   const { value } = entry;
   if (isRef(value) && !value.faults && !value.from?.length) return joined("${", pathOf(value, context), "}");
-  return value.kind === "cel" || stringOf(value)?.includes("${") ? stringOfValue(entry, context) : undefined;
+  return value.kind === "cel" || stringOf(value) !== undefined ? stringOfValue(entry, context) : undefined;
 }
 
 function conditionOf({ test, value, holds }: Condition, context: Context): Piece[] | undefined {

@@ -11,16 +11,18 @@ import { rangeOf } from "../values/places";
 import { calleeText, descendants } from "../values/syntax";
 import type { Entry, Fault, ObjectValue } from "../values/types";
 import { fieldOf, isNullish, stringOf } from "../values/values";
-import { type Context, lineOf, unknownDraft } from "./context";
+import { type Context, interpolated, lineOf, unknownDraft } from "./context";
 import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
 import { resourcesOf } from "./resources";
 import { defaultsOf, specOf } from "./schema";
+import { statusText } from "./status-text";
 import { stringOfValue } from "./strings";
 import { headOf } from "./template";
+import { addValidations } from "./validations";
 import { write } from "./write";
 
 /** A composition that has been run, and what was found wrong with it. */
-export type Rendered = ReturnType<typeof render> & { readonly described: Composition };
+export type Rendered = ReturnType<typeof render> & Pick<Context, "values"> & { readonly described: Composition };
 
 const MOST_VALUES = 50_000;
 
@@ -35,7 +37,7 @@ export function emit(
   const documents = compositions.map((each) => {
     const { rendering } = each.run;
     const [ids, defaults] = [idsOf(rendering), defaultsOf(rendering)];
-    return rgdOf(each, { rendering, run: each.run, ids, defaults, environment, unknowns }, budget);
+    return rgdOf(each, { rendering, run: each.run, values: each.values, ids, defaults, environment, unknowns }, budget);
   });
   const gaps = compositions.map(({ run: { rendering } }) => [
     ...(rendering.open ? ["Code that was not followed may make more resources."] : []),
@@ -63,15 +65,25 @@ function rgdOf({ run, status, described }: Rendered, context: Context, budget: {
   const isLeftOut = (key: string) =>
     definition.kind === "object" && !definition.identity.open && !fieldOf(definition, key);
   const [version, group] = (isLeftOut("apiVersion") ? "v1alpha1" : text("apiVersion"))?.split("/").reverse() ?? [];
+  const spec = specOf(context.rendering.spec, text("name"), nodeOf("spec"), context.defaults);
   const schema = mapDraft(head, {
     apiVersion: draft("apiVersion", version),
     group: draft("group") ?? (group ? draft("apiVersion", group) : undefined),
     // With an unknown group, it must not pass for a kind of `kro.run`.
     kind: fieldOf(definition, "group") && !text("group") ? undefined : draft("kind"),
-    spec: specOf(context.rendering.spec, text("name"), nodeOf("spec"), context.defaults),
+    types: addValidations(spec, text("kind") ?? "", run.composition),
+    spec,
     status: status.kind === "object" ? statusOf(status, described.faults, context, budget) : opened(mapDraft(head)),
   });
-  const metadata = mapDraft(head, { name: draft("name") });
+  const metadata = mapDraft(head, {
+    name: draft(
+      "name",
+      text("name")
+        ?.trim()
+        .replace(/([a-z])([A-Z])/g, "$1-$2")
+        .toLowerCase(),
+    ),
+  });
   return mapDraft(head, {
     apiVersion: stringDraft("kro.run/v1alpha1", undefined),
     kind: stringDraft(RGD_KIND, undefined),
@@ -105,7 +117,8 @@ function statusOf(
     const text = isDropped && value.kind === "cel" ? stringOfValue(entry, context) : undefined;
     if (text) dropped.push({ node, pieces: text });
     if (isDropped || (isNullish(value) && !value.from && !value.via)) return undefined;
-    const pieces = stringOfValue(entry, context);
+    const computed = statusText(node, context);
+    const pieces = computed === undefined ? stringOfValue(entry, context) : computed && interpolated(computed);
     return pieces?.some(({ text }) => text.includes("${")) ? { node, pieces } : unknownDraft(node, context);
   };
   for (const [name, entry] of object.entries) {

@@ -1,25 +1,20 @@
 import ts from "typescript";
+import { UNKNOWN_NAME } from "../../kro/read/emitted";
+import { findInterpolations } from "../../kro/read/interpolation";
 import { faultsOf, refsBehind } from "../values/derived";
 import { bare, operatorOf } from "../values/syntax";
 import type { CelValue, Entry, Ref, Value } from "../values/types";
-import { isRef, stringOf } from "../values/values";
+import { stringOf } from "../values/values";
 import { type Context, interpolated, unknownPiece } from "./context";
 import { copied } from "./copied";
 import { joined, type Piece, pieceOf, textOf } from "./draft";
 import { withNamesResolved } from "./names";
-import { fallbackOf, isFallbackWritten, orOmitted, pathOf, presenceOf } from "./references";
-
-/** The reference that TypeKro writes for a value. A read of a resource stays one, unless that is hoisted. */
-export function referenceIn(value: Value): Ref | undefined {
-  const { via } = value;
-  if (!via || via.resource?.role === "hoisted") return isRef(value) ? value : undefined;
-  return value.kind === "object" && via.path[0] === "metadata" ? undefined : via;
-}
+import { fallbackOf, isFallbackWritten, orOmitted, pathOf, presenceOf, referenceIn } from "./references";
 
 /** Whether the value is the same whatever the instance sets, but for the references that it holds. */
-export function isCertain(value: Value): boolean {
+export function isCertain(value: Value, context: Context): boolean {
   if (faultsOf(value).length > 0) return false;
-  const own = referenceIn(value);
+  const own = referenceIn(value, context);
   if (own?.resource) return true;
   const hasOddFallback = own?.optional && (own.fallback ? own.fallback.value.kind !== "plain" : own.defaulted);
   return !hasOddFallback && !value.from?.length;
@@ -39,8 +34,8 @@ function celOf(cel: CelValue, node: ts.Node, context: Context): Piece[] | undefi
       const isWhole = opening?.text === "${" && !cel.template && !textOf(inner).includes("${");
       return isWhole && inner.at(-1)?.text === "}" ? joined("(", inner.slice(0, -1), ")") : undefined;
     }
-    const ref = referenceIn(part);
-    if (!isCertain(part) || (ref?.fallback && !ref.resource)) return undefined;
+    const ref = referenceIn(part, context);
+    if (!isCertain(part, context) || (ref?.fallback && !ref.resource)) return undefined;
     if (ref) return cel.template ? joined("${", pathOf(ref, context), "}") : pathOf(ref, context);
     if (part.kind === "plain")
       return part.value === undefined || part.value === null ? undefined : authored(part, call);
@@ -53,14 +48,21 @@ function celOf(cel: CelValue, node: ts.Node, context: Context): Piece[] | undefi
 /** The parts of a template literal. */
 function textPieces(parts: readonly Value[], node: ts.Node, context: Context): Piece[] {
   return parts.flatMap((part) => {
-    const ref = referenceIn(part);
+    const ref = referenceIn(part, context);
     let pieces: Piece[] | undefined;
     if (ref) pieces = joined("${string(", withFallback(ref, context), ")}");
     else if (part.kind === "plain") pieces = [authored(part, node)];
     else if (part.kind === "text") pieces = textPieces(part.parts, node, context);
-    return (isCertain(part) && pieces) || interpolated([unknownPiece(node, context)]);
+    return (isCertain(part, context) && pieces) || interpolated([unknownPiece(node, context)]);
   });
 }
+
+/** Unknown text inside the author's own `${…}` may be any part of an expression. */
+const isCutByUnknown = (pieces: readonly Piece[]): boolean =>
+  pieces.some(
+    ({ text }, index) =>
+      UNKNOWN_NAME.test(text) && findInterpolations(textOf(pieces.slice(0, index - 1))).unclosed.length > 0,
+  );
 
 /** A reference, with any fallback. TypeKro writes out one in the composition's own text, and makes a default of another. */
 function withFallback(ref: Ref, context: Context, otherwise = pathOf): Piece[] | undefined {
@@ -90,8 +92,8 @@ export function stringOfValue(entry: Entry, context: Context): Piece[] | undefin
     return stringOfValue(value.status.entry, { ...context, resource: undefined, run: value.status.run });
   const expression = copiedExpression(entry, context);
   if (expression) return interpolated(expression);
-  if (!isCertain(value)) return undefined;
-  const ref = referenceIn(value);
+  if (!isCertain(value, context)) return undefined;
+  const ref = referenceIn(value, context);
   if (ref) return joined("${", withFallback(ref, context, orOmitted), "}");
   let pieces: Piece[] | undefined;
   if (value.kind === "plain") pieces = [authored(value, node)];
@@ -101,8 +103,9 @@ export function stringOfValue(entry: Entry, context: Context): Piece[] | undefin
     if (pieces && !value.template && !textOf(pieces).includes("${")) pieces = interpolated(pieces);
   } else if (value.kind === "text") {
     const [only, ...others] = value.parts.filter((part) => stringOf(part) !== "" || part.via);
-    if (only && others.length === 0 && referenceIn(only)) return stringOfValue({ value: only, node }, context);
+    if (only && others.length === 0 && referenceIn(only, context)) return stringOfValue({ value: only, node }, context);
     pieces = textPieces(value.parts, node, context);
+    if (isCutByUnknown(pieces)) return undefined;
   }
   const hasCel = pieces && (value.kind === "cel" || pieces.some(({ isCel, text }) => isCel && text.includes("${")));
   return pieces && hasCel ? withNamesResolved(pieces, context) : pieces;

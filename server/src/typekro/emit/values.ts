@@ -6,8 +6,8 @@ import type { Entry, ListValue, ObjectValue, Value } from "../values/types";
 import { isLoopItem, isPlain, isRef, stringOf } from "../values/values";
 import { type Context, lineOf, unknownDraft } from "./context";
 import { type Draft, joined, type MapDraft, mapDraft, opened } from "./draft";
-import { guardOf, pathOf } from "./references";
-import { isCertain, referenceIn, stringOfValue } from "./strings";
+import { guardOf, pathOf, referenceIn } from "./references";
+import { isCertain, stringOfValue } from "./strings";
 
 /** The values of one template or status. */
 export interface Writing extends Context {
@@ -25,10 +25,10 @@ export function draftOf(entry: Entry, writing: Writing): Draft | undefined {
   const { value, node, key } = entry;
   const depth = (writing.depth ?? 0) + 1;
   if (writing.budget.left-- <= 0 || depth > DEEPEST) return unknownDraft(node, writing);
-  if (!referenceIn(value)) {
+  if (!referenceIn(value, writing)) {
     if (value.kind === "object") return objectDraft(value, node, { ...writing, depth });
     if (value.kind === "list") return listDraft(value, node, { ...writing, depth });
-    if (value.kind === "plain" && typeof value.value !== "string" && isCertain(value)) {
+    if (value.kind === "plain" && typeof value.value !== "string" && isCertain(value, writing)) {
       const isJson = typeof value.value !== "number" || Math.abs(value.value) <= Number.MAX_SAFE_INTEGER;
       if (isJson) return value.value === undefined ? undefined : { node, constant: value.value };
       return unknownDraft(node, writing);
@@ -50,7 +50,7 @@ const mayBeAbsent = (value: Value): boolean =>
 
 export function objectDraft(object: ObjectValue, node: ts.Node, writing: Writing): MapDraft {
   const map = mapDraft(node);
-  let open = object.identity.open || !isCertain(object);
+  let open = object.identity.open || !isCertain(object, writing);
   for (const [name, entry] of object.entries) {
     const isKnown = !name.startsWith("\0") && !name.includes("__typekroSchemaKey") && !mayBeAbsent(entry.value);
     const value = isKnown ? draftOf(entry, writing) : undefined;
@@ -66,7 +66,7 @@ function listDraft(list: ListValue, node: ts.Node, writing: Writing): Draft {
   const mayDiffer = ({ value }: Entry) => faultsOf(value).length > 0 || isPlain(value, undefined);
   if (list.items.some(isSpread)) return sumOf(list, node, writing) ?? unknownDraft(node, writing);
   // The items of such a list may come from branches that exclude each other, so they must not be compared.
-  if (list.identity.open || !isCertain(list) || list.items.some(mayDiffer)) {
+  if (list.identity.open || !isCertain(list, writing) || list.items.some(mayDiffer)) {
     writing.unplaced.push(...list.items.filter((item) => !mayDiffer(item)));
     return unknownDraft(node, writing);
   }
@@ -76,7 +76,7 @@ function listDraft(list: ListValue, node: ts.Node, writing: Writing): Draft {
 /** `['a', ...spec.list]` becomes `["a"] + schema.spec.list`. */
 function sumOf({ items, identity }: ListValue, node: ts.Node, context: Context): Draft | undefined {
   const terms = items.map(({ value }) => {
-    if (!isCertain(value) || value.via) return undefined;
+    if (!isCertain(value, context) || value.via) return undefined;
     if (value.kind === "plain") return stringOf(value)?.includes("${") ? undefined : `[${JSON.stringify(value.value)}]`;
     const isList = isRef(value) && isLoopItem(value) && value.trail.every((step) => step.getText().startsWith("..."));
     const list = isList ? { ...value, path: value.path.slice(0, -1), trail: [] } : undefined;
@@ -100,7 +100,7 @@ export function expressionsIn(entries: readonly Entry[], context: Context): Draf
   return entries
     .flatMap((entry) => locate(entry))
     .flatMap(({ value, node }) => {
-      const isExpression = value.kind === "cel" || value.kind === "text" || !!referenceIn(value)?.resource;
+      const isExpression = value.kind === "cel" || value.kind === "text" || !!referenceIn(value, context)?.resource;
       const pieces = isExpression && stringOfValue({ value, node }, context);
       return pieces ? { node, pieces } : [];
     });

@@ -39,7 +39,7 @@ export function write(documents: readonly Draft[]): SourceMap {
   function string(pieces: readonly Piece[]): void {
     text += '"';
     for (const piece of pieces) {
-      const more = { isPiece: true, literal: literalOf(piece), call: placeOf(piece.call) };
+      const more = { isPiece: true, literal: literalOf(piece), call: placeOf(piece.call), note: piece.note };
       spanning(piece.node, () => (text += inString(piece.text)), more);
     }
     text += '"';

@@ -63,7 +63,7 @@ const HELM_CHART: Factory = {
   positional: ["name", "repository", "chart", "values"],
 };
 
-const OBSERVED: Factory = {
+export const OBSERVED: Factory = {
   external: true,
   fields: { ...NAMED, apiVersion: "apiVersion", kind: "kind", metadata: "metadata" },
   positional: ["apiVersion", "kind", "name", "namespace"],

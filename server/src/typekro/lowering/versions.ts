@@ -4,6 +4,12 @@ export const VERIFIED_VERSION = "0.33.7";
 export const isNewerThanVerified = (version: string): boolean =>
   version.localeCompare(VERIFIED_VERSION, "en", { numeric: true }) > 0;
 
+/** What to add to a finding that rests on a gap in the lowering, if the installed version may have closed that. */
+export const doubtUnder = (installed: string | undefined): string | undefined =>
+  installed && isNewerThanVerified(installed)
+    ? `This was seen on TypeKro ${VERIFIED_VERSION}; the installed ${installed} may do better.`
+    : undefined;
+
 /** The callees that TypeKro takes for factories when it reads a composition's text. */
 export const LOWERED_CALLEES: ReadonlySet<string> = new Set(
   `Deployment ConfigMap Service Ingress StatefulSet DaemonSet Job CronJob Secret secret PersistentVolumeClaim

@@ -51,7 +51,7 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
     complete: !factory.fields && !config.identity.open,
     additions,
     idNode: id === stringOf(fieldOf(config, "id")) ? config.entries.get("id")?.node : undefined,
-    lacksId: !!additions && !config.identity.open && !config.entries.has("id") && isPlaceholder,
+    lacksId: (!!additions || !!factory.external) && !config.identity.open && !config.entries.has("id") && isPlaceholder,
     unplaced,
     conditions: frame.conditions,
     run: frame.run,

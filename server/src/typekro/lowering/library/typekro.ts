@@ -6,6 +6,7 @@ import { factoryOf } from "../factories";
 import { callUnknown } from "../placeholders/unknown-call";
 import { celHelper, celHelperFaults } from "./cel-helpers";
 import { makeResource } from "./resources";
+import { useSingleton } from "./singleton";
 
 export const ENTRY_POINTS = ["kubernetesComposition", "toResourceGraph"];
 
@@ -25,6 +26,8 @@ export function callTypeKro(callee: Value & { kind: "api" }, call: PlainCall): V
   if (factory) return makeResource(factory, call);
   if (name.startsWith("Cel."))
     return withFaults({ ...celHelper(name.slice("Cel.".length), args), node }, celHelperFaults(name, call));
+  const shared = /^singleton(\.use)?$/.test(name) && useSingleton(call);
+  if (shared) return shared;
   if (name === "isKubernetesRef") return isOfKind(first, "ref");
   if (name === "isCelExpression") return isOfKind(first, "cel");
   if (!ENTRY_POINTS.includes(name)) {

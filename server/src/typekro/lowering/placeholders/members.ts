@@ -38,6 +38,8 @@ function property(object: ObjectValue, key: string, frame: Frame, self: Value): 
 
 function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Value): Value {
   if (target.via && target.kind === "object") return resourceField(target.via, key, node);
+  const isStep = target.kind === "list" ? /^\d+$/.test(key) : target.kind === "unknown" && key !== "length";
+  if (target.via?.path[0] === "spec" && isStep) return resourceField(target.via, key, node);
   switch (target.kind) {
     case "ref":
       if (key === "length" && target.shape.kind !== "object") return lengthOf(target, node, frame);
@@ -110,8 +112,9 @@ function resourceField(parent: Ref, key: string, node: ts.Node): Value {
   if (!resource || path[0] === "status" || path.length === 1) return via;
   let authored: Value | undefined = resource.manifest;
   for (const each of path) {
-    if (authored && authored.kind !== "object") return { ...OPAQUE, via };
-    authored = authored?.entries.get(each)?.value;
+    if (authored?.kind === "list" && !authored.identity.open) authored = authored.items[Number(each)]?.value;
+    else if (authored && authored.kind !== "object") return { ...OPAQUE, via };
+    else authored = authored?.entries.get(each)?.value;
   }
   if (authored) return { ...authored, via };
   const mayBeWritten =

@@ -1,0 +1,181 @@
+import ts from "typescript";
+import { code } from "../../text/words";
+import { constantNamed } from "../fixes/to-cel";
+import { bare, chainRoot, descendants, isInside, isNamed, isReturned, operatorOf, syntaxOf } from "../values/syntax";
+import type { Ref, Run } from "../values/types";
+import type { Context } from "./context";
+import { joined, type Piece, pieceOf, textOf } from "./draft";
+import { pathOf, presenceOf, referenceIn } from "./references";
+
+// `kubernetesComposition` makes CEL from the text of its status, and much of that is CEL that kro refuses.
+
+interface Translating {
+  readonly context: Context;
+  readonly run: Run;
+  /** TypeKro copies a ternary that tests the spec as it stands, and translates the rest. */
+  readonly isCopied: boolean;
+}
+
+const COMPARISON = /^([=!]==?|[<>]=?)$/;
+const LONGEST = 4000;
+
+/**
+ * The CEL for a field that is computed with operators in the `return`. It is `null` if that is not known, and nothing
+ * for any other field.
+ */
+export function statusText(source: ts.Node, context: Context): Piece[] | null | undefined {
+  const { run } = context;
+  if (!run || run.outer || run.composition.buildStatus || !isReturned(source, run)) return undefined;
+  const node = inlined(source, run);
+  if (!ts.isConditionalExpression(node) && !operatorOf(node)) return undefined;
+  const isCopied =
+    node === bare(source) &&
+    isOwnField(source) &&
+    ts.isConditionalExpression(node) &&
+    descendants(node.condition).some((each) => isNamed(each, run.specName));
+  const translating = { context, run, isCopied };
+  // Where the code gives a reference while TypeKro renders, that is all that it writes.
+  const chosen = isCopied ? node : whileRendering(node, translating).node;
+  if (chosen && refAt(chosen, translating)) return translated(chosen, translating) ?? null;
+  if (descendants(node).some(ts.isOptionalChain)) return undefined;
+  return (chosen && translated(node, translating)) ?? null;
+}
+
+/** Whether a value is that of a key of the returned object itself. */
+function isOwnField({ parent }: ts.Node): boolean {
+  const holder = ts.findAncestor(parent.parent.parent, (each) => bare(each) === each);
+  return ts.isPropertyAssignment(parent) && !!holder && (ts.isReturnStatement(holder) || ts.isArrowFunction(holder));
+}
+
+/** TypeKro puts the value of a function's own `const` in place of its name. */
+function inlined(source: ts.Node, run: Run): ts.Node {
+  const [node, { build }] = [bare(source), run.composition];
+  const value = ts.isIdentifier(node) ? constantNamed(node) : undefined;
+  return value && build.kind === "function" && isInside(value, build.node) ? inlined(value, run) : node;
+}
+
+function refAt(node: ts.Node, { context }: Translating): Ref | undefined {
+  const value =
+    ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? context.values.get(node) : undefined;
+  return value && !value.status && !value.faults ? referenceIn(value, context) : undefined;
+}
+
+/** The operand that JavaScript picks when the references are placeholders, and its truth. Neither, if unknown. */
+function whileRendering(source: ts.Node, translating: Translating): { node?: ts.Node; truth?: boolean } {
+  const node = inlined(source, translating.run);
+  const [operator = "", of] = [operatorOf(node), (part: ts.Node) => whileRendering(part, translating)];
+  if (ts.isConditionalExpression(node)) {
+    const { truth } = of(node.condition);
+    return truth === undefined ? {} : of(truth ? node.whenTrue : node.whenFalse);
+  }
+  if (ts.isBinaryExpression(node) && /^(&&|\|\||\?\?)$/.test(operator)) {
+    const left = of(node.left);
+    if (left.truth === undefined) return {};
+    return operator !== "??" && left.truth === (operator === "&&") ? of(node.right) : left;
+  }
+  if (ts.isPrefixUnaryExpression(node) && operator === "!") {
+    const { truth } = of(node.operand);
+    return { node, truth: truth === undefined ? undefined : !truth };
+  }
+  if (refAt(node, translating)) return { node, truth: true };
+  const readsRef = (part: ts.Node) =>
+    descendants(inlined(part, translating.run)).some((each) => refAt(each, translating));
+  const isOnRef = ts.isBinaryExpression(node) && (readsRef(node.left) || readsRef(node.right));
+  // A placeholder equals nothing, and is NaN as a number.
+  return { node, truth: isOnRef ? operator.startsWith("!=") : undefined };
+}
+
+function translated(source: ts.Node, translating: Translating): Piece[] | undefined {
+  const node = inlined(source, translating.run);
+  const ref = refAt(node, translating);
+  if (ref) return reference(ref, node, translating);
+  const token = (text: string, at = node): Piece[] => [{ text, node: at }];
+  if (ts.isStringLiteral(node)) return token(JSON.stringify(node.text));
+  if (ts.isNumericLiteral(node)) return token(node.text);
+  if (/^(true|false|null)$/.test(node.getText())) return token(node.getText());
+  if (ts.isIdentifier(node)) return pasted(node, translating);
+  if (ts.isPropertyAccessExpression(node)) {
+    const list = node.name.text === "length" && refAt(inlined(node.expression, translating.run), translating)?.resource;
+    return list && !translating.isCopied
+      ? joined(translated(node.expression, translating), token("."), pieceOf("length", node.name))
+      : undefined;
+  }
+  const operand = (part: ts.Node) => {
+    const inner = inlined(part, translating.run);
+    const isGrouped = inner !== part && (ts.isBinaryExpression(inner) || ts.isConditionalExpression(inner));
+    return isGrouped ? joined("(", translated(part, translating), ")") : translated(part, translating);
+  };
+  if (ts.isConditionalExpression(node)) {
+    const test = asTest(node.condition, operand(node.condition), translating);
+    return joined(test, token(" ? "), operand(node.whenTrue), token(" : "), operand(node.whenFalse));
+  }
+  const operator = operatorOf(node) ?? "";
+  if (ts.isPrefixUnaryExpression(node))
+    return /^[!-]$/.test(operator) ? joined(token(operator), operand(node.operand)) : undefined;
+  if (!ts.isBinaryExpression(node)) return undefined;
+  const isLogical = /^(&&|\|\||\?\?)$/.test(operator);
+  if (!isLogical && !COMPARISON.test(operator) && !/^[-+*/%]$/.test(operator)) return undefined;
+  const [left, right] = [operand(node.left), operand(node.right)];
+  if (!left || !right || textOf(left).length > LONGEST) return undefined;
+  if (isLogical && translating.isCopied) {
+    const [first, second] = [asTest(node.left, left, translating), asTest(node.right, right, translating)];
+    return operator === "??" ? undefined : joined(first, token(` ${operator} `, node.operatorToken), second);
+  }
+  return isLogical && !(operator === "&&" && looksBoolean(left) && looksBoolean(right))
+    ? byNull(node, left, right)
+    : joined(left, token(` ${operator.slice(0, 2)} `), right);
+}
+
+function reference(ref: Ref, node: ts.Node, { context, isCopied }: Translating): Piece[] | undefined {
+  const [root, ...steps] = pathOf(ref, context) ?? [];
+  if (!root || !ref.resource || !isCopied) return root && [root, ...steps];
+  const variable = chainRoot(node);
+  if (!ts.isIdentifier(variable) || context.values.get(variable)?.kind !== "resource") return undefined;
+  const note = `TypeKro copies a ternary that tests the spec with its variables' names. Give the variable the name of the id, ${code(root.text)}, or use \`Cel.expr\`.`;
+  return [variable.text === root.text ? root : { text: variable.text, node: variable, note }, ...steps];
+}
+
+/** A name from outside the function, whose value TypeKro cannot see. */
+function pasted(name: ts.Identifier, { run }: Translating): Piece[] | undefined {
+  const declares = (node: ts.Node) =>
+    (ts.isVariableDeclaration(node) || ts.isBindingElement(node) || ts.isParameter(node)) &&
+    isNamed(node.name, name.text);
+  if (syntaxOf(run.composition.build).some(declares)) return undefined;
+  const note = "TypeKro copies the name of a constant from outside the function. Declare it inside, or use `Cel.expr`.";
+  return [{ text: name.text, node: name, ...(name.text !== "undefined" && { note }) }];
+}
+
+const hasComparison = (text: string): boolean => / ([=!<>]=|[<>]) /.test(text);
+
+/** TypeKro goes by the text: a comparison, a negation, or a field with one of a few names. */
+function looksBoolean(pieces: readonly Piece[]): boolean {
+  const text = textOf(pieces);
+  if (/^\(*(!|(true|false)$)/.test(text)) return true;
+  return hasComparison(text)
+    ? !text.includes("?")
+    : /\.(ready|available|enabled|healthy|succeeded|success)$/i.test(text);
+}
+
+function byNull({ operatorToken }: ts.BinaryExpression, left: Piece[], right: Piece[]): Piece[] | undefined {
+  const operator = operatorToken.getText();
+  const [first, second] = operator === "&&" ? [right, left] : [left, right];
+  const form = operator === "&&" ? "a != null ? b : a" : "a != null ? a : b";
+  const note = `In the status, TypeKro writes this ${code(`a ${operator} b`)} as ${code(form)}. Use \`Cel.expr\`${operator === "??" ? " or `Cel.default`" : ""}.`;
+  const token = (text: string): Piece => ({ text, node: operatorToken, note });
+  return joined("((", left, ")", token(" != null ? "), first, token(" : "), second, ")");
+}
+
+/** What becomes of a value that is used as a test. */
+function asTest(source: ts.Node, pieces: Piece[] | undefined, translating: Translating): Piece[] | undefined {
+  const node = inlined(source, translating.run);
+  const ref = refAt(node, translating);
+  if (translating.isCopied) return ref?.optional && !ref.resource ? [{ text: `(${presenceOf(ref)})`, node }] : pieces;
+  const text = textOf(pieces ?? []);
+  if (!pieces || hasComparison(text) || / (&&|\|\|) /.test(text) || text.startsWith("!")) return pieces;
+  const note =
+    'In the status, TypeKro tests a value by comparing it with `null`, `""`, `false` and `0`. Compare it yourself, or use `Cel.has`.';
+  const comparisons = ["null", '""', "false", "0"].map((falsy, index) =>
+    joined(index > 0 ? " && " : "", pieces, { text: ` != ${falsy}`, node: source, note }),
+  );
+  return joined(...comparisons);
+}
