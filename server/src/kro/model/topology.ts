@@ -2,7 +2,9 @@ import { type Expr, type Ident, selectionPath, stringConstant } from "../../cel/
 import { isSelectorKeyAt, labelUseAt } from "../../kube/ownership/labels";
 import { replace } from "../../text/edit";
 import type { Place } from "../../text/finding";
+import { unsafeFix } from "../../text/finding";
 import { memoized, memoizedPerPart } from "../../text/memo";
+import { code } from "../../text/words";
 import { removeEntry, setValue } from "../../yaml/edits";
 import {
   asMapping,
@@ -198,8 +200,11 @@ function copyOf(graph: TypedGraph, expression: Expression, part: Expr, forSelect
   return {
     from,
     place: { range: expression.rangeOf(part) },
-    inline: () =>
-      inlinable ? [replace(trimmed(expression.field.scalar), JSON.stringify(toPlain(authored)))] : undefined,
+    fixes: () =>
+      unsafeFix(
+        `Use the labels written for ${code(from)}`,
+        inlinable ? [replace(trimmed(expression.field.scalar), JSON.stringify(toPlain(authored)))] : undefined,
+      ),
   };
 }
 

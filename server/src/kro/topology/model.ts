@@ -1,7 +1,7 @@
 import type { Gvk } from "../../kube/gvk";
 import type { LabelUse } from "../../kube/ownership/labels";
 import type { TextEdit } from "../../text/edit";
-import type { Place } from "../../text/finding";
+import type { Fix, Place } from "../../text/finding";
 
 /** What an RGD and a composition have in common, so that a rule about resources is written once for both. */
 export interface Topology {
@@ -52,6 +52,8 @@ export interface LabelKey extends Written {
   /** Made by an expression, where kro's check of label keys does not see it. */
   readonly computed: boolean;
   readonly remove?: () => TextEdit[] | undefined;
+  /** For a selector: puts the labels of a workload's Pods in its place. */
+  readonly selectOthers?: () => Fix[];
 }
 
 /** A live object's whole label map, with all that kro stamped on it. */
@@ -59,8 +61,8 @@ export interface LabelCopy {
   /** A resource's id, or `schema` for the instance. */
   readonly from: string;
   readonly place: Place;
-  /** Puts the labels that the author gave that object in place of the copy. */
-  readonly inline?: () => TextEdit[] | undefined;
+  /** They put labels that the author wrote in place of the copy. */
+  readonly fixes: () => Fix[];
 }
 
 export interface Reference {

@@ -1,4 +1,3 @@
-import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 
@@ -17,7 +16,7 @@ export const copiedLabels: Rule = {
     *topology(topology) {
       for (const { use, copies } of topology.resources.flatMap(({ labels }) => labels)) {
         if (use === "annotations") continue;
-        for (const { from, place, inline } of copies) {
+        for (const { from, place, fixes } of copies) {
           const what =
             from === "schema"
               ? "the instance's live labels, among them `applyset.kubernetes.io/id` and `kro.run/kro-version`"
@@ -25,7 +24,7 @@ export const copiedLabels: Rule = {
           yield {
             ...place,
             message: `This copies ${what}. ${CONSEQUENCES[use]} Name the labels that you want.`,
-            fixes: unsafeFix(`Use the labels written for ${code(from)}`, inline?.()),
+            fixes: fixes(),
           };
         }
       }

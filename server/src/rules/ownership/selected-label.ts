@@ -32,7 +32,7 @@ function* selected(keys: readonly LabelKey[], remark: string): Generator<Report>
     yield {
       ...key.place,
       message: `This selects on ${code(key.name)}. ${consequence}${remark} Select on a label of your own, such as \`app\`.`,
-      fixes: hasOwnKey ? removal(key) : [],
+      fixes: hasOwnKey ? removal(key) : key.selectOthers?.(),
     };
   }
 }

@@ -3,7 +3,7 @@ import { replace, surround, type TextEdit } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import type { Machine } from "../values/frame";
 import { rangeOf } from "../values/places";
-import { bare, descendants, holdsComments, operatorOf, wrapped } from "../values/syntax";
+import { bare, calleeText, descendants, holdsComments, operatorOf, wrapped } from "../values/syntax";
 import type { Ref } from "../values/types";
 import { importing } from "./imports";
 import { stringLiteral } from "./rewrites";
@@ -15,7 +15,7 @@ export function celCall(parts: CelParts, type: string, file: ts.SourceFile): { t
   for (const part of parts) {
     const last = joined.at(-1);
     if (typeof part === "string" && typeof last === "string") joined.splice(-1, 1, last + part);
-    else joined.push(part);
+    else if (part) joined.push(part);
   }
   const { local, edits } = importing("Cel", file);
   return {
@@ -33,6 +33,7 @@ export function replaceWithCel(title: string, node: ts.Node, parts: CelParts | u
 /** The whole computation that `node` is a step of. */
 function outermost(node: ts.Node): ts.Node {
   const { parent } = wrapped(node);
+  if (ts.isPropertyAccessExpression(parent) && parent.name === node) return outermost(parent);
   const isOperand = operatorOf(parent) !== undefined && !/^(.?.?[^=!<>]=|=|\?\?|,)$/.test(operatorOf(parent) ?? "");
   const isStep =
     (ts.isPropertyAccessExpression(parent) || ts.isCallExpression(parent)) && bare(parent.expression) === node;
@@ -46,7 +47,8 @@ function outermost(node: ts.Node): ts.Node {
 function isFinal(node: ts.Node): boolean {
   const { parent } = wrapped(node);
   const holders = [ts.isPropertyAssignment, ts.isArrayLiteralExpression, ts.isReturnStatement, ts.isArrowFunction];
-  if (holders.some((is) => is(parent))) return true;
+  if (holders.some((is) => is(parent)) || (ts.isCallExpression(parent) && calleeText(parent) === "withIncludeWhen"))
+    return true;
   if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name)) return false;
   const { name } = parent;
   const uses = descendants(parent.parent.parent.parent).filter(

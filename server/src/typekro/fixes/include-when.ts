@@ -2,45 +2,126 @@ import ts from "typescript";
 import { insert, replace, type TextEdit } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import { indentAt, lineBreakOf, nextLineStart } from "../../text/lines";
-import type { Machine } from "../values/frame";
+import type { Frame } from "../values/frame";
 import { rangeOf } from "../values/places";
-import { descendants, holdsComments } from "../values/syntax";
-import { isRef } from "../values/values";
+import { bare, descendants, holdsComments, isInside, isVariable, operatorOf, wrapped } from "../values/syntax";
+import { isRef, refName } from "../values/values";
 import { celCall } from "./cel-expr";
-import { testCel } from "./to-cel";
+import { type CelParts, testCel } from "./to-cel";
+import { isTypeScript } from "./type-text";
 
-/** Takes an `if` away from around the resources that it makes, and gives each of them the condition. */
-export function includeWhenFix(test: ts.Node, { values }: Machine): Fix[] {
-  const node = test.parent;
-  if (!ts.isIfStatement(node) || !ts.isBlock(node.parent)) return [];
-  const file = node.getSourceFile();
-  const holds = testCel(test, { values });
-  const arms = [node.thenStatement, node.elseStatement].flatMap((arm) => arm ?? []);
-  const bodies = arms.map((arm) => (ts.isBlock(arm) ? [...arm.statements] : [arm]));
-  const makesResource = (each: ts.Statement) =>
-    ts.isExpressionStatement(each) && values.get(each.expression)?.kind === "resource";
-  if (!holds || holdsComments(test) || !bodies.flat().every(makesResource)) return [];
-  const value = values.get(test);
-  const isFlag = value && isRef(value) && holds.length === 1;
-  const conditions = [
-    isFlag ? { text: test.getText(), edits: [] } : celCall(holds, "boolean", file),
-    celCall(["!(", ...holds, ")"], "boolean", file),
-  ];
-  const used = conditions.slice(0, arms.length);
-  const calls = bodies.flatMap((body, index) =>
-    body
-      .filter(ts.isExpressionStatement)
-      .map((each) => insert(each.expression.end, `.withIncludeWhen(${used[index]?.text})`)),
+/** Code that runs if each of `unless` fails, and `test` holds. */
+interface Arm {
+  readonly body: ts.Node;
+  readonly test?: ts.Node;
+  readonly unless: readonly ts.Node[];
+}
+
+function armsOf(node: ts.IfStatement, unless: readonly ts.Node[] = []): Arm[] {
+  const { expression, thenStatement, elseStatement: body } = node;
+  const failed = [...unless, expression];
+  const others = body && (ts.isIfStatement(body) ? armsOf(body, failed) : [{ body, unless: failed }]);
+  return [{ body: thenStatement, test: expression, unless }, ...(others ?? [])];
+}
+
+/** The `if`, `&&` or ternary whose test this is. */
+function choiceOf(test: ts.Node): { node: ts.Node; arms: Arm[] } | undefined {
+  let node = wrapped(test).parent;
+  if (ts.isIfStatement(node)) {
+    while (ts.isIfStatement(node.parent) && node.parent.elseStatement === node) node = node.parent;
+    return ts.isIfStatement(node) && ts.isBlock(node.parent) ? { node, arms: armsOf(node) } : undefined;
+  }
+  if (ts.isBinaryExpression(node) && operatorOf(node) === "&&" && ts.isExpressionStatement(node.parent))
+    return { node, arms: [{ body: node.right, test, unless: [] }] };
+  return ts.isConditionalExpression(node) && /^(undefined|null)$/.test(node.whenFalse.getText())
+    ? { node, arms: [{ body: node.whenTrue, test, unless: [] }] }
+    : undefined;
+}
+
+/** Takes a choice away from around the resources that it makes, and gives each of them the condition. */
+export function includeWhenFix(test: ts.Node, frame: Frame): Fix[] {
+  const { node, arms = [] } = choiceOf(test) ?? {};
+  if (!node || !arms.every(({ body }) => canRunAlways(body, node.parent, frame))) return [];
+  const made = (frame.run?.rendering.resources ?? []).filter(({ conditions }) =>
+    conditions.some((each) => arms.some((arm) => (arm.test ?? arm.unless.at(-1)) === each.test)),
   );
+  // The innermost call that gives a resource is its factory, or a helper that returns it.
+  const handles = made.map((resource) =>
+    descendants(node).findLast((each) => {
+      const value = frame.machine.values.get(each);
+      return ts.isCallExpression(each) && value?.kind === "resource" && value.resource === resource;
+    }),
+  );
+  const conditions = arms.map((arm) => conditionFor(arm, frame));
+  const calls = handles.flatMap((handle) => {
+    const condition = handle && conditions[arms.findIndex(({ body }) => isInside(handle, body))];
+    return condition ? insert(handle.end, `.withIncludeWhen(${condition.text})`) : [];
+  });
+  if (calls.length === 0 || calls.length < made.length || new Set(made.map(({ id }) => id)).size < made.length)
+    return [];
   return unsafeFix("Use `.withIncludeWhen(…)` instead", [
-    ...(used.at(-1)?.edits ?? []),
-    ...unwrap(node, arms),
+    ...(conditions.find((each) => each?.edits.length)?.edits ?? []),
+    ...arms.flatMap((arm) => assertions(arm, frame)),
     ...calls,
+    ...unwrap(
+      node,
+      arms.map(({ body }) => body),
+    ),
   ]);
 }
 
-/** Removes the keywords and braces of an `if`, and moves what was inside them to the left. */
-function unwrap(node: ts.IfStatement, arms: readonly ts.Statement[]): TextEdit[] {
+function conditionFor({ body, test, unless }: Arm, { machine: { values } }: Frame) {
+  const tests = [...unless, ...(test ? [test] : [])];
+  const terms = tests.map((each): CelParts | undefined => {
+    const parts = holdsComments(each) ? undefined : testCel(each, { values });
+    return parts && (each !== test ? ["!(", ...parts, ")"] : tests.length > 1 ? ["(", ...parts, ")"] : parts);
+  });
+  if (terms.includes(undefined)) return undefined;
+  const parts = terms.flatMap((term = [], index) => (index > 0 ? [" && ", ...term] : term));
+  const value = test && values.get(test);
+  const isFlag = value && isRef(value) && parts.length === 1;
+  return isFlag ? { text: test.getText(), edits: [] } : celCall(parts, "boolean", body.getSourceFile());
+}
+
+/** The test told TypeScript that these optional fields are set. */
+function assertions({ body, test, unless }: Arm, { machine }: Frame): TextEdit[] {
+  const nameOf = (node: ts.Node) => {
+    const value = ts.isPropertyAccessExpression(node) || isVariable(node) ? machine.values.get(node) : undefined;
+    return value && isRef(value) && value.optional && !value.defaulted ? refName(value) : undefined;
+  };
+  const tested = new Set(
+    [...unless, ...(test ? [test] : [])].flatMap(descendants).flatMap((each) => nameOf(each) ?? []),
+  );
+  const isHandled = ({ parent }: ts.Node) =>
+    ts.isNonNullExpression(parent) ||
+    ts.isTemplateSpan(parent) ||
+    ts.isBinaryExpression(parent) ||
+    (ts.isOptionalChain(parent) && "questionDotToken" in parent && !!parent.questionDotToken);
+  return descendants(body)
+    .filter((node) => isTypeScript(node.getSourceFile()) && tested.has(nameOf(node) ?? "") && !isHandled(node))
+    .map((node) => insert(node.end, ts.isShorthandPropertyAssignment(node.parent) ? `: ${node.getText()}!` : "!"));
+}
+
+/** Whether the code only makes resources, and constants whose names nothing else in `block` uses. */
+function canRunAlways(node: ts.Node, block: ts.Node, frame: Frame): boolean {
+  const isOwn = (each: ts.Node) => {
+    const value = frame.machine.values.get(each);
+    return value?.kind === "resource" && value.resource.conditions.some(({ test }) => isInside(test, block));
+  };
+  const isUnique = (name: ts.Node) =>
+    !descendants(block).some(
+      (each) => isVariable(each) && each.text === name.getText() && !isInside(each, node.parent),
+    );
+  if (ts.isBlock(node)) return node.statements.every((each) => canRunAlways(each, block, frame));
+  if (ts.isIfStatement(node)) return armsOf(node).every(({ body }) => canRunAlways(body, block, frame));
+  if (ts.isForOfStatement(node)) return canRunAlways(node.statement, block, frame);
+  if (ts.isVariableStatement(node))
+    return node.declarationList.declarations.every(({ name }) => ts.isIdentifier(name) && isUnique(name));
+  return isOwn(bare(ts.isExpressionStatement(node) ? node.expression : node));
+}
+
+/** Removes all of `node` but its arms, and moves what was inside their braces to the left. */
+function unwrap(node: ts.Node, arms: readonly ts.Node[]): TextEdit[] {
   const { text } = node.getSourceFile();
   const margin = indentAt(text, node.getStart());
   const multiline = descendants(node).filter(ts.isTemplateLiteral).map(rangeOf);

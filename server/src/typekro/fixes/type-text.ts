@@ -9,9 +9,9 @@ import { stringLiteral } from "./rewrites";
 
 const ANY = "any";
 
-/** JavaScript has no type arguments. */
-export const typeArguments = (types: string, { fileName }: ts.SourceFile): string =>
-  /\.[cm]?tsx?$/.test(fileName) ? `<${types}>` : "";
+export const isTypeScript = ({ fileName }: ts.SourceFile): boolean => /\.[cm]?tsx?$/.test(fileName);
+
+export const typeArguments = (types: string, file: ts.SourceFile): string => (isTypeScript(file) ? `<${types}>` : "");
 
 const listType = (item: string): string => (item.includes("|") ? `(${item})[]` : `${item}[]`);
 
@@ -29,7 +29,7 @@ function union(types: readonly string[]): string {
 const objectType = (members: readonly (readonly [string, string])[]): string =>
   `{ ${members.map(([key, type]) => `${keySource(key)}: ${type}`).join("; ")} }`;
 
-function shapeType(shape: Shape): string {
+export function shapeType(shape: Shape): string {
   if (shape.kind === "list") return listType(shapeType(shape.element));
   if (shape.kind === "map") return `Record<string, ${shapeType(shape.element)}>`;
   if (shape.kind === "object") return objectType([...shape.fields].map(([key, { shape }]) => [key, shapeType(shape)]));

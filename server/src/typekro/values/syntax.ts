@@ -120,3 +120,19 @@ export function isReturned(node: ts.Node, { composition }: Run): boolean {
   const holder = returnOf(node);
   return !!holder && build.kind === "function" && isInside(holder, build.node);
 }
+
+/** What a function gives, if it is one expression. */
+export function resultOf({ body }: ts.FunctionLikeDeclaration): ts.Expression | undefined {
+  if (!body || !ts.isBlock(body)) return body;
+  const [only, ...others] = body.statements;
+  return only && others.length === 0 && ts.isReturnStatement(only) ? only.expression : undefined;
+}
+
+/** Whether a name stands for a variable, and not for a key or a member. */
+export const isVariable = (node: ts.Node): node is ts.Identifier =>
+  ts.isIdentifier(node) &&
+  !(
+    (ts.isPropertyAccessExpression(node.parent) || ts.isPropertyAssignment(node.parent)) &&
+    node.parent.name === node
+  ) &&
+  !ts.findAncestor(node, ts.isTypeNode);

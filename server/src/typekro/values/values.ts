@@ -1,5 +1,5 @@
 import type { Shape } from "./shape";
-import type { Conditions, Entry, ListValue, Member, ObjectValue, Primitive, Ref, Value } from "./types";
+import type { Conditions, Entry, Identity, ListValue, Member, ObjectValue, Primitive, Ref, Value } from "./types";
 
 export const UNKNOWN: Value = { kind: "unknown" };
 export const OPAQUE: Value = { kind: "unknown", opaque: true };
@@ -70,3 +70,32 @@ export function truthOf(value: Value): boolean | undefined {
 
 export const refName = ({ resource, path }: Ref): string =>
   [resource ? (resource.id ?? "resource") : "spec", ...path].join(".").replaceAll(".$item", "[]");
+
+/** The JSON of a value that is known, and the same for every instance. */
+export function jsonOf(value: Value): string | undefined {
+  const all = contents(value);
+  const isConstant = (each: Value) =>
+    !each.faults?.length &&
+    !each.from?.length &&
+    !each.via &&
+    (each.kind === "plain" || ("identity" in each && !each.identity.open && isData(each.identity)));
+  // Shared parts can make a few values into any amount of text, and a cycle into no end of it.
+  const isTree =
+    all.flatMap(childrenOf).filter((each) => "identity" in each).length <
+      all.filter((each) => "identity" in each).length || all.length === 1;
+  const data = (each: Value): unknown => {
+    if (each.kind === "object")
+      return Object.fromEntries([...each.entries].map(([key, { value }]) => [key, data(value)]));
+    return each.kind === "list" ? each.items.map((item) => data(item.value)) : each.kind === "plain" && each.value;
+  };
+  return all.length < MOST_CONTENTS && all.every(isConstant) && isTree ? JSON.stringify(data(value)) : undefined;
+}
+
+const isData = ({ collection, prototype, accessors, class: parts }: Identity): boolean =>
+  !collection && !prototype && !accessors && !parts;
+
+/** A template literal that holds one reference and nothing else is rendered as that reference. */
+export function soleOf(value: Value): Value {
+  const [only, ...others] = value.kind === "text" ? value.parts.filter((part) => stringOf(part) !== "") : [];
+  return only && others.length === 0 ? only : value;
+}

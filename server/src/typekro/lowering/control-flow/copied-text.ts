@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { includeWhenFix } from "../../fixes/include-when";
 import { refsBehind } from "../../values/derived";
 import { type Frame, type Machine, report } from "../../values/frame";
 import { quote } from "../../values/places";
@@ -106,5 +107,5 @@ export function reportCopiedTest(node: ts.IfStatement, condition: Condition, fra
   };
   const hasFactory = descendants(node).filter(ts.isCallExpression).some(isLowered);
   const fault = hasFactory && copiedTextFault(condition.test, condition, frame.machine);
-  if (fault) report(frame, fault);
+  if (fault) report(frame, { fixes: () => includeWhenFix(condition.test, frame), ...fault });
 }

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { nameProblem } from "../../../kro/read/names";
 import { code } from "../../../text/words";
 import { includeWhenFix } from "../../fixes/include-when";
+import { loopFix } from "../../fixes/loop";
 import { refsBehind } from "../../values/derived";
 import { type Frame, isUnderOpaqueTest, type Machine } from "../../values/frame";
 import { quote, relatedAt } from "../../values/places";
@@ -31,13 +32,19 @@ import { isKnownFactory, readingOf } from "./reading";
 interface FactoryCall {
   readonly call: ts.CallExpression;
   readonly name: string;
+  readonly kind: string | undefined;
   readonly frame: Frame;
 }
 
 /** What goes wrong with the conditions and loops under which a resource is made. The outermost fault is the one. */
-export function controlFlowFaults(call: ts.CallExpression, id: string | undefined, frame: Frame): Fault[] {
+export function controlFlowFaults(
+  call: ts.CallExpression,
+  id: string | undefined,
+  kind: string | undefined,
+  frame: Frame,
+): Fault[] {
   if (isUnderOpaqueTest(frame)) return [];
-  const factoryCall = { call, name: id ? code(id) : "the resource", frame };
+  const factoryCall = { call, kind, name: id ? code(id) : "the resource", frame };
   for (const condition of frame.conditions) {
     const copiedAnyway = !frame.run?.outer && namesSpec(condition) && !whyNotLowered(condition, factoryCall);
     const fault = varies(condition) || copiedAnyway ? conditionFault(condition, factoryCall) : undefined;
@@ -63,9 +70,11 @@ function conditionFault(condition: Condition, factoryCall: FactoryCall): Fault |
         ? "The RGD has it a fixed number of times, or not at all"
         : "The RGD has no working `forEach` for it";
     const effect = `This loop does not repeat ${factoryCall.name} for each instance, because ${cause}. ${result}.`;
-    return cause ? { kind: "unlowered-loop", node: condition.test, effect, refs } : iteratorFault(condition);
+    const { frame } = factoryCall;
+    const fixes = () => loopFix(condition, frame, (call) => !!frame.run && isKnownFactory(call, frame.run));
+    return cause ? { kind: "unlowered-loop", node: condition.test, effect, refs, fixes } : iteratorFault(condition);
   }
-  const fixes = () => includeWhenFix(condition.test, machine);
+  const fixes = () => includeWhenFix(condition.test, factoryCall.frame);
   if (!reason) {
     const fault = copiedTextFault(condition.test, condition, machine) ?? emptyBranchFault(condition, factoryCall);
     return fault && { fixes, ...fault };
@@ -93,7 +102,7 @@ const FORMS: Partial<Record<Condition["form"], string>> = {
   count: "TypeKro lowers only `for…of`, `.map` and `.forEach` over a list",
 };
 
-function whyNotLowered(condition: Condition, { call, frame }: FactoryCall): string | undefined {
+function whyNotLowered(condition: Condition, { call, kind, frame }: FactoryCall): string | undefined {
   const { writtenIn, form } = condition;
   if (frame.run?.composition.buildStatus) return "`toResourceGraph` lowers no control flow";
   if (!writtenIn) return "it is in a helper, and TypeKro reads only the text of the composition's function";
@@ -102,7 +111,7 @@ function whyNotLowered(condition: Condition, { call, frame }: FactoryCall): stri
     return "TypeKro follows only what names the spec parameter itself, and no variable, item or resource";
   if (frame.run !== writtenIn) return whyNestedIsNotLowered(condition, frame.run);
   if (!isInside(call, governedBy(condition))) return "the factory is called in a helper, where TypeKro does not look";
-  if (!isKnownFactory(call, writtenIn))
+  if (calleeText(call) !== kind && !isKnownFactory(call, writtenIn))
     return `TypeKro does not know ${code(calleeText(call))} as the name of a factory`;
   if (!hasLiteralId(call)) return "the factory's `id` is not a string literal";
   const around = readingOf(writtenIn).get(call);
@@ -133,6 +142,8 @@ function whyNestedIsNotLowered(condition: Condition, run: Run | undefined): stri
 function whyLoopIsGarbled({ test, writtenIn }: Condition): string | undefined {
   const node = bare(test);
   const isSpec = (name: ts.Identifier) => isNamed(name, writtenIn?.specName);
+  if (ts.isBinaryExpression(node))
+    return `TypeKro copies the text ${quote(node)} into \`forEach\`, where it is no list`;
   const [callback] = ts.isCallExpression(node) && calleeText(node) === "filter" ? node.arguments : [];
   let foreign = callback && isFunction(callback) ? undefined : (callback ?? notCel(node, isSpec));
   if (callback && isFunction(callback) && callback.body && !ts.isBlock(callback.body)) {

@@ -55,7 +55,7 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
     unplaced,
     conditions: frame.conditions,
     run: frame.run,
-    faults: controlFlowFaults(node, id, frame),
+    faults: controlFlowFaults(node, id, kind, frame),
     includeWhen: [],
     readyWhen: [],
     dependsOn: [],

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { faultsOf } from "../../values/derived";
-import type { Frame, PlainCall } from "../../values/frame";
+import type { Frame, Machine, PlainCall } from "../../values/frame";
 import type { CompositionValue, Entry, Member, Rendering, Run, Value } from "../../values/types";
 import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { stubFaults } from "../control-flow/stubs";
@@ -38,7 +38,7 @@ function build(run: Run, spec: Value, caller: Frame): Value {
 }
 
 /** Runs a composition as `toYaml()` does: with a placeholder for the spec. */
-export function render(composition: CompositionValue, frame: Frame): { run: Run; status: Value } {
+export function render(composition: CompositionValue, frame: Frame): { run: Run; status: Value; machine: Machine } {
   const spec = shapeOf(fieldOf(composition.definition, "spec"));
   const run = runOf(composition, {
     spec,
@@ -52,7 +52,7 @@ export function render(composition: CompositionValue, frame: Frame): { run: Run;
   const status = build(run, rootRef(spec), frame);
   if (!frame.machine.cutShort && !(status.kind === "unknown" && status.opaque))
     run.rendering.faults.push(...stubFaults(run));
-  return { run, status };
+  return { run, status, machine: frame.machine };
 }
 
 /** A composition called inside another. Its resources join the caller's, and its status is inlined where it is read. */

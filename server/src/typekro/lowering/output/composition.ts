@@ -11,14 +11,14 @@ import { calleePlace, topologyOf } from "./topology";
 
 export function describeComposition(
   composition: CompositionValue,
-  { run, status }: ReturnType<typeof render>,
+  { run, status, machine }: ReturnType<typeof render>,
   environment: Environment,
 ): Composition {
   const { rendering } = run;
   const found: Fault[] = [
     ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, environment)),
     ...rendering.faults,
-    ...statusFaults(status, run, environment),
+    ...statusFaults(status, run, machine, environment),
   ];
   // One operation gives one fault, however many fields and resources it reaches.
   const distinct = found.filter(

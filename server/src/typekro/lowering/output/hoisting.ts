@@ -14,7 +14,7 @@ const THROWS = "so rendering throws for a dangling reference";
 
 export const isHoisted = ({ resource }: Ref): boolean => resource?.role === "hoisted";
 
-const nameOf = ({ manifest }: Resource): Entry | undefined => {
+export const nameOf = ({ manifest }: Resource): Entry | undefined => {
   const metadata = fieldOf(manifest, "metadata");
   return metadata?.kind === "object" ? metadata.entries.get("name") : undefined;
 };

@@ -1,4 +1,5 @@
 import { advice, code, nearest } from "../../../text/words";
+import { declareFix } from "../../fixes/declare";
 import { changeToFix, escapeFix } from "../../fixes/rewrites";
 import { fieldShape } from "../../values/shape";
 import type { Fault, Rendering, Resource } from "../../values/types";
@@ -47,7 +48,7 @@ export function nameFaults(celText: CelText, position: CelPosition): Fault[] {
   // A nested composition's `schema` is its own.
   const ofSpec = position.resource?.run?.outer
     ? []
-    : (chains ?? []).flatMap((chain) => unknownField(chain, position) ?? []);
+    : (chains ?? []).flatMap((chain) => unknownField(chain, celText, position) ?? []);
   return [...ofSpec, ...unbound.flatMap(([head]) => unknownName(head, position) ?? [])];
 }
 
@@ -76,7 +77,11 @@ function unknownName(token: Token, position: CelPosition): Fault | undefined {
   return { kind: "unknown-name", node, range, effect, refs: [], fixes: () => changeToFix(range, suggestion) };
 }
 
-function unknownField([head, part, ...fields]: Chain, { rendering }: CelPosition): Fault | undefined {
+function unknownField(
+  [head, part, ...fields]: Chain,
+  { root }: CelText,
+  { rendering }: CelPosition,
+): Fault | undefined {
   // TypeKro adds `name` too, where the spec lacks it.
   const isAdded = fields[0]?.text === ADDED_SPEC_FIELD || (fields[0]?.text === "name" && fields.length === 1);
   if (head.text !== "schema" || part?.text !== "spec" || isAdded) return undefined;
@@ -89,7 +94,14 @@ function unknownField([head, part, ...fields]: Chain, { rendering }: CelPosition
       const suggestion = nearest(token.text, names);
       const effect = `The spec declares no ${code(token.text)} here, so kro refuses the RGD.${advice(suggestion, names, "fields")}`;
       const { node, range } = token;
-      return { kind: "unknown-spec-field", node, range, effect, refs: [], fixes: () => changeToFix(range, suggestion) };
+      const akin = names.filter((name) => name.slice(0, 4) === token.text.slice(0, 4));
+      const missing = fields.slice(fields.indexOf(token)).map(({ text }) => text);
+      const holder = shape;
+      const fixes = () => [
+        ...(suggestion ? [suggestion] : akin).flatMap((name) => changeToFix(range, name)),
+        ...declareFix(holder, missing, root, node),
+      ];
+      return { kind: "unknown-spec-field", node, range, effect, refs: [], fixes };
     }
   }
   return undefined;

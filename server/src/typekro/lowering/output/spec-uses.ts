@@ -6,23 +6,17 @@ import { manifestValues } from "../../values/paths";
 import { placeOf, relatedAt } from "../../values/places";
 import type { Shape } from "../../values/shape";
 import { trailOf } from "../../values/trail";
-import type { Resource, Value } from "../../values/types";
-import { isRef, refName, stringOf } from "../../values/values";
+import type { Resource } from "../../values/types";
+import { isRef, refName, soleOf } from "../../values/values";
 import type { SpecUse } from "./model";
 
 const TYPES: Partial<Record<Shape["kind"], Type>> = { string: STRING, boolean: BOOL, integer: INT, number: DOUBLE };
-
-/** A template literal that holds one reference and nothing else is rendered as that reference. */
-function unwrapped(value: Value): Value {
-  const [only, ...others] = value.kind === "text" ? value.parts.filter((part) => stringOf(part) !== "") : [];
-  return only && others.length === 0 ? only : value;
-}
 
 export function specUsesOf(resource: Resource): SpecUse[] {
   const { gvk, role } = resource;
   if (!gvk || role !== "owned") return [];
   return manifestValues(resource).flatMap(({ value, node, path }) => {
-    const ref = unwrapped(value);
+    const ref = soleOf(value);
     const type = isRef(ref) && !ref.resource && faultsOf(ref).length === 0 ? TYPES[ref.shape.kind] : undefined;
     if (!type || !isRef(ref)) return [];
     const literal = ref.shape.kind === "number" ? ref.shape.literal : undefined;

@@ -1,9 +1,11 @@
 import ts from "typescript";
 import type { Environment } from "../../../cel/environment";
 import { code } from "../../../text/words";
-import { configMapFix } from "../../fixes/config-map";
+import { configMapFix, type Leaf, type NamespaceRead, observeNamespaceFix } from "../../fixes/status";
 import { faultsOf, refsBehind, sourcesIn } from "../../values/derived";
+import type { Machine } from "../../values/frame";
 import { celSources, type Located, locate, piecesOf } from "../../values/paths";
+import { ANY, fieldShape } from "../../values/shape";
 import {
   bare,
   calleeText,
@@ -15,13 +17,17 @@ import {
   syntaxOf,
 } from "../../values/syntax";
 import type { Fault, Ref, Resource, Run, Value } from "../../values/types";
-import { contents, isNullish, isRef } from "../../values/values";
+import { contents, fieldOf, isNullish, isRef } from "../../values/values";
+import { shapeOf } from "../library/arktype";
 import { celTextsIn } from "./cel-text";
-import { isHoisted, isNamedBySpecField, namespaceFault } from "./hoisting";
+import { isHoisted, isNamedBySpecField, nameOf, namespaceFault } from "./hoisting";
 import { nameFaults, resourceNamed } from "./names";
 
 /** What is wrong with the status that a composition returns. */
-export function statusFaults(status: Value, run: Run, environment: Environment): Fault[] {
+export function statusFaults(status: Value, run: Run, { values }: Machine, environment: Environment): Fault[] {
+  const declared = shapeOf(fieldOf(run.composition.definition, "status"));
+  const shapeAt = ({ path }: Located) =>
+    path.reduce((shape, key) => fieldShape(shape, String(key))?.shape ?? ANY, declared);
   const located = locate({ value: status, node: run.composition.node });
   const isLeaf = ({ value, path }: Located) =>
     path.length > 0 && value.kind !== "object" && !path.some((key) => typeof key === "number" || key.startsWith("\0"));
@@ -38,12 +44,12 @@ export function statusFaults(status: Value, run: Run, environment: Environment):
     .flatMap(({ value }) => faultsOf(value));
   return [
     ...frozenShape.filter(({ loweredInStatus }) => !loweredInStatus),
-    ...[...leaves.values()].flatMap((leaf) => leafFaults(leaf, run, environment)),
+    ...[...leaves.values()].flatMap((leaf) => leafFaults({ ...leaf, run, shape: shapeAt(leaf) }, values, environment)),
   ];
 }
 
-function leafFaults(leaf: Located, run: Run, environment: Environment): Fault[] {
-  const { value, node } = leaf;
+function leafFaults(leaf: Leaf, values: Machine["values"], environment: Environment): Fault[] {
+  const { value, node, run } = leaf;
   const position = { rendering: run.rendering };
   const sources = [...new Set(contents(value).flatMap(sourcesIn).flatMap(contents).flatMap(sourcesIn))];
   const texts = [...new Set([...celSources(value), ...sources.filter(({ kind }) => kind === "cel")])].map((each) =>
@@ -58,10 +64,10 @@ function leafFaults(leaf: Located, run: Run, environment: Environment): Fault[] 
   const hoisted = [
     ...refs
       .filter((ref) => isHoisted(ref) && !survives(ref, value, others))
-      .map((ref) => inStatus(ref.resource, ref.trail[0] ?? node)),
+      .map((ref) => inStatus(ref.resource, { ref }, leaf, values)),
     ...named
       .filter(({ target }) => target?.role === "hoisted")
-      .map(({ head, target }) => inStatus(target, head.node, head.range)),
+      .map(({ head, target }) => inStatus(target, { node: head.node, range: head.range }, leaf, values)),
   ].flat();
   if (hoisted.length > 0) return hoisted;
 
@@ -78,7 +84,7 @@ function leafFaults(leaf: Located, run: Run, environment: Environment): Fault[] 
     return [...misnamed, ...faults.filter(({ loweredInStatus }) => !loweredInStatus)];
   }
   const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
-  return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => configMapFix(leaf, refs, run) }];
+  return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => configMapFix(leaf, refs) }];
 }
 
 const isUnexplained = (value: Value): boolean => value.kind === "unknown" && !value.via && !value.from?.length;
@@ -90,10 +96,18 @@ const holdsResource = (value: Value): boolean =>
 const survives = ({ resource, path }: Ref, leaf: Value, mixed: boolean): boolean =>
   mixed && !!resource && path.join(".") === "metadata.name" && !isNamedBySpecField(resource) && leaf.kind !== "ref";
 
-function inStatus(namespace: Resource | undefined, node: ts.Node, range?: Fault["range"]): Fault[] {
+function inStatus(
+  namespace: Resource | undefined,
+  read: NamespaceRead,
+  leaf: Leaf,
+  values: Machine["values"],
+): Fault[] {
+  if (!namespace) return [];
+  const { node, range } = "ref" in read ? { node: read.ref.trail[0] ?? leaf.node, range: undefined } : read;
+  const fixes = () => observeNamespaceFix(leaf, namespace, nameOf(namespace), read, values);
   const consequence =
     "so the status cannot read it: rendering throws, drops this field, or points it at the one resource that remains";
-  return namespace ? [namespaceFault(namespace, node, consequence, { kind: "namespace-in-status", range })] : [];
+  return [namespaceFault(namespace, node, consequence, { kind: "namespace-in-status", range, fixes })];
 }
 
 function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): string | undefined {

@@ -1,10 +1,20 @@
 import type { Environment } from "../../../cel/environment";
+import { unsafeFix } from "../../../text/finding";
+import { itemsInCel, optionalItemReads } from "../../fixes/optional-items";
 import { faultsOf } from "../../values/derived";
 import { celSources, piecesOf, templateValues } from "../../values/paths";
-import type { Entry, Fault, Rendering, Resource } from "../../values/types";
+import { quote } from "../../values/places";
+import type { Condition, Entry, Fault, Rendering, Resource } from "../../values/types";
 import { celTextsIn } from "./cel-text";
 import { namespaceDependencies, namespaceIdClashes, namespaceInCel, namespaceReads } from "./hoisting";
 import { nameFaults, resourceNamed } from "./names";
+
+function optionalItemFault(resource: Resource, loop: Condition): Fault[] {
+  const reads = optionalItemReads(resource, loop);
+  const effect = `${quote(loop.test)} is optional, so where a field is just its item, TypeKro writes \`has(${loop.iterator})\`, which kro refuses.`;
+  const fixes = () => unsafeFix("Read the item with `Cel.expr`", itemsInCel(reads, loop));
+  return reads.slice(0, 1).map(({ node, ref }) => ({ kind: "javascript-in-cel", node, effect, refs: [ref], fixes }));
+}
 
 /** All that is wrong with one resource, from what went into it. */
 export function resourceFaults(resource: Resource, rendering: Rendering, environment: Environment): Fault[] {
@@ -32,6 +42,7 @@ export function resourceFaults(resource: Resource, rendering: Rendering, environ
   return [
     // An explicit condition stands in for an `if` that is not lowered.
     ...resource.faults.filter(({ kind }) => !(conditioned && kind === "unlowered-condition")),
+    ...(resource.faults.length === 0 ? resource.conditions.flatMap((loop) => optionalItemFault(resource, loop)) : []),
     ...values.flatMap((entry) => entryFaults(entry, false)),
     ...resource.includeWhen.flatMap((entry) => entryFaults(entry, true)),
     ...namespaceDependencies(resource, rendering),

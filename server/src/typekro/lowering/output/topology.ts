@@ -11,12 +11,13 @@ import type {
 } from "../../../kro/topology/model";
 import { isSelectorKeyAt, labelUseAt } from "../../../kube/ownership/labels";
 import { replace } from "../../../text/edit";
+import { ownLabelsFix, selectPodsFixes } from "../../fixes/labels";
 import { propertyRemoval } from "../../fixes/removal";
 import { stringLiteral } from "../../fixes/rewrites";
 import { sourcesIn } from "../../values/derived";
 import { celSources, locate, manifestValues, piecesOf, templateValues } from "../../values/paths";
 import { placeOf, rangeOf } from "../../values/places";
-import { calleeName } from "../../values/syntax";
+import { calleeName, wrapped } from "../../values/syntax";
 import type { CompositionValue, Entry, Rendering, Resource, Run } from "../../values/types";
 import { fieldOf, isRef, stringOf } from "../../values/values";
 import { isLoop, varies } from "../control-flow/conditions";
@@ -118,26 +119,49 @@ function labelMaps(resource: Resource, environment: Environment): LabelMap[] {
       return [{ use: "selector", keys: [{ name, computed: false, ...written(node) }], copies: [] }];
     const use = labelUseAt(resource.gvk, path);
     if (!use) return [];
-    if (value.kind !== "object") return [{ use, keys: [], copies: copiesIn({ value, node }, resource, environment) }];
-    return [{ use, keys: [...value.entries].flatMap(([key, entry]) => labelKey(key, entry)), copies: [] }];
+    if (value.kind !== "object")
+      return [{ use, keys: [], copies: copiesIn({ value, node }, use, resource, environment) }];
+    return [{ use, keys: [...value.entries].flatMap(([key, entry]) => labelKey(key, entry, resource)), copies: [] }];
   });
 }
 
-function labelKey(name: string, { key }: Entry): LabelKey[] {
-  return key ? [{ name, computed: false, ...written(key), remove: () => propertyRemoval(key.parent) }] : [];
+function labelKey(name: string, { key, value }: Entry, owner: Resource): LabelKey[] {
+  if (!key) return [];
+  const selectOthers = () =>
+    ts.isPropertyAssignment(key.parent) ? selectPodsFixes(key.parent, owner, stringOf(value)) : [];
+  return [{ name, computed: false, ...written(key), remove: () => propertyRemoval(key.parent), selectOthers }];
 }
 
 /** Labels that the source sets are read back as written. Any other read gives the live map. */
-function copiesIn({ value, node }: Entry, { run }: Resource, environment: Environment): LabelCopy[] {
+function copiesIn(
+  { value, node }: Entry,
+  use: LabelMap["use"],
+  owner: Resource,
+  environment: Environment,
+): LabelCopy[] {
+  const { run } = owner;
   const isLabels = (path: readonly string[]) => path.join(".") === "metadata.labels";
   const held = piecesOf(value).flatMap((piece) =>
     isRef(piece) && isLabels(piece.path) && piece.resource?.role === "owned" ? (piece.resource.id ?? []) : [],
   );
-  const named = (celTextsIn(value, node, environment) ?? [])
+  const texts = celTextsIn(value, node, environment) ?? [];
+  const named = texts
     .flatMap(({ chains, root }) => (root.kind === "index" ? [] : (chains ?? [])))
     .flatMap(([head, ...fields]) => (isLabels(fields.map(({ text }) => text)) ? head.text : []))
     .filter(
       (name) => name === "schema" || run?.rendering.resources.some(({ id, role }) => id === name && role === "owned"),
     );
-  return [...held, ...named].map((from) => ({ from, place: placeOf(node) }));
+  // A fix replaces the whole value, so that must be nothing but the copy.
+  const isWhole =
+    ts.isPropertyAssignment(wrapped(node).parent) &&
+    (isRef(value) || texts.every(({ root }) => root.kind === "select"));
+  const fixesFor = (from: string) => {
+    const source = run?.rendering.resources.find(({ id }) => id === from);
+    return use === "selector" ? selectPodsFixes(node, owner, from) : ownLabelsFix(node, owner, source);
+  };
+  return [...held, ...named].map((from) => ({
+    from,
+    place: placeOf(node),
+    fixes: () => (isWhole ? fixesFor(from) : []),
+  }));
 }

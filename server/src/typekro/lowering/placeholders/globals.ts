@@ -8,6 +8,7 @@ import {
   fieldOf,
   holdsRef,
   isRef,
+  jsonOf,
   listOf,
   OPAQUE,
   objectOf,
@@ -140,7 +141,10 @@ function arrayFrom(source: Value, call: Call): Value {
 }
 
 /** A proxy is a function, which JSON leaves out. A string that holds its marker survives. */
-function stringified(value: Value, { node, frame }: Call): Value {
+function stringified(value: Value, call: Call): Value {
+  const { node, frame } = call;
+  const json = valuesOf(call).length === 1 ? jsonOf(value) : undefined;
+  if (json !== undefined) return plain(json);
   const inside = contents(value);
   const held = new Set(inside.flatMap((each) => (each.kind === "text" || each.kind === "cel" ? each.parts : [])));
   const lost = loosePlaceholders(value);
