@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { cli } from "../support/cli";
 import { folder } from "../support/files";
 import { rgd } from "../support/findings";
+import { settings, standalone } from "../support/standalone";
 import { apiServer } from "./support";
 
 const notes = (size, suffix) =>
@@ -61,5 +62,18 @@ test("the old side is the live RGD, and its instances keep their stored defaults
     "delete one-a",
     "create two-b",
     "delete two-a",
+  ]);
+
+  const names = { kind: "Graph", plural: "graphs" };
+  await server.apply({
+    ...RGD_CRD,
+    metadata: { name: "graphs.kro.run" },
+    spec: { ...RGD_CRD.spec, scope: "Namespaced", names },
+  });
+  await server.kubectl(["wait", "--for=condition=Established", "crd", "--all"]);
+  const graph = (value) => standalone(settings("note", `k: ${value}`)).replace("namespace: shop", "namespace: default");
+  await server.apply(parse(graph("old")));
+  expect((await plan(graph("new"))).instances).toMatchObject([
+    { kind: "Graph", changes: [{ action: "update", fields: [{ path: "data.k", before: "old", after: "new" }] }] },
   ]);
 });

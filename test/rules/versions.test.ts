@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { kroOf, kroText } from "../../server/src/kro/releases";
 import { analyse, expectClean, expectFindings } from "../support/findings";
-import { configMap, graph, holding } from "./support";
+import { configMap, graph, holding, resource } from "./support";
 
 const spec = 'name: string | required=true\nzones: "[]string | default=[]"';
 const passedThrough = graph("", { spec, schema: "status:\n  conditions: «${web.status.conditions}»" });
@@ -73,6 +73,15 @@ test.each([
 ])("%s is shown as %s", (version, text, release) => {
   const kro = kroOf(version, "flag");
   expect([kroText(kro), kro.release.version]).toEqual([text, release]);
+});
+
+test("an expression in a CRD is only doubtful under kro 0.10", async () => {
+  const text = graph(resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "spec: «${dyn({})}»"));
+  for (const [kroVersion, severity] of [
+    ["0.9.4", "error"],
+    ["0.10.0", "warning"],
+  ])
+    await expectFindings(text, [{ rule: "cel/expression-in-crd", severity }], { kroVersion });
 });
 
 test("the deletion policy needs kro 0.10 and its gate", async () => {
