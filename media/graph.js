@@ -11,7 +11,7 @@ const [main, aside, footer, search, matches, actual] = [
 /** Text is 11 px at this zoom. A larger graph starts here and scrolls. */
 const LEGIBLE = 0.92;
 const HEADING = 28;
-const HINT = "Numbered in the order of creation. Select a resource to see what it needs, and what needs it.";
+const HINT = "Numbered in the order of creation. Select a resource to see its dependencies.";
 
 let file;
 let picture = svg("svg", {});
@@ -101,7 +101,10 @@ function drawNode(node) {
 }
 
 /** Level at each point. The tip is part of the arrow, so that it takes the arrow's colour. */
-function drawArrow(points) {
+function drawArrow(given, downwards) {
+  // One that leads down is drawn as if it led to the right, and then mirrored in the diagonal.
+  const points = downwards ? given.map(({ x, y }) => ({ x: y, y: x })) : given;
+  const transform = downwards ? "matrix(0 1 1 0 0 0)" : "";
   const steps = points.map(({ x, y }, index) => {
     const before = points[index - 1];
     const middle = before && (before.x + x) / 2;
@@ -110,7 +113,7 @@ function drawArrow(points) {
   const end = points.at(-1);
   const back = 6 * Math.sign(points.findLast(({ x }) => x !== end.x).x - end.x);
   const tip = svg("path", { class: "tip", d: `M${end.x},${end.y} l${back},-3.5 v7 z` });
-  return svg("g", { class: "arrow" }, svg("path", { d: steps.join(" ") }), tip);
+  return svg("g", { class: "arrow", transform }, svg("path", { d: steps.join(" ") }), tip);
 }
 
 function drawGraph(drawing, graph) {
@@ -119,7 +122,7 @@ function drawGraph(drawing, graph) {
   const links = drawing.arrows.map(({ from, to, points }) => ({
     from: own[from],
     to: own[to],
-    element: drawArrow(points),
+    element: drawArrow(points, drawing.downwards),
   }));
   for (const { from, to } of links) {
     to.needs.push(from);

@@ -26,12 +26,17 @@ export interface Frame {
 export interface Drawing {
   readonly name: string;
   readonly refusal?: string;
+  /** The arrows lead down, and not to the right. */
+  readonly downwards?: boolean;
   readonly width: number;
   readonly height: number;
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
   readonly frames: readonly Frame[];
 }
+
+type Picture = Omit<Drawing, "name">;
+type Link = Omit<Arrow, "points">;
 
 interface Column {
   readonly middle: number;
@@ -44,6 +49,8 @@ const MOST_NODES = 200;
 const MOST_ARROWS = 400;
 
 const MARGIN = 16;
+/** About the width of a panel beside the editor, in pixels. */
+const PANEL = 700;
 
 const geometryOf = (boxes: readonly (NodeView & Label)[]): string =>
   JSON.stringify(boxes.map(({ width, height, needs, parent }) => [width, height, needs, parent]));
@@ -60,11 +67,37 @@ export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
   const labelled = nodes.map((node) => ({ ...node, ...labelOf(node) }));
   if (earlier && geometryOf(earlier.boxes) === geometryOf(labelled))
     return { ...earlier, name, boxes: earlier.boxes.map((box, index) => ({ ...box, ...labelled[index] })) };
+  const across = place(labelled, links, 52);
+  if (across.width <= Math.max(PANEL, 2 * across.height)) return { name, ...across };
+  // A long chain makes a strip, of which a panel shows little.
+  const down = transposed(place(labelled.map(turned), links, 36));
+  return { name, ...(down.width < across.width ? down : across) };
+}
+
+const turned = <Part extends Pick<Frame, "width" | "height">>(part: Part): Part => ({
+  ...part,
+  width: part.height,
+  height: part.width,
+});
+
+function transposed(picture: Picture): Picture {
+  const moved = <Part extends Frame>(part: Part): Part => ({ ...turned(part), left: part.top, top: part.left });
+  return {
+    ...turned(picture),
+    downwards: true,
+    boxes: picture.boxes.map(moved),
+    frames: picture.frames.map(moved),
+    arrows: picture.arrows.map((arrow) => ({ ...arrow, points: arrow.points.map(({ x, y }) => ({ x: y, y: x })) })),
+  };
+}
+
+/** Puts the boxes in columns from left to right, with a `gap` between columns. */
+function place(labelled: readonly (NodeView & Label)[], links: readonly Link[], gap: number): Picture {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 5, ranksep: 52 });
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 5, ranksep: gap });
   for (const [index, { width, height }] of labelled.entries()) graph.setNode(String(index), { width, height });
   for (const { from, to } of links) if (from !== to) graph.setEdge(String(from), String(to), {});
-  const clusters = nest(graph, nodes);
+  const clusters = nest(graph, labelled);
   layout(graph);
 
   const placed = labelled.map((node, index) => {
@@ -91,7 +124,7 @@ export function layOut({ name, nodes }: GraphView, earlier?: Drawing): Drawing {
     const { x = 0, y = 0, width, height } = graph.node(cluster);
     return { left: x - width / 2, top: y - height / 2, width, height };
   });
-  return { name, ...withMargin(boxes, arrows, frames) };
+  return withMargin(boxes, arrows, frames);
 }
 
 /** Gives the clusters that it adds. No edge may end at a cluster, so a parent is a box inside its own. */
@@ -140,7 +173,7 @@ function loop(box: Box): Point[] {
 }
 
 /** The size that dagre gives counts only the boxes, and an arrow may pass above or below them all. */
-function withMargin(boxes: readonly Box[], arrows: readonly Arrow[], frames: readonly Frame[]): Omit<Drawing, "name"> {
+function withMargin(boxes: readonly Box[], arrows: readonly Arrow[], frames: readonly Frame[]): Picture {
   const corners = [
     ...[...boxes, ...frames].flatMap(({ left, top, width, height }) => [
       { x: left, y: top },

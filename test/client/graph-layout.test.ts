@@ -33,12 +33,14 @@ const overlap = (a, b) =>
   a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
 const within = (a, { width, height }) =>
   a.left >= 0 && a.top >= 0 && a.left + a.width <= width && a.top + a.height <= height;
-const onSide = ({ x, y }, { left, top, width, height }) =>
-  (x === left || x === left + width) && y > top && y < top + height;
+const onSide = ({ x, y }, { left, top, width, height }, downwards) =>
+  downwards
+    ? (y === top || y === top + height) && x > left && x < left + width
+    : (x === left || x === left + width) && y > top && y < top + height;
 
 test.each(Array.from({ length: 24 }, (_, seed) => seed))("graph %i has nothing hidden or cut off", (seed) => {
   const drawing = layOut(randomGraph(seed));
-  const { boxes, arrows, frames } = drawing;
+  const { boxes, arrows, frames, downwards } = drawing;
   const steps = arrows.flatMap(({ points }) => points.slice(1).map((point, index) => between(points[index], point)));
   const parts = [...boxes, ...steps];
   expect(parts.filter((part) => boxes.some((box) => box !== part && overlap(part, box)))).toEqual([]);
@@ -53,7 +55,10 @@ test.each(Array.from({ length: 24 }, (_, seed) => seed))("graph %i has nothing h
       expect(within({ ...box, left: box.left - frame.left, top: box.top - frame.top }, frame)).toBe(true);
   }
   for (const { from, to, points } of arrows)
-    expect([onSide(points[0], boxes[from]), onSide(points.at(-1), boxes[to])]).toEqual([true, true]);
+    expect([onSide(points[0], boxes[from], downwards), onSide(points.at(-1), boxes[to], downwards)]).toEqual([
+      true,
+      true,
+    ]);
   for (const { id, conditions, lines, width, height } of boxes) {
     // At 12 px, the widest of the page's fonts takes 7.23 px for a letter, and an ideograph takes 12 px.
     const end = ({ x, text }) => [...text].reduce((sum, char) => sum + (char === "語" ? 12 : 7.23), x);
@@ -67,6 +72,14 @@ test("the layout leads from left to right, and refuses a huge graph", () => {
   const { boxes } = layOut({ name: "A", nodes: [node(), node(0), node(0, 1)] });
   expect(boxes[0].left < boxes[1].left && boxes[1].left < boxes[2].left).toBe(true);
   expect(layOut({ name: "A", nodes: Array(201).fill(node()) }).refusal).toContain("more than 200 resources");
+});
+
+test("a long chain leads down, and so fits beside the editor", () => {
+  const nodes = Array.from({ length: 8 }, (_, index) => (index ? node(index - 1) : node()));
+  const { boxes, width, downwards } = layOut({ name: "A", nodes });
+  expect(downwards).toBe(true);
+  expect(width).toBeLessThan(200);
+  expect(boxes.slice(1).every(({ top }, index) => top > boxes[index].top)).toBe(true);
 });
 
 test("an edit gives the same drawing with the earlier one as without", () => {
