@@ -86,7 +86,11 @@ test.runIf(hasCodeServer)(
     const settings = {
       "[yaml]": { "editor.quickSuggestions": { strings: "off" } },
     };
-    const { page, root } = await openEditor("shop.yaml", { files: { "shop.yaml": SHOP }, settings, pictured: true });
+    const { page, root, configure } = await openEditor("shop.yaml", {
+      files: { "shop.yaml": SHOP },
+      settings,
+      pictured: true,
+    });
     const { keyboard } = page;
     const accept = async (label) => {
       await page.locator(".suggest-widget.visible .focused", { hasText: label }).waitFor();
@@ -135,6 +139,9 @@ test.runIf(hasCodeServer)(
     await expect.poll(() => idsOf(".selected")).toEqual(["api"]);
     expect(await idsOf(".node.needed")).toEqual(["settings", "account", "apiConfig", "apiSecret"]);
     expect(await idsOf(".node.dependent")).toEqual(["apiService"]);
+    const main = panel.locator("main");
+    await panel.locator("#fit").click();
+    expect(await main.evaluate((element) => element.scrollHeight - element.clientHeight)).toBe(0);
     await screenshot(page, "graph");
     await nodes.first().focus();
     for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await keyboard.press(key);
@@ -145,9 +152,8 @@ test.runIf(hasCodeServer)(
     await nodes.locator(".name", { hasText: "<b>x</b>" }).waitFor();
     await keyboard.press("Control+Z");
     await nodes.locator(".name", { hasText: "webSecret" }).waitFor();
-    await runCommand(page, "Toggle between Light/Dark Themes");
+    await configure({ "workbench.colorTheme": "Light Modern" });
     await panel.locator("body.vscode-light").waitFor();
-    const main = panel.locator("main");
     await panel.locator("#actual").click();
     await panel.locator("#larger").click();
     await panel.locator("#actual", { hasText: "125%" }).waitFor();
@@ -158,8 +164,6 @@ test.runIf(hasCodeServer)(
     await page.mouse.move(corner.x + 5, corner.y + 5);
     await page.mouse.up();
     await expect.poll(() => main.evaluate(({ scrollTop }) => scrollTop)).toBe(100);
-    await panel.locator("#fit").click();
-    expect(await main.evaluate((element) => element.scrollHeight - element.clientHeight)).toBe(0);
     await screenshot(page, "graph-light");
     await panel.locator("#export").click();
     await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
@@ -220,6 +224,7 @@ test.runIf(hasCodeServer)("Enter does what a person expects, and a preview outli
   await keyboard.insertText("-saved");
   await preview.locator(".view-line", { hasText: "-saved" }).first().waitFor();
   await keyboard.insertText(": [");
+  await preview.locator(".view-line", { hasText: /Out.of.date/ }).waitFor();
   await page.locator(".statusbar").getByText("Preview out of date").waitFor();
   await screenshot(page, "out-of-date");
 

@@ -1,4 +1,4 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { example } from "../support/files";
 import { commitAll } from "../support/git";
 import { hasCodeServer, openEditor, runCommand, screenshot } from "./support";
@@ -15,5 +15,8 @@ test.runIf(hasCodeServer)("Plan Changes shows what an unsaved edit would delete"
   await page.keyboard.press("Escape");
   await runCommand(page, "kro: Plan Changes");
   await page.locator(".view-line", { hasText: /delete.Secret.shop.orders-reports/ }).waitFor();
+  const warning = page.locator(".view-line > span", { hasText: /LOST/ });
+  const rightEnd = () => warning.evaluate((text) => text.getBoundingClientRect().right);
+  await expect.poll(rightEnd).toBeLessThan(page.viewportSize().width);
   await screenshot(page, "plan");
 });

@@ -13,7 +13,7 @@ export const VSIX = fileURLToPath(new URL("../../kro-analyzer.vsix", import.meta
 export const USER_SETTINGS = JSON.stringify({
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.colorTheme": "Dark Modern",
   "editor.minimap.enabled": false,
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",

@@ -44,7 +44,7 @@ async function runOnDesktop(name, given, { files, kubeconfig, settings = {} }) {
 export async function openEditor(file, options) {
   const { page, root, workspace, drive } = await windowWith(options);
   await drive("open", join(root, file));
-  return { page, root, workspace };
+  return { page, root, workspace, configure: (settings) => drive("configure", settings) };
 }
 
 /** The palette lists the commands that it had when it opened, so it is opened again until the extension's are in. */
