@@ -60,8 +60,10 @@ test.runIf(hasCodeServer)("live findings go with their context, and the status b
   const status = page.locator('[id$="kroAnalyzer.status"]');
   const instance = page.locator(".quick-input-list").getByText("App/web");
   await status.getByText("first, just now").waitFor();
-  await runCommand(page, "kro: Inspect an Instance");
+  await page.locator(".codelens-decoration").getByText("0 of 1 instance ready").click();
   await instance.click();
+  // A notification is shown whole only if it has a button.
+  await page.locator(".notification-list-item.expanded", { hasText: "1 with drift" }).waitFor();
   await page.locator(".tab", { hasText: "rendered ↔ live" }).click();
   await status.waitFor({ state: "hidden" });
   await runCommand(page, "kro: Inspect an Instance");
