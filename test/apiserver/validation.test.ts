@@ -3,7 +3,7 @@ import { Agent, request } from "node:https";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
-import { GADGET_CRD, mutationsOf, refusalsFor, SAMPLES } from "../kube/samples";
+import { GADGET_CRD, mutationsOf, refusalsFor, SAMPLES, withEmptyFields } from "../kube/samples";
 import { seeded } from "../support/random";
 import { apiServer } from "./support";
 
@@ -44,7 +44,7 @@ test("we refuse no object that the API server takes, and nearly all that it refu
 
   for (const sample of SAMPLES) expect([await objection(sample), refusalsFor(sample)]).toEqual([undefined, []]);
   const random = seeded(1);
-  const mutants = SAMPLES.flatMap((sample) => mutationsOf(sample)).filter(
+  const mutants = SAMPLES.flatMap((sample) => [...mutationsOf(sample), ...withEmptyFields(sample)]).filter(
     () => process.env.WHOLE_CORPUS || random.below(4) === 0,
   );
   const verdicts = await Promise.all(

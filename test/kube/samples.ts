@@ -1,4 +1,5 @@
 import { parseAllDocuments } from "yaml";
+import { gvkOf } from "../../server/src/kube/gvk";
 import { bundledKubernetes } from "../../server/src/kube/schema/bundled";
 import { crdDefinitions } from "../../server/src/kube/schema/crd";
 import { refusalsOf } from "../../server/src/kube/validation/object";
@@ -173,10 +174,28 @@ export function mutationsOf(value, path = ""): { edit: string; value: unknown }[
   return [...whole, ...inner];
 }
 
+/** Copies of a built-in object in which a text field of one of its maps is empty, whether or not the object sets it. */
+export function withEmptyFields(object) {
+  const emptied = (value, schema, path) => {
+    if (!schema || typeof value !== "object") return [];
+    const members = Array.isArray(value)
+      ? value.map((_, at) => [at, schema.items])
+      : Object.entries(schema.properties ?? {});
+    return members.flatMap(([key, member]) => {
+      if (!path && /^(apiVersion|kind|status)$/.test(key)) return [];
+      const isUnsetText = !(key in value) && (member.type ?? "string") === "string";
+      const edits = isUnsetText
+        ? [{ edit: `${path}.${key} = ""`, value: "" }]
+        : emptied(value[key], member, `${path}.${key}`);
+      return edits.map((each) => ({ ...each, value: Object.assign(structuredClone(value), { [key]: each.value }) }));
+    });
+  };
+  return emptied(object, bundledKubernetes().schema(gvkOf(object.apiVersion, object.kind)), "");
+}
+
 const [gadget] = crdDefinitions(GADGET_CRD, "gadget.yaml");
 
 export function refusalsFor(object) {
-  const [version, group = ""] = object.apiVersion.split("/").reverse();
-  const gvk = { group, version, kind: object.kind };
+  const gvk = gvkOf(object.apiVersion, object.kind);
   return refusalsOf(object, gvk, object.kind === "Gadget" ? gadget.schema : bundledKubernetes().schema(gvk));
 }

@@ -59,6 +59,23 @@ const NOT_ENFORCED = new Set([
   ".spec",
 ]);
 
+/** Built-in fields, named likewise, that are pointers in Go or parsed at once, so that `""` does not leave them unset. */
+const NEVER_EMPTY = new Set(
+  Object.entries({
+    metadata: "creationTimestamp deletionTimestamp",
+    ports: "appProtocol port",
+    rollingUpdate: "maxSurge maxUnavailable",
+    scaleDown: "selectPolicy",
+    scaleUp: "selectPolicy",
+    securityContext: "fsGroupChangePolicy seLinuxChangePolicy supplementalGroupsPolicy",
+    spec: `completionMode ingressClassName internalTrafficPolicy ipFamilyPolicy loadBalancerClass managedBy
+      maxUnavailable minAvailable podReplacementPolicy preemptionPolicy runtimeClassName timeZone trafficDistribution
+      unhealthyPodEvictionPolicy volumeMode`,
+    topologySpreadConstraints: "nodeAffinityPolicy nodeTaintsPolicy",
+    volumeMounts: "mountPropagation recursiveReadOnly",
+  }).flatMap(([holder, keys]) => keys.split(/\s+/).map((key) => `${holder}.${key}`)),
+);
+
 class Walk {
   readonly found: Refusal[] = [];
   /** It met an unknown value, so to have found nothing proves nothing. */
@@ -95,7 +112,11 @@ class Walk {
   }
 
   private scalar(value: unknown, schema: Schema, reading: Reading): void {
-    if (value === "" && reading === "built-in" && !isQuantity(schema)) return;
+    if (value === "" && reading === "built-in" && !isQuantity(schema)) {
+      const [holder, key] = this.path.filter((step) => typeof step === "string").slice(-2);
+      if (NEVER_EMPTY.has(`${holder}.${key}`)) this.refuse("value", "may be left out, but may not be empty");
+      return;
+    }
     const members = Array.isArray(schema.enum) && schema.enum.length > 0 ? schema.enum : undefined;
     if (members?.every((each) => (value instanceof PartialText ? surelyDiffer(value, each) : each !== value))) {
       this.refuse("value", `must be ${eitherOf(members)}`, {
