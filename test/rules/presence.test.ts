@@ -34,7 +34,7 @@ test("includeWhen guards an index", () => expectClean(reading("X[0]", LIST, when
 test("a guard must start at the first step that may be absent, unless readyWhen waits", async () => {
   const graph = (name, rest = {}) =>
     app({}, [
-      object("web", "v1", "Service", { spec: { ports: [{ port: 80 }] } }, rest),
+      object("web", "v1", "Service", { spec: { type: "LoadBalancer", ports: [{ port: 80 }] } }, rest),
       configMap("a", `\${web.status.loadBalancer.${name}[0].?ip.orValue("")}`),
     ]);
   await expectFindings(graph("«ingress»"), [{ rule: "runtime/late-guard", becomes: ".?ingress" }]);
@@ -58,4 +58,30 @@ test("many optional fields make one finding, which comments and baselines hide f
   const [before, after] = [(await analyse(many(2))).analysis, (await analyse(many(4))).analysis];
   baseline.record(before);
   expect(messages(baseline.hide({ ...after, path: before.path }))).toEqual(["`c` is", "`d` is"]);
+});
+
+test("a table that is written out must have each member of the enum that indexes it", async () => {
+  const spec = 'string | default=s enum="s,l"';
+  await expectFindings(reading('«{"s": "1"}[X]»', spec), ["runtime/failed-resource"]);
+  await expectClean(reading('{"s": "1", "l": "2"}[X]', spec));
+  await expectClean(reading('X == "l" ? "2" : {"s": "1"}[X]', spec));
+});
+
+const exposed = (type, rest) => object("web", "v1", "Service", { spec: { type, ports: [{ port: 80 }] } }, rest);
+const INGRESS = "web.status.loadBalancer.ingress";
+
+test.each([
+  [exposed("ClusterIP"), "string(web.spec.ports[0].«nodePort»)"],
+  [object("web", "v1", "Secret", { stringData: { a: "b" } }), "web.«stringData».a"],
+])("a field that is never there: %#", (source, text) =>
+  expectFindings(app({}, [source, configMap("a", `\${${text}}`)]), ["runtime/never-present"]),
+);
+
+test("only a load balancer is worth waiting for", async () => {
+  const waiting = (type, text) => app({}, [exposed(type, { readyWhen: [`\${${text}}`] })]);
+  const wait = `has(web.status.loadBalancer.«ingress») && size(${INGRESS}) > 0`;
+  await expectFindings(waiting(undefined, wait), ["runtime/never-present"]);
+  await expectClean(waiting("LoadBalancer", `has(${INGRESS})`));
+  await expectClean(waiting("${schema.metadata.name}", `has(${INGRESS})`));
+  await expectClean(waiting("ClusterIP", `web.spec.type != "LoadBalancer" || has(${INGRESS})`));
 });

@@ -95,6 +95,7 @@ import { lateGuard as runtimeLateGuard } from "./runtime/late-guard";
 import { missingField as runtimeMissingField } from "./runtime/missing-field";
 import { missingItem as runtimeMissingItem } from "./runtime/missing-item";
 import { neverIncluded as runtimeNeverIncluded } from "./runtime/never-included";
+import { neverPresent as runtimeNeverPresent } from "./runtime/never-present";
 import { notRendered as runtimeNotRendered } from "./runtime/not-rendered";
 import { optionalField as runtimeOptionalField } from "./runtime/optional-field";
 import { refusedByRule as runtimeRefusedByRule } from "./runtime/refused-by-rule";
@@ -257,6 +258,7 @@ export const RULES: readonly Rule[] = [
   runtimeMissingField,
   runtimeMissingItem,
   runtimeNeverIncluded,
+  runtimeNeverPresent,
   runtimeNotRendered,
   runtimeOptionalField,
   runtimeRefusedByRule,

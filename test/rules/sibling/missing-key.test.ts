@@ -1,6 +1,6 @@
 import { test } from "vitest";
 import { expectClean, expectFindings } from "../../support/findings";
-import { app, object } from "../runtime-support";
+import { app, configMap, object } from "../runtime-support";
 import { cronJob, deployment, jobSpec, NAME } from "../workloads";
 
 const RULE = "sibling/missing-key";
@@ -32,3 +32,32 @@ test.each([
 ])("a Secret that may have the key, or lies elsewhere: %j", (body) =>
   expectClean(app({}, [secret(body), reading({ name: KEYS, key: "token" })])),
 );
+
+const mounting = (subPath, source = {}) =>
+  deployment({
+    container: { volumeMounts: [{ name: "a", mountPath: "/a", subPath }] },
+    spec: { volumes: [{ name: "a", secret: { secretName: KEYS, ...source } }] },
+  });
+
+test("a subPath must be a key, unless items give the files other names", async () => {
+  await expectFindings(app({}, [secret(), mounting("«pasword»")]), [{ rule: RULE, becomes: "subPath: password" }]);
+  await expectClean(app({}, [secret(), mounting("file", { items: [{ key: "password", path: "file" }] })]));
+});
+
+const copying = (text, ...others) =>
+  app({}, [object("keys", "v1", "ConfigMap", { data: { level: "a" } }), configMap("copy", `\${${text}}`), ...others]);
+
+test.each([
+  ["keys.data.«levle»", "keys.data.level"],
+  ['keys.data[«"levle"»]', '["level"]'],
+])("the expression %s", (text, becomes) => expectFindings(copying(text), [{ rule: RULE, becomes }]));
+
+test.each(["keys.data.level", 'keys.data.?result.orValue("")', 'has(keys.data.result) ? keys.data.result : ""'])(
+  "the expression %s is safe",
+  (text) => expectClean(copying(text)),
+);
+
+test("a Pod with a service account may add a key", async () => {
+  await expectFindings(copying("keys.data.«result»", deployment()), [RULE]);
+  await expectClean(copying("keys.data.result", deployment({ spec: { serviceAccountName: "writer" } })));
+});

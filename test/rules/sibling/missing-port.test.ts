@@ -31,3 +31,14 @@ test("a port that it has, or a Service from elsewhere", async () => {
   await expectClean(routing(FRONT, { number: 80 }));
   await expectClean(routing("other", { number: 8080 }));
 });
+
+test("a probe's port is one of its own container's", async () => {
+  const probing = (port) =>
+    app({}, [
+      deployment({
+        container: { ports: [{ name: "http", containerPort: 80 }], readinessProbe: { tcpSocket: { port } } },
+      }),
+    ]);
+  await expectFindings(probing("«htpp»"), [{ rule: RULE, becomes: "port: http" }]);
+  for (const port of ["http", 8080]) await expectClean(probing(port));
+});

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { selectionPath } from "../../cel/ast";
+import { selectionPath, ungroup } from "../../cel/ast";
 import type { Failure } from "../../cel/evaluation/failure";
 import { JsonMap } from "../../cel/evaluation/from-json";
 import { Pending } from "../../cel/evaluation/pending";
@@ -141,7 +141,7 @@ class Search {
     }
     if (this.misfits(field)) return undefined;
     const range = (failure?.node && expression?.rangeOf(failure.node)) ?? headOf(field.scalar);
-    if (failure?.kind !== "missing") {
+    if (failure?.kind !== "missing" || readsLiteral(failure)) {
       const inputs = inputsOf(this.graph, [field]);
       return {
         ...base,
@@ -259,5 +259,9 @@ class Search {
     return ranked.map(({ value, path }) => ({ path, rank: likeness(value) })).sort((a, b) => b.rank - a.rank)[0]?.path;
   }
 }
+
+/** Nothing can add the missing item to a table that the expression itself writes out. */
+const readsLiteral = ({ node }: Failure): boolean =>
+  !!node && "operand" in node && ["map", "list"].includes(ungroup(node.operand).kind);
 
 const NAME = ["metadata", "name"];

@@ -5,7 +5,7 @@ import { unsafeFix } from "../../text/finding";
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
 import { makeOptional, verified } from "../shared/cel-fixes";
-import { harmIn } from "./shared/lack";
+import { harmIn } from "../shared/lack";
 
 export const lateGuard: Rule = {
   id: "runtime/late-guard",

@@ -4,7 +4,7 @@ import { type MissingItem, missingItemsIn } from "../../kro/model/presence/empty
 import { pathOf } from "../../kro/model/presence/paths";
 import type { Rule } from "../rule";
 import { optionalReadFix } from "../shared/cel-fixes";
-import { harmIn } from "./shared/lack";
+import { harmIn } from "../shared/lack";
 
 const BOUND = "or give it a default that has the item";
 

@@ -1,5 +1,5 @@
-import type { Field } from "../../../kro/read/node";
-import { code } from "../../../text/words";
+import type { Field } from "../../kro/read/node";
+import { code } from "../../text/words";
 
 /** What kro does when an expression in this field reads what is not there. */
 export function harmIn({ position, resource }: Field): string {

@@ -9,9 +9,10 @@ import { containersOf, isBeside, missedKeys, podsOf, servicesOf } from "./shared
 export const missingPort: Rule = {
   id: "sibling/missing-port",
   severity: "warning",
-  summary: "A Service, an Ingress or a route names a port that its target in the graph does not have.",
+  summary: "A Service, an Ingress, a route or a probe names a port that its target in the graph does not have.",
   check: {
     *graph(graph) {
+      yield* probePorts(graph);
       const services = servicesOf(graph);
       if (services.length === 0) return;
       for (const service of services) yield* targetPorts(service);
@@ -25,11 +26,22 @@ export const missingPort: Rule = {
 };
 
 /** A container may listen on a number that it does not declare, so only a name can be missing. */
+const isName = ({ node }: Written): boolean => isText(node) && /^(?!\d+$)[a-z\d-]+$/.test(node.value);
+
+function* probePorts(graph: TypedGraph): Iterable<Report> {
+  for (const container of podsOf(graph).flatMap(containersOf)) {
+    const names = container.at("ports").items.map((port) => port.at("name"));
+    for (const probe of ["startupProbe", "readinessProbe", "livenessProbe"])
+      for (const port of ["httpGet", "tcpSocket"].map((action) => container.at(probe, action, "port")).filter(isName))
+        yield* missing(port, names, container, "this probe can never run");
+  }
+}
+
 function* targetPorts(service: Written): Iterable<Report> {
   const named = service
     .at("spec", "ports")
     .items.map((port) => port.at("targetPort"))
-    .filter(({ node }) => isText(node) && /^(?!\d+$)[a-z\d-]+$/.test(node.value));
+    .filter(isName);
   const selector = service.at("spec", "selector");
   if (named.length === 0 || selector.absent) return;
   const pods = podsOf(service.graph).filter((pod) => missedKeys(selector, pod).length === 0);

@@ -24,11 +24,19 @@ export interface MissingItem extends Shortage {
 type Key = string | number | undefined;
 
 /** The reads of an item that need not be there, and that nothing guards. */
-export function missingItemsIn(graph: TypedGraph, expression: Expression): MissingItem[] {
-  const found: MissingItem[] = [];
+export const missingItemsIn = (graph: TypedGraph, expression: Expression): MissingItem[] =>
+  unguardedItemReads(graph, expression, (holder, key) => shortageOf(graph, expression, holder, key));
+
+/** The same for any reason why a list or map may lack a key. */
+export function unguardedItemReads<Why extends Omit<Shortage, "cause">>(
+  graph: TypedGraph,
+  expression: Expression,
+  whyLacking: (holder: Expr, key: Key) => Why | undefined,
+): (Why & { readonly node: Expr; readonly holder: Expr })[] {
+  const found: (Why & { node: Expr; holder: Expr })[] = [];
   walkGuarded(expression.parsed.root, macrosIn(graph, expression), (node, guard, parent) => {
     const read = itemRead(graph, expression, node, parent);
-    const shortage = read && shortageOf(graph, expression, read.holder, read.key);
+    const shortage = read && whyLacking(read.holder, read.key);
     if (!shortage) return;
     const premises = premisesOf(graph, expression, guard, awaitedBy(graph, expression.field.resource));
     if (rulesOut(premises, tooShort(shortage.sources, shortage.size, expression))) return;
