@@ -65,7 +65,11 @@ export function analyzeCompositions(
       const faults = composition.faults.filter((fault) => !readsOnlyConstants(fault, composition, calls));
       // Where it is always given a constant, its RGD reads no such field.
       const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);
-      const inRgd = analyses[index]?.reported.filter(({ line }) => !constants.some((field) => line.includes(field)));
+      // Where it is nested, TypeKro resolves its variables in another way.
+      const isNested = calls.some(({ place }) => samePlace(place, composition.graph.place));
+      const inRgd = analyses[index]?.reported.filter(
+        ({ line, isLeftName }) => !(isNested && isLeftName) && !constants.some((field) => line.includes(field)),
+      );
       const all = check({ ...composition, faults }, inRgd ?? [], source, inputs);
       reported.push(...all.filter(({ report }) => (report.path ?? source.path) === path));
       const elsewhere = own ? toFindings(all, inputs).filter((finding) => (finding.path ?? path) !== path) : [];

@@ -15,8 +15,8 @@ import { withVersions } from "./versions";
 /** A composition's RGD, and what the rules for RGDs find in it, at their places in the scripts. */
 export interface EmittedAnalysis {
   readonly rgd: TypedRgd;
-  /** `line` is the line of the RGD that it was found on. */
-  readonly reported: readonly (Reported & { readonly line: string })[];
+  /** `line` is the line of the RGD that it was found on. `isLeftName` marks a name of the code that TypeKro left in CEL. */
+  readonly reported: readonly (Reported & { readonly line: string; readonly isLeftName: boolean })[];
 }
 
 export function analyzeEmitted(
@@ -79,7 +79,7 @@ function inScripts(
     unlessExplainedIn: unlessExplainedIn?.flatMap((each) => map.placeOf(each)?.range ?? []),
   };
   const line = map.text.slice(lineStart(map.text, range.start), lineEnd(map.text, range.start));
-  return [{ rule, report: mapped, line }];
+  return [{ rule, report: mapped, line, isLeftName: !!lowering && rule.id === "reference/unknown-resource" }];
 }
 
 /** A string of a script may be used in other places too, so no such fix is safe. */

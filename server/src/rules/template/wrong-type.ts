@@ -16,7 +16,7 @@ export const wrongType: Rule = {
     *resource(graph) {
       for (const fault of literalFaults(graph)) {
         if (fault.fault !== "wrong-type") continue;
-        const { why, fixes = [] } = diagnose(fault);
+        const { why, fixes = [] } = diagnose(fault, graph.source.emitted);
         const wanted = series(fault.expected.map(typeWords), "or");
         yield {
           range: headOf(fault.node),
@@ -28,12 +28,15 @@ export const wrongType: Rule = {
   },
 };
 
-function diagnose({ node, actual, expected, resource }: Extract<LiteralFault, { fault: "wrong-type" }>): {
+function diagnose(
+  { node, actual, expected, resource }: Extract<LiteralFault, { fault: "wrong-type" }>,
+  isEmitted: boolean,
+): {
   why: string;
   fixes?: Fix[];
 } {
   const why = `this is ${typeWords(actual)}`;
-  if (node.kind !== "scalar") return { why };
+  if (node.kind !== "scalar" || (isEmitted && !isText(node))) return { why };
   if (!isText(node)) {
     const fixes = safeFix("Quote the value", expected.includes("string") ? quote(node) : undefined);
     return { why: `kubectl reads ${code(sourceOf(node))} as ${typeWords(actual)}`, fixes };

@@ -1,8 +1,12 @@
+import ts from "typescript";
 import { check } from "../../cel/checker";
 import { parse } from "../../cel/parser";
 import { UNKNOWN_NAME } from "../../kro/read/emitted";
 import { findInterpolations } from "../../kro/read/interpolation";
+import { code } from "../../text/words";
 import { resourceNamed } from "../lowering/output/names";
+import { bare, isReturned } from "../values/syntax";
+import type { Entry, Run } from "../values/types";
 import { type Context, unknownPiece } from "./context";
 import { type Piece, sliced, textOf } from "./draft";
 
@@ -46,4 +50,30 @@ export function withNamesResolved(pieces: readonly Piece[], context: Context): P
     }
   }
   return (done === 0 ? pieces : [...result, ...sliced(pieces, done)]).map((piece) => ({ ...piece, isCel: false }));
+}
+
+/**
+ * A nested composition's status field is inlined from its text, where variables stand for resources. In a template, or
+ * if it is nested twice, TypeKro finds a variable's resource only by the end of the id.
+ */
+export function withVariablesLeft(
+  pieces: Piece[],
+  { entry, run }: { entry: Entry; run: Run },
+  context: Context,
+): Piece[] {
+  const { rendering, resource, ids } = context;
+  const isTwice = rendering.nested.filter(({ composition }) => composition.node === run.composition.node).length > 1;
+  const own = rendering.resources.filter((each) => each.run === run);
+  const isFromText =
+    isReturned(entry.node, run) && !ts.isTemplateExpression(bare(entry.node)) && entry.value.kind !== "cel";
+  if (!(resource || isTwice) || own.length < 2 || !isFromText || run.composition.buildStatus) return pieces;
+  return pieces.map((piece) => {
+    const { node, text } = piece;
+    const target = own.find((each) => ids.get(each) === text);
+    if (!target || !node || !ts.isIdentifier(node) || !rendering.aliases.has(node.text)) return piece;
+    const name = node.text.replace(/^_+/, "").toLowerCase();
+    if ([...ids.values()].some((id) => id.toLowerCase().endsWith(name))) return piece;
+    const note = `TypeKro inlines a nested status with its variables' names. Give the variable the name of the id, ${code(target.id ?? text)}.`;
+    return { text: node.text, node, note };
+  });
 }

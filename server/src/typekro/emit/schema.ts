@@ -2,7 +2,7 @@ import ts from "typescript";
 import { UNKNOWN_TYPE } from "../../kro/read/emitted";
 import { ADDED_SPEC_FIELD } from "../lowering/versions";
 import { piecesOf, templateValues } from "../values/paths";
-import type { Field, Shape } from "../values/shape";
+import { type Field, fieldShape, type Shape } from "../values/shape";
 import { operatorOf } from "../values/syntax";
 import type { Primitive, Ref, Rendering } from "../values/types";
 import { isRef } from "../values/values";
@@ -17,7 +17,7 @@ function isPlainNullish({ fallback }: Ref): boolean {
 }
 
 /** TypeKro guesses a field's default from the fallbacks that it meets, those inside its factories too. */
-export function defaultsOf({ resources }: Rendering): Map<string, Primitive> {
+export function defaultsOf({ resources, spec }: Rendering): Map<string, Primitive> {
   const defaults = new Map<string, Primitive>();
   for (const resource of resources.filter(({ role }) => role !== "hoisted")) {
     for (const { value, path } of templateValues(resource)) {
@@ -26,7 +26,8 @@ export function defaultsOf({ resources }: Rendering): Map<string, Primitive> {
         const added = ref === value && !ref.fallback ? resource.additions?.[path.join(".")] : undefined;
         const fallback = given ?? (typeof added === "number" ? added : undefined);
         const field = ref.path.join(".");
-        if (!ref.resource && ref.optional && fallback !== undefined && !defaults.has(field))
+        const isOptional = ref.optional || (ref.path.length === 1 && fieldShape(spec, field)?.hasDefault);
+        if (!ref.resource && isOptional && fallback !== undefined && !defaults.has(field))
           defaults.set(field, fallback);
       }
     }
@@ -48,12 +49,17 @@ function bounds(definition: string, [least, most]: readonly [string, string], is
 
 const LITERAL = /"([^"]*)"|'([^']*)'/g;
 
-function markersOf({ kind }: Shape, written = ""): string[] {
-  const definition = written.replace(/\s=\s.*|\?$/s, "");
-  if (kind === "string" && /^[\s|]*$/.test(definition.replace(LITERAL, "")) && definition) {
-    const values = Array.from(definition.matchAll(LITERAL), (match) => match[1] ?? match[2]);
-    return [`enum=${JSON.stringify(values.sort().join(","))}`];
-  }
+/** TypeKro puts the choices of a list's items on the list, where kro refuses them. */
+function choicesOf(shape: Shape, definition: string): readonly string[] {
+  if (shape.kind === "list") return choicesOf(shape.element, /^\((.*)\)\[\]$/s.exec(definition)?.[1] ?? "");
+  if (shape.kind !== "string" || /[^\s|]/.test(definition.replace(LITERAL, ""))) return [];
+  return shape.choices ?? Array.from(definition.matchAll(LITERAL), (match) => match[1] ?? match[2] ?? "");
+}
+
+function markersOf(shape: Shape, written = ""): string[] {
+  const [{ kind }, definition] = [shape, written.replace(/\s=\s.*|\?$/s, "")];
+  const choices = choicesOf(shape, definition);
+  if (choices.length > 0) return [`enum=${JSON.stringify(choices.toSorted().join(","))}`];
   if (kind === "string") return bounds(definition, ["minLength", "maxLength"], true);
   if (kind === "list") return /\[\]\s*[<>]/.test(definition) ? bounds(definition, ["minItems", "maxItems"], true) : [];
   return kind === "integer" || kind === "number" ? bounds(definition, ["minimum", "maximum"], false) : [];

@@ -36,8 +36,8 @@ export function statusText(source: ts.Node, context: Context): Piece[] | null | 
   const translating = { context, run, isCopied };
   // Where the code gives a reference while TypeKro renders, that is all that it writes.
   const chosen = isCopied ? node : whileRendering(node, translating).node;
-  if (chosen && refAt(chosen, translating)) return translated(chosen, translating) ?? null;
-  if (descendants(node).some(ts.isOptionalChain)) return undefined;
+  const ref = chosen && refAt(chosen, translating);
+  if (chosen && ref) return (ref.resource && translated(chosen, translating)) ?? null;
   return (chosen && translated(node, translating)) ?? null;
 }
 
@@ -118,8 +118,11 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
   const [left, right] = [operand(node.left), operand(node.right)];
   if (!left || !right || textOf(left).length > LONGEST) return undefined;
   if (isLogical && translating.isCopied) {
-    const [first, second] = [asTest(node.left, left, translating), asTest(node.right, right, translating)];
-    return operator === "??" ? undefined : joined(first, token(` ${operator} `, node.operatorToken), second);
+    const [first, second] =
+      operator === "??"
+        ? [left, right]
+        : [asTest(node.left, left, translating), asTest(node.right, right, translating)];
+    return joined(first, token(` ${operator} `, node.operatorToken), second);
   }
   return isLogical && !(operator === "&&" && looksBoolean(left) && looksBoolean(right))
     ? byNull(node, left, right)
@@ -152,7 +155,7 @@ function looksBoolean(pieces: readonly Piece[]): boolean {
   const text = textOf(pieces);
   if (/^\(*(!|(true|false)$)/.test(text)) return true;
   return hasComparison(text)
-    ? !text.includes("?")
+    ? !text.includes("?") && !pieces.some(({ node }) => node && ts.isOptionalChain(node))
     : /\.(ready|available|enabled|healthy|succeeded|success)$/i.test(text);
 }
 

@@ -8,7 +8,7 @@ import { stringOf } from "../values/values";
 import { type Context, interpolated, unknownPiece } from "./context";
 import { copied } from "./copied";
 import { joined, type Piece, pieceOf, textOf } from "./draft";
-import { withNamesResolved } from "./names";
+import { withNamesResolved, withVariablesLeft } from "./names";
 import { fallbackOf, isFallbackWritten, orOmitted, pathOf, presenceOf, referenceIn } from "./references";
 
 /** Whether the value is the same whatever the instance sets, but for the references that it holds. */
@@ -88,8 +88,10 @@ function copiedExpression({ value, node }: Entry, context: Context): Piece[] | u
 /** The string that a value becomes, with its `${…}`. Nothing if none of it is known. */
 export function stringOfValue(entry: Entry, context: Context): Piece[] | undefined {
   const { value, node } = entry;
-  if (value.status && !value.faults)
-    return stringOfValue(value.status.entry, { ...context, resource: undefined, run: value.status.run });
+  if (value.status && !value.faults) {
+    const inner = stringOfValue(value.status.entry, { ...context, resource: undefined, run: value.status.run });
+    return inner && withVariablesLeft(inner, value.status, context);
+  }
   const expression = copiedExpression(entry, context);
   if (expression) return interpolated(expression);
   if (!isCertain(value, context)) return undefined;

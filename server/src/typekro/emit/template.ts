@@ -1,7 +1,7 @@
 import type ts from "typescript";
 import { apiVersionOf } from "../../kube/gvk";
 import { code } from "../../text/words";
-import { OWN_NAME } from "../lowering/factories";
+import { DERIVED, OWN_NAME } from "../lowering/factories";
 import { locate } from "../values/paths";
 import { calleeName, calleeText } from "../values/syntax";
 import type { ObjectValue, Resource } from "../values/types";
@@ -39,7 +39,7 @@ export function templateOf(resource: Resource, writing: Writing): MapDraft {
     Object.assign(map, { node: head });
     if (!isWhole) more(map);
   }
-  if (isWhole) addOwnFields(template, resource);
+  if (isWhole) addOwnFields(template, resource, writing);
   if (manifest.entries.has("encodedData")) {
     const data = childOf(template, "data");
     if (!data || "entries" in data) setAt(template, ["data"], more(data ?? mapDraft(head)));
@@ -63,7 +63,7 @@ function factoryMaps(draft: Draft | undefined, { entries }: ObjectValue): MapDra
   });
 }
 
-function addOwnFields(template: MapDraft, { additions = {}, manifest }: Resource): void {
+function addOwnFields(template: MapDraft, { additions = {}, manifest, node }: Resource, writing: Writing): void {
   const name = draftAt(template, "metadata.name");
   const falsy = locate({ value: manifest, node: template.node as ts.Node })
     .filter(({ value }) => value.kind === "plain" && !value.from && truthOf(value) === false)
@@ -72,7 +72,12 @@ function addOwnFields(template: MapDraft, { additions = {}, manifest }: Resource
   for (const [path, added] of Object.entries(additions)) {
     if (draftAt(template, path) && !falsy.includes(path)) continue;
     const own = typeof added === "object" ? { node: undefined, items: added.map(constantDraft) } : constantDraft(added);
-    const value = added === OWN_NAME ? name : own;
+    const value =
+      added === OWN_NAME
+        ? name
+        : added === DERIVED
+          ? unknownDraft(node, writing, `the ${code(path)} that the factory derives at ${lineOf(node)} is not known`)
+          : own;
     if (value) setAt(template, path.split("."), value);
   }
 }

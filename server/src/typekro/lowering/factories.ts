@@ -4,7 +4,7 @@ import { CONFIGURED_FACTORIES, MANIFEST_FACTORIES } from "./factory-kinds";
 export interface Factory {
   /** As in `apps/v1 Deployment`. Without it, the argument says. */
   readonly kind?: string;
-  /** Where each key of its argument goes in the manifest. Without it, the argument is the manifest. */
+  /** Where each key, or dotted path, of its argument goes in the manifest. Without it, the argument is the manifest. */
   readonly fields?: Readonly<Record<string, string>>;
   /** The keys for its arguments, when those are given one by one. */
   readonly positional?: readonly string[];
@@ -19,6 +19,9 @@ export interface Factory {
 
 /** In `adds`, it stands for the object's name. */
 export const OWN_NAME = "$name";
+
+/** In `adds`, it stands for a value that the factory derives from other arguments. */
+export const DERIVED = "$derived";
 
 const under = (parent: string, keys: string) =>
   Object.fromEntries(keys.split(" ").map((key) => [key, `${parent}.${key}`]));
@@ -61,6 +64,42 @@ const HELM_CHART: Factory = {
   kind: HELM_RELEASE,
   fields: { ...NAMED, values: "spec.values" },
   positional: ["name", "repository", "chart", "values"],
+};
+
+const HELM_STEPS = ["install", "upgrade"];
+const CHART = "spec.chart.spec";
+
+const FLUX_RELEASE: Factory = {
+  kind: HELM_RELEASE,
+  fields: {
+    ...NAMED,
+    ...under(
+      "spec",
+      "values valuesFrom interval driftDetection postRenderers install.createNamespace upgrade.remediation.strategy",
+    ),
+    ...Object.assign(
+      {},
+      ...HELM_STEPS.map((step) =>
+        under(
+          "spec",
+          `${step}.timeout ${step}.remediation.retries ${step}.remediation.remediateLastFailure ${step}.remediation.ignoreTestFailures`,
+        ),
+      ),
+    ),
+    ...under(CHART, "sourceRef.name sourceRef.namespace"),
+    "chart.name": `${CHART}.chart`,
+    "chart.version": `${CHART}.version`,
+  },
+  adds: {
+    "spec.interval": "5m",
+    "spec.install.timeout": "10m",
+    "spec.install.remediation.retries": 3,
+    "spec.upgrade.timeout": "10m",
+    "spec.upgrade.remediation.retries": 3,
+    [`${CHART}.sourceRef.kind`]: "HelmRepository",
+    [`${CHART}.sourceRef.name`]: DERIVED,
+    [`${CHART}.sourceRef.namespace`]: "flux-system",
+  },
 };
 
 export const OBSERVED: Factory = {
@@ -145,6 +184,12 @@ const PARTICULAR: Readonly<Record<string, Factory>> = {
   ),
   "simple.HelmChart": HELM_CHART,
   simpleHelmChart: HELM_CHART,
+  helmRelease: FLUX_RELEASE,
+  helmRepository: {
+    kind: "source.toolkit.fluxcd.io/v1 HelmRepository",
+    fields: { ...NAMED, ...under("spec", "url interval type") },
+    adds: { "metadata.namespace": "flux-system", "spec.interval": "5m", status: DERIVED },
+  },
   createResource: {},
   kroCustomResource: {},
   externalRef: OBSERVED,
@@ -169,6 +214,10 @@ export function factoryOf(callee: Value | undefined): Factory | undefined {
   if (callee?.kind !== "api" || callee.owner !== "typekro") return undefined;
   return FACTORIES.get(callee.name) ?? FACTORIES.get(`simple.${callee.name}`);
 }
+
+/** Whether the factory takes the object at this path of its argument apart. */
+export const takesApart = ({ fields = {} }: Factory, path: string): boolean =>
+  Object.keys(fields).some((key) => key.startsWith(`${path}.`));
 
 export function manifestPath({ fields }: Factory, key: string): string | undefined {
   if (!fields) return key;

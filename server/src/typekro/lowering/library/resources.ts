@@ -18,7 +18,7 @@ import {
 } from "../../values/values";
 import { isLoop } from "../control-flow/conditions";
 import { controlFlowFaults } from "../control-flow/resource-conditions";
-import { type Factory, manifestPath } from "../factories";
+import { type Factory, manifestPath, takesApart } from "../factories";
 import { marked } from "../placeholders/markers";
 import { entriesOf } from "../placeholders/members";
 import { derivedId } from "../versions";
@@ -28,7 +28,8 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
   const config = configOf(factory, call);
   const manifest = objectOf([], frame.conditions, config.identity.open);
   const unplaced = checkedRepository(factory, config, frame);
-  for (const [key, entry] of config.entries) {
+  const members = membersOf(factory, config);
+  for (const [key, entry] of members) {
     const path = key === "id" ? undefined : manifestPath(factory, key);
     if (!path) unplaced.push(key === "id" ? checkedId(entry, frame) : entry);
     else place(manifest, path.split("."), converted(factory, key, entry, frame));
@@ -39,7 +40,8 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
     factory.kind?.split(" ") ?? ["apiVersion", "kind"].map((key) => stringOf(fieldOf(manifest, key)));
   const ownName = fieldOf(fieldOf(manifest, "metadata"), "name");
   const id = idOf(config, kind, ownName);
-  const additions = factory.fields ? factory.adds : {};
+  const isPlaced = !members.some(([key, { value }]) => takesApart(factory, key) && !isNullish(value));
+  const additions = factory.fields ? (isPlaced ? factory.adds : undefined) : {};
   const isPlaceholder = !!ownName && (holdsRef(ownName) || ownName.kind === "cel") && !ownName.faults;
   const role = factory.external ? "external" : kind === "Namespace" ? "hoisted" : "owned";
   const resource: Resource = {
@@ -63,6 +65,15 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
   if (!id) mayAddResources(frame);
   frame.run?.rendering.resources.push(resource);
   return { kind: "resource", resource };
+}
+
+/** The argument's members by dotted path, as deep as the factory goes and as they are known. */
+function membersOf(factory: Factory, { entries }: ObjectValue, prefix = ""): Member[] {
+  return [...entries].flatMap(([key, entry]): Member[] => {
+    const [path, { value }] = [prefix + key, entry];
+    const isPlain = value.kind === "object" && !value.identity.open && !value.faults && !value.from && !value.via;
+    return isPlain && takesApart(factory, path) ? membersOf(factory, value, `${path}.`) : [[path, entry]];
+  });
 }
 
 function configOf({ positional }: Factory, { args, node, frame }: Call): ObjectValue {
