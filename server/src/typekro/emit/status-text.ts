@@ -37,7 +37,7 @@ export function statusText(source: ts.Node, context: Context): Piece[] | null | 
   // Where the code gives a reference while TypeKro renders, that is all that it writes.
   const chosen = isCopied ? node : whileRendering(node, translating).node;
   const ref = chosen && refAt(chosen, translating);
-  if (chosen && ref) return (ref.resource && translated(chosen, translating)) ?? null;
+  if (chosen && ref) return (ref.resource && pathOf(ref, context)) ?? null;
   return (chosen && translated(node, translating)) ?? null;
 }
 
@@ -131,11 +131,18 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
 
 function reference(ref: Ref, node: ts.Node, { context, isCopied }: Translating): Piece[] | undefined {
   const [root, ...steps] = pathOf(ref, context) ?? [];
-  if (!root || !ref.resource || !isCopied) return root && [root, ...steps];
+  if (!root || !ref.resource || !isCopied) return root && [root, ...steps.map(withOptionalIndex)];
   const variable = chainRoot(node);
   if (!ts.isIdentifier(variable) || context.values.get(variable)?.kind !== "resource") return undefined;
   const note = `TypeKro copies a ternary that tests the spec with its variables' names. Give the variable the name of the id, ${code(root.text)}, or use \`Cel.expr\`.`;
   return [variable.text === root.text ? root : { text: variable.text, node: variable, note }, ...steps];
+}
+
+function withOptionalIndex(step: Piece): Piece {
+  const { text, node } = step;
+  if (!text.startsWith("[") || !node || !ts.isElementAccessExpression(node) || !node.questionDotToken) return step;
+  const note = "In the status, TypeKro writes `?.[` as `?[`. Use `Cel.expr`.";
+  return { text: `?${text}`, node: node.questionDotToken, note };
 }
 
 /** A name from outside the function, whose value TypeKro cannot see. */

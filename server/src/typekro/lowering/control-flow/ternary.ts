@@ -54,6 +54,8 @@ function targetOf(node: ts.Node, { machine }: Frame): Target | undefined {
   const [key = "", ...rest] = path;
   if (!ts.isCallExpression(call) || call.arguments[0] !== current || !hasLiteralId(call)) return undefined;
   const factory = factoryOf(machine.values.get(bare(call.expression)));
+  const inner = factory && rest.length > 0 && manifestPath(factory, path.join("."));
+  if (inner) return { reachesField: inner === [guessedPath(key), ...rest].join(".") };
   const real = factory && manifestPath(factory, key);
   if (!real) return { reachesField: true, unsure: true };
   const guess = guessedPath(key);
