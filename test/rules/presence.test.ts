@@ -85,3 +85,17 @@ test("only a load balancer is worth waiting for", async () => {
   await expectClean(waiting("${schema.metadata.name}", `has(${INGRESS})`));
   await expectClean(waiting("ClusterIP", `web.spec.type != "LoadBalancer" || has(${INGRESS})`));
 });
+
+test("a struct with a default in it cannot switch a resource on", async () => {
+  const graph = (test, host) => app({ x: { host } }, [configMap("a", "${schema.spec.x.host}", when(test))]);
+  await expectFindings(graph("has(«schema.spec.x»)", "string | default=a"), ["runtime/idle-guard"]);
+  await expectClean(graph("has(schema.spec.x)", "string | required=true"));
+});
+
+test("an instance's text may have too few parts", async () => {
+  const rgd = reading('X.split(":")[1]', 'string | required=true pattern="^.+$"');
+  const given = (x) =>
+    `${rgd}\n---\napiVersion: kro.run/v1alpha1\nkind: App\nmetadata: { name: a }\nspec: { x: ${x} }\n`;
+  await expectFindings(given("«a»"), ["runtime/failed-resource"]);
+  await expectClean(given("a:b"));
+});

@@ -25,3 +25,13 @@ test("an operator may make the Pods", () => {
   const database = object("db", "example.com/v1", "«Database»");
   return expectFindings(app({}, [deployment(), database, service({ app: `${NAME}-db` })]), ["capability/no-schema"]);
 });
+
+test("a spec field matches the instance's name only by chance", async () => {
+  const graph = (selected, label) =>
+    app({ name: "string | required=true immutable=true" }, [
+      deployment({ labels: { app: label } }),
+      service({ app: selected }),
+    ]);
+  await expectFindings(graph("«${schema.spec.name}»", NAME), [{ rule: RULE, message: "unless an instance" }]);
+  await expectClean(graph("${schema.spec.name}", "${schema.spec.name}"));
+});

@@ -16,7 +16,7 @@ import { literalFaults } from "../model/literals";
 import { resultMisfit } from "../model/result";
 import { withDependencies } from "../model/topology";
 import type { TypedGraph } from "../model/typed-graph";
-import type { Field, GraphNode } from "../read/node";
+import type { Expression, Field, GraphNode } from "../read/node";
 import { Rgd } from "../read/rgd";
 import type { Data } from "./data";
 import { descendants, isData, saysNoMore, valueAt } from "./data";
@@ -141,7 +141,7 @@ class Search {
     }
     if (this.misfits(field)) return undefined;
     const range = (failure?.node && expression?.rangeOf(failure.node)) ?? headOf(field.scalar);
-    if (failure?.kind !== "missing" || readsLiteral(failure)) {
+    if (failure?.kind !== "missing" || this.readsOwnValue(field, failure)) {
       const inputs = inputsOf(this.graph, [field]);
       return {
         ...base,
@@ -154,6 +154,15 @@ class Search {
     }
     const input = this.absentInput(failure);
     return input && { ...base, kind: "unset", reason: code(pathText(input)), range, input };
+  }
+
+  /** Nothing can add the missing item to a table that is written out, or to what is computed from the instance alone. */
+  private readsOwnValue(field: Field, { node, absent }: Failure): boolean {
+    const holder = node && "operand" in node ? ungroup(node.operand) : undefined;
+    if (holder?.kind === "map" || holder?.kind === "list") return true;
+    const isInstances = (expression: Expression) =>
+      this.graph.checked(expression).free.every(({ name }) => name === "schema");
+    return holder?.kind === "call" && !(absent?.container instanceof JsonMap) && field.expressions.every(isInstances);
   }
 
   /** Nothing if it is another object that lacks something, since a controller may add it. */
@@ -259,9 +268,5 @@ class Search {
     return ranked.map(({ value, path }) => ({ path, rank: likeness(value) })).sort((a, b) => b.rank - a.rank)[0]?.path;
   }
 }
-
-/** Nothing can add the missing item to a table that the expression itself writes out. */
-const readsLiteral = ({ node }: Failure): boolean =>
-  !!node && "operand" in node && ["map", "list"].includes(ungroup(node.operand).kind);
 
 const NAME = ["metadata", "name"];

@@ -1,8 +1,8 @@
-import { type TypedGraph } from "../../kro/model/typed-graph";
 import { type Binary, type Expr, ungroup, walk } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { declarationOf } from "../../kro/model/presence/declarations";
 import { chainOf, isHas, isMethod, pathOf } from "../../kro/model/presence/paths";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { Expression } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { unsafeFix } from "../../text/finding";
@@ -72,7 +72,9 @@ function idleTest(
 
 function behindDefault(graph: TypedGraph, expression: Expression, read: Expr, fallback: Expr | undefined): Report[] {
   const declaration = declarationOf(graph, expression, read);
-  if (declaration?.schema.default === undefined || !declaration.syntax) return [];
+  if (declaration?.schema.default === undefined) return [];
+  // kro gives a struct its default unasked, so only a test that switches a resource on is surely a mistake.
+  if (!declaration.syntax && (fallback || expression.field.position !== "includeWhen")) return [];
   const { root, steps } = chainOf(read);
   const isAlwaysThere = steps.slice(pathOf(root) === "$schema()" ? 1 : 0).every((step) => {
     const holder = declarationOf(graph, expression, step);
@@ -85,10 +87,12 @@ function behindDefault(graph: TypedGraph, expression: Expression, read: Expr, fa
   return [
     {
       range: expression.rangeOf(read),
-      message:
-        `${name} has the default ${code(value)}, so it is always set and ` +
-        `${fallback ? "the fallback is never used" : "this test always gives the same answer"}. ` +
-        "Remove the default, or compare with it.",
+      message: declaration.syntax
+        ? `${name} has the default ${code(value)}, so it is always set and ` +
+          `${fallback ? "the fallback is never used" : "this test always gives the same answer"}. ` +
+          "Remove the default, or compare with it."
+        : `A field of ${name} has a default, so kro fills in ${name} for every instance, and this test always gives the same answer. ` +
+          "Test one of its fields instead, such as a boolean `enabled`.",
       related: [{ range: declaration.entry.key, message: `${name} is declared here.` }],
     },
   ];

@@ -6,8 +6,8 @@ import { unsafeFix } from "../../text/finding";
 import { code, nearest } from "../../text/words";
 import { setValue } from "../../yaml/edits";
 import { asText, entryAt, headOf } from "../../yaml/tree";
-import type { Rule } from "../rule";
-import { isBeside, maySelectPod, missedKeys, podsOf, servicesOf } from "./shared/pods";
+import type { Report, Rule } from "../rule";
+import { isBeside, maySelectPod, missedKeys, podsOf, selectsPod, servicesOf } from "./shared/pods";
 
 export const selectsNoPod: Rule = {
   id: "sibling/selects-no-pod",
@@ -17,7 +17,11 @@ export const selectsNoPod: Rule = {
     *graph(graph) {
       for (const service of servicesOf(graph)) {
         const selector = service.at("spec", "selector");
-        if (selector.open || maySelectPod(selector)) continue;
+        if (selector.open) continue;
+        if (maySelectPod(selector)) {
+          yield* byOtherName(service, selector);
+          continue;
+        }
         const near = podsOf(graph).filter((each) => isNear(selector, each) && isBeside(service, each));
         const [pod] = near;
         const entry = pod && entryAt(selector.node, ...missedKeys(selector, pod));
@@ -37,6 +41,28 @@ export const selectsNoPod: Rule = {
     },
   },
 };
+
+/** The instance's name on one side and a spec field on the other match only for an instance that makes them equal. */
+function* byOtherName(service: Written, selector: Written): Iterable<Report> {
+  if (selectsPod(selector)) return;
+  const [pod, another] = podsOf(service.graph).filter((each) => missedKeys(selector, each).length === 0);
+  if (!pod || another || !isBeside(service, pod)) return;
+  for (const key of selector.keys) {
+    const sides = [selector.at(key), pod.at("metadata", "labels", key)];
+    const [value, label] = sides.map(({ node }) => asText(node));
+    const [name, field] = sides.map((side) => asText(side.node)?.value ?? "").sort();
+    if (!value || !label || name !== "${schema.metadata.name}" || !/^\$\{schema\.spec\.[\w.]+\}$/.test(field ?? ""))
+      continue;
+    if (mayHaveOtherPods(service.graph)) return;
+    const id = code(pod.resource.id);
+    yield {
+      range: headOf(value),
+      message: `The Pods of ${id} have ${code(`${key}: ${label.value}`)}, so the Service has no endpoints unless an instance makes the two equal.`,
+      related: [{ range: headOf(label), message: `The labels of ${id}.` }],
+      fixes: unsafeFix(`Change to ${code(label.value)}`, setValue(value, label.value)),
+    };
+  }
+}
 
 /** One key misses, and the rest shows that these are the Pods that were meant. */
 function isNear(selector: Written, pod: Written): boolean {

@@ -49,13 +49,22 @@ const podsByLabel = memoized((graph: TypedGraph) =>
   }),
 );
 
-/** Whether a selector may match a Pod of its graph. One with an equal label is tried first, which mostly spares the rest. */
+/** For each key, a Pod with an equal label. Trying those first mostly spares the rest. */
+const likeliestPods = (selector: Written): Written[] =>
+  selector.keys.flatMap(
+    (key) => podsByLabel(selector.graph)(key).get(identityOf(memberOf(selector.graph, selector)(key).text)) ?? [],
+  );
+
 export function maySelectPod(selector: Written): boolean {
-  const { graph } = selector;
-  const matches = (pod: Written | undefined) => !!pod && missedKeys(selector, pod).length === 0;
-  const likeliest = (key: string) => podsByLabel(graph)(key).get(identityOf(memberOf(graph, selector)(key).text));
-  return selector.keys.some((key) => matches(likeliest(key))) || podsOf(graph).some(matches);
+  const matches = (pod: Written) => missedKeys(selector, pod).length === 0;
+  return likeliestPods(selector).some(matches) || podsOf(selector.graph).some(matches);
 }
+
+/** A quick way to be sure of a match. It may miss one. */
+export const selectsPod = (selector: Written): boolean =>
+  likeliestPods(selector).some((pod) =>
+    selector.keys.every((key) => selector.at(key).equals(labelsOf(pod.graph, pod).at(key))),
+  );
 
 export const isBeside = (service: Written, pod: Written): boolean =>
   service.namespace() === pod.namespace() && service.coexistsWith(pod);
