@@ -32,9 +32,10 @@ export function labelOf({ id, kind, traits, conditions, errors, warnings }: Node
   const folded = (condition: string) => `if ${condition.replaceAll("schema.spec.", "")}`.match(FOLD) ?? [];
   const tally = (role: "error" | "warning", { length }: readonly string[]) =>
     length > 0 ? [{ role, text: count(length, role) }] : [];
+  const isData = traits.includes("def") || traits.includes("graph");
   const texts: Pick<Line, "role" | "text">[] = [
     { role: "name", text: id },
-    { role: "kind", text: [kind ?? "unknown kind", ...traits].join(", ") },
+    { role: "kind", text: [...(kind || !isData ? [kind ?? "unknown kind"] : []), ...traits].join(", ") },
     ...conditions.flatMap(folded).map((text) => ({ role: "condition" as const, text: text.trimEnd() })),
     ...tally("error", errors),
     ...tally("warning", warnings),

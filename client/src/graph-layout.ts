@@ -141,6 +141,13 @@ function nest(graph: Graph<GraphLabel, NodeLabel, EdgeLabel>, nodes: readonly No
     // An edge that is not drawn puts the parent first, where it reads as the frame's title.
     const isFirst = needs.every((need) => nodes[need]?.parent !== parent);
     if (isFirst) graph.setEdge(String(parent), String(index), {});
+    // What reads a nested graph waits for all of it, so it stands past the frame.
+    for (let holder: number | undefined = parent; holder !== undefined; holder = nodes[holder]?.parent) {
+      const level = nodes[holder]?.parent;
+      for (const [at, reader] of nodes.entries())
+        if (at > index && reader.parent === level && reader.needs.includes(holder))
+          graph.setEdge(String(index), String(at), {});
+    }
   }
   return [...parents].map(clusterOf);
 }

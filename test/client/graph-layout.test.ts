@@ -82,6 +82,13 @@ test("a long chain leads down, and so fits beside the editor", () => {
   expect(boxes.slice(1).every(({ top }, index) => top > boxes[index].top)).toBe(true);
 });
 
+test("what reads a nested graph stands past its frame, and no kind is asked of it", () => {
+  const nodes = [{ ...node(), traits: ["graph"] }, { ...node(), parent: 0 }, { ...node(1), parent: 0 }, node(0)];
+  const { boxes, frames } = layOut({ name: "A", nodes });
+  expect(boxes[3].left).toBeGreaterThan(frames[0].left + frames[0].width);
+  expect(boxes[0].lines[1].text).toBe("graph");
+});
+
 test("an edit gives the same drawing with the earlier one as without", () => {
   const graph = (change) => ({ name: "A", nodes: [node(), { ...node(0), ...change }] });
   for (const change of [{ id: "b" }, { id: "b".repeat(30) }, { needs: [] }, { parent: 0 }, { errors: ["wrong"] }])

@@ -20,12 +20,13 @@ export function registerClusterRequests(session: Session): void {
   function status(scope: Scope): Status {
     const path = session.pathIn(scope);
     const unasked = session.trusted ? "disabled" : "untrusted";
-    const relevant = scope.uri !== undefined && session.analysisOf(scope.uri) !== undefined;
+    const analysis = scope.uri === undefined ? undefined : session.analysisOf(scope.uri);
+    const relevant = analysis !== undefined;
     const { enabled, context } = session.settingsFor(path).cluster;
     if (relevant && enabled) void session.clusters?.poll(context);
     return {
       relevant,
-      kro: kroText(workspace.inputs(path).kro),
+      kro: kroText(analysis?.kro ?? workspace.inputs(path).kro),
       ...(session.clusterFor(path)?.status() ?? { state: unasked }),
     };
   }

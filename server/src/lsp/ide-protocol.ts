@@ -19,7 +19,7 @@ interface Range {
 export interface NodeView {
   readonly id: string;
   readonly kind?: string;
-  /** Any of `external`, `hoisted`, `collection` and `partly unknown`. */
+  /** Any of `external`, `hoisted`, `def`, `patch`, `graph`, `collection` and `partly unknown`. */
   readonly traits: readonly string[];
   readonly conditions: readonly string[];
   readonly errors: readonly string[];

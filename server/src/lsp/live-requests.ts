@@ -3,12 +3,14 @@ import type { ClusterConnection, FileAnalysis, Source, Workspace } from "../api"
 import {
   clusterObjects,
   freshView,
+  GRAPH_GVK,
   guardFile,
   guardVersion,
   inspectInstance,
   inspectKind,
   inspectRgd,
   instancesOf,
+  standalonesOf,
   UserError,
   verdictOf,
 } from "../api";
@@ -52,12 +54,18 @@ function clusterOf(session: Session, scope: Scope): ClusterConnection {
 }
 
 async function listInstances(session: Session, scope: Scope): Promise<Instances> {
-  const rgds = (scope.uri && session.analysisOf(scope.uri)?.manifests?.rgds) || [];
-  const gvks = rgds.flatMap(({ source }) => source.gvk ?? []);
-  if (gvks.length === 0) throw new UserError("Open the RGD whose instance you want to inspect.");
+  const analysis = scope.uri ? session.analysisOf(scope.uri) : undefined;
+  const graphs = standalonesOf(analysis);
+  const gvks = [
+    ...(analysis?.manifests?.rgds.flatMap(({ source }) => source.gvk ?? []) ?? []),
+    ...(graphs.length > 0 ? [GRAPH_GVK] : []),
+  ];
+  if (gvks.length === 0) throw new UserError("Open the Graph, or the RGD whose instance you want to inspect.");
   const cluster = clusterOf(session, scope);
   await freshView(cluster);
-  const instances = await instancesOf(clusterObjects(cluster), gvks);
+  const instances = (await instancesOf(clusterObjects(cluster), gvks)).filter(
+    ({ gvk, name, namespace }) => gvk !== GRAPH_GVK || graphs.some(({ source }) => source.isNamed(name, namespace)),
+  );
   return { context: cluster.status().context, instances };
 }
 

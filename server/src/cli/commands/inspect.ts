@@ -4,6 +4,7 @@ import {
   connect,
   diagnosisData,
   existing,
+  findGraph,
   findRgd,
   type Inspected,
   inspectInstance,
@@ -11,6 +12,7 @@ import {
   inspectRgd,
   instanceLines,
   isStuck,
+  meansGraph,
   meansRgd,
   openWorkspace,
   overviewOf,
@@ -41,8 +43,8 @@ interface Subject {
 export function inspect(program: Command): void {
   const command = program
     .command("inspect")
-    .description("say why an instance or an RGD is not ready, and how live objects differ from the RGD")
-    .argument("<kind[/name]>", "an instance such as webapp/shop, an RGD as rgd/NAME, or a kind to list", parseSubject)
+    .description("say why an instance, an RGD or a Graph is not ready, and how live objects differ from the RGD")
+    .argument("<kind[/name]>", "an instance such as webapp/shop, rgd/NAME, graph/NAME, or a kind to list", parseSubject)
     .argument("[path]", "its RGD, or a folder to find that in; failing that, the cluster's is used", ".")
     .option("-n, --namespace <name>", "the instance's namespace; by default the context's, or all for a list")
     .option("--context <name>", "the kubeconfig context; by default the current one")
@@ -82,9 +84,14 @@ async function run({ kind, name }: Subject, where: string, flags: Flags, command
   if (flags.diff && (!name || rgdName)) command.error("error: --diff needs an instance, such as webapp/shop");
   const target = existing(host, where);
   const { workspace, source } = await open(target, flags);
-  const { path, gvk, fromCluster } = await findRgd(workspace, source, target, rgdName ? { name: rgdName } : { kind });
+  const isGraph = await meansGraph(workspace, target, kind);
+  if (isGraph && !name) command.error("error: name the Graph, as in graph/shop");
+  const graph = isGraph && name ? await findGraph(workspace, source, target, name, flags.namespace) : undefined;
+  const namespace = graph?.namespace ?? flags.namespace;
+  const { path, gvk, fromCluster } =
+    graph ?? (await findRgd(workspace, source, target, rgdName ? { name: rgdName } : { kind }));
   requireValid(host, workspace.configuration(path));
-  if (fromCluster) warn(`No file here has this RGD, so the one in ${source.title} is used.`);
+  if (fromCluster) warn(`No file here has this ${graph ? "Graph" : "RGD"}, so the one in ${source.title} is used.`);
 
   function finish(
     { analysis, quotable, summary }: Pick<Inspected, "analysis" | "quotable" | "summary">,
@@ -117,7 +124,7 @@ async function run({ kind, name }: Subject, where: string, flags: Flags, command
 
   if (rgdName) return show(await inspectRgd(workspace, source, path, rgdName));
   if (!gvk) throw new UserError("The RGD has no `apiVersion` and `kind` for its instances.");
-  if (name) return show(await inspectInstance(workspace, source, path, { gvk, name, namespace: flags.namespace }));
+  if (name) return show(await inspectInstance(workspace, source, path, { gvk, name, namespace }));
   const list = await inspectKind(workspace, source, path, gvk, flags.namespace);
   const instances = list.instances.map(({ name, namespace, diagnosis }) => ({
     kind: gvk.kind,

@@ -1,15 +1,16 @@
 import type { KubeObject } from "../../cluster/clusters";
-import type { Members } from "../../cluster/live-reads";
+import { LiveReads, type Members } from "../../cluster/live-reads";
 import { withDetails } from "../../kro/diagnosis/child";
 import { diagnoseInstance } from "../../kro/diagnosis/instance";
 import type { Cause, Conceal, Diagnosis } from "../../kro/diagnosis/model";
-import { isActive, isDeleting, isReady, textOf } from "../../kro/diagnosis/status";
+import { isActive, isDeleting, isGraph, isReady, listAt, textOf } from "../../kro/diagnosis/status";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import { TypedRgd } from "../../kro/model/typed-rgd";
 import { readManifests } from "../../kro/read/file";
 import { sensitiveFields } from "../../kro/read/sensitive";
 import { asData, mapValues } from "../../kro/render/data";
 import { SecretValue } from "../../kro/render/secrets";
-import { ApplySet, applySetOf } from "../../kube/ownership/applyset";
+import { ApplySet, applySetOf, gvkOfObject } from "../../kube/ownership/applyset";
 import { PART_OF } from "../../kube/ownership/labels";
 import { kindsInRgds } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
@@ -51,22 +52,23 @@ const EVENTS = { group: "", version: "v1", kind: "Event" };
 /** Reads all that a diagnosis needs, and makes it. */
 export async function examine(
   reader: Reader,
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: KubeObject,
   { thorough, outer = [] }: Options = {},
 ): Promise<Examined> {
   const { source } = reader;
-  const sensitive = sensitiveFields(rgd.source);
+  const sensitive = graph instanceof TypedRgd ? sensitiveFields(graph.source) : [];
   const spec = mapValues(asData(instance.spec), (value, name) =>
     sensitive.includes(name) ? new SecretValue(value) : value,
   );
   const marked = sensitive.length > 0 ? { ...instance, spec } : instance;
-  const [observation, definition] = await Promise.all([observe(rgd, marked, source), definitionOf(source, instance)]);
+  const [observation, definition] = await Promise.all([observe(graph, marked, source), definitionOf(source, instance)]);
   const { rendering, reads, run, externals } = observation;
   const rendered = rendering.objects.map(({ object }) => object);
   const applySet = new ApplySet(instance, rendered);
-  const members =
-    thorough || isDeleting(instance) || isActive(instance)
+  const members = isGraph(instance)
+    ? await managedBy(source, instance)
+    : thorough || isDeleting(instance) || isActive(instance)
       ? await source.labelled(PART_OF, applySet.id, applySet.namespaces)
       : { objects: [], unsearched: [] };
   const objects = [...reads.objects, ...members.objects];
@@ -85,12 +87,14 @@ export async function examine(
     },
   );
   const diagnosis = diagnoseInstance({
-    rgd,
+    graph,
     instance,
     definition,
     run,
-    members: [...new Map(objects.map((object) => [object.metadata.uid ?? object, object])).values()].filter(
-      (object) => applySetOf(object) === applySet.id,
+    members: [...new Map(objects.map((object) => [object.metadata.uid ?? object, object])).values()].filter((object) =>
+      isGraph(instance)
+        ? members.objects.some(({ metadata }) => metadata.uid === object.metadata.uid)
+        : applySetOf(object) === applySet.id,
     ),
     unread: new Set(unread.map(({ resource }) => resource)),
     conceal,
@@ -107,6 +111,20 @@ export async function examine(
   };
   const causes = await Promise.all(diagnosis.causes.map(detailed));
   return { diagnosis: { ...diagnosis, causes }, observation, applySet, members, secrecy, definition };
+}
+
+/** A Graph lists its objects in its status, and gives them no label of its own. */
+async function managedBy(source: Source, graph: KubeObject): Promise<Members> {
+  const listed = listAt(graph, "status", "managedResources").map(asData);
+  const reads = new LiveReads(source);
+  await reads.read(
+    listed.map((each) => ({
+      gvk: gvkOfObject(each),
+      namespace: textOf(each.namespace) || undefined,
+      name: textOf(each.name),
+    })),
+  );
+  return { objects: reads.objects, unsearched: [] };
 }
 
 /** Events only add to a cause, so one who may not list them still gets that. */

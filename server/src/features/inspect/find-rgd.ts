@@ -22,7 +22,7 @@ export interface FoundRgd {
 }
 
 /** A kind as kubectl takes it: in any case, singular or plural, with or without its group. */
-const isCalled = (gvk: Gvk, name: string): boolean =>
+export const isCalled = (gvk: Gvk, name: string): boolean =>
   [gvk.kind, pluralOf(gvk.kind)]
     .flatMap((word) => [word, `${word}.${gvk.group}`, `${word}.${gvk.version}.${gvk.group}`])
     .some((word) => word.toLowerCase() === name.toLowerCase());

@@ -2,12 +2,14 @@ import type { KubeObject } from "../../cluster/clusters";
 import { shownPath } from "../../host/paths";
 import { diagnoseDefinition } from "../../kro/diagnosis/definition";
 import type { Diagnosis } from "../../kro/diagnosis/model";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import { RGD_GVK, type Rgd } from "../../kro/read/rgd";
+import { isGraphKind } from "../../kro/read/standalone";
 import { objectName } from "../../kro/render/data";
 import type { Unknown } from "../../kube/discovery/served";
 import { type Gvk, gvkName } from "../../kube/gvk";
-import type { FileAnalysis } from "../../project/analysis";
+import { type FileAnalysis, standalonesOf } from "../../project/analysis";
 import type { Workspace } from "../../project/workspace";
 import { RULES } from "../../rules/all";
 import { runRules, toFindings } from "../../rules/engine/run";
@@ -53,8 +55,11 @@ export function unread(
   if (result.state === "unknown") return new UserError(`${what} cannot be read (${result.reason}). ${result.detail}`);
   if (result.state === "missing")
     return new UserError(`${what} ${source.files ? `is not in ${source.title}` : "does not exist"}.`);
-  const hint =
-    gvk === RGD_GVK ? "Is kro installed?" : "Is this RGD applied, and active? `kro-analyzer inspect rgd/NAME` tells.";
+  const hint = isGraphKind(gvk)
+    ? "Graphs need kro 0.10."
+    : gvk === RGD_GVK
+      ? "Is kro installed?"
+      : "Is this RGD applied, and active? `kro-analyzer inspect rgd/NAME` tells.";
   return new UserError(`The cluster does not serve ${gvkName(gvk)}. ${hint}`);
 }
 
@@ -63,29 +68,43 @@ export async function checkedRgd(workspace: Workspace, path: string, what: strin
   const analysis = await check(workspace, path);
   const rgd = analysis?.manifests?.rgds.find(({ source }) => isWanted(source));
   if (!analysis || !rgd) throw new UserError(`${shownPath(path)} has no RGD ${what}.`);
-  if (rgd.source.file.problems.length > 0)
-    throw new UserError(`${shownPath(path)} has a YAML error, so what it renders is not known.`);
+  requireReadable(path, rgd);
   return { analysis, rgd };
 }
 
 export const checkedRgdOf = (workspace: Workspace, path: string, gvk: Gvk) =>
   checkedRgd(workspace, path, `for ${gvkName(gvk)}`, (rgd) => !!rgd.gvk && gvkName(rgd.gvk) === gvkName(gvk));
 
-/** Says why an instance is stuck, and compares its live objects with what the RGD in `path` renders for it. */
+/** What renders an instance: the RGD of its kind or, for a Graph, the one of its name. */
+async function rendererOf(workspace: Workspace, path: string, { gvk, name, namespace }: InstanceName) {
+  const analysis = isGraphKind(gvk) ? await check(workspace, path) : undefined;
+  const graph = standalonesOf(analysis).find(({ source }) => source.isNamed(name, namespace));
+  if (!analysis || !graph)
+    return checkedRgdOf(workspace, path, gvk).then(({ analysis, rgd }) => ({ analysis, graph: rgd }));
+  requireReadable(path, graph);
+  return { analysis, graph };
+}
+
+function requireReadable(path: string, { source }: TypedGraph): void {
+  if (source.file.problems.length > 0)
+    throw new UserError(`${shownPath(path)} has a YAML error, so what it renders is not known.`);
+}
+
+/** Says why an instance or a Graph is stuck, and compares its live objects with what the RGD in `path` renders for it. */
 export async function inspectInstance(
   workspace: Workspace,
   source: Source,
   path: string,
   { gvk, name, namespace }: InstanceName,
 ): Promise<Inspected> {
-  const { analysis, rgd } = await checkedRgdOf(workspace, path, gvk);
+  const { analysis, graph } = await rendererOf(workspace, path, { gvk, name, namespace });
   const result = await source.get(gvk, namespace, name);
   if (result.state !== "found") {
-    const metadata = { name, namespace: rgd.source.namespaced && (namespace ?? source.namespace) };
+    const metadata = { name, namespace: graph.source.namespaced && (namespace ?? source.namespace) };
     throw unread(source, objectName({ kind: gvk.kind, metadata }), gvk, result);
   }
   const accepted = workspace.configuration(path)?.valuesFor(path).acceptedDrift ?? [];
-  const inspection = await inspectionOf({ workspace, path, source }, rgd, result.object, accepted);
+  const inspection = await inspectionOf({ workspace, path, source }, graph, result.object, accepted);
   const { compared, gaps } = inspection;
   const drifted = compared.filter(({ drift }) => drift.some(({ kind }) => kind !== "shared")).length;
   const partial = gaps.length > 0 ? " The result is partial." : "";
@@ -113,7 +132,7 @@ function definitionDiagnosis(rgd: TypedRgd, { findings }: FileAnalysis, definiti
 }
 
 export const onlyDiagnosis = (rgd: TypedRgd, diagnosis: Diagnosis): Inspection => ({
-  rgd,
+  graph: rgd,
   diagnosis,
   quotable: new Secrecy([]).masked(rgd.source),
   held: undefined,
@@ -135,7 +154,7 @@ export function liveFindings(
   const [cause] = inspection.diagnosis.causes;
   const isFirst = ({ rule, range }: Finding) => rule === `live/${cause?.kind}` && range.start === cause?.range.start;
   // One at a time, because several fields or objects may be reported on one token.
-  const all = [...runRules(RULES, "live", inspection, inputs, headOf(inspection.rgd.source.node))]
+  const all = [...runRules(RULES, "live", inspection, inputs, headOf(inspection.graph.source.node))]
     .flatMap((reported) => toFindings([reported], inputs))
     .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)) || a.range.start - b.range.start);
   return comments ? withoutSuppressed(all, text, comments) : all;

@@ -4,7 +4,7 @@ import { LiveReads, type Members } from "../../cluster/live-reads";
 import type { Diagnosis } from "../../kro/diagnosis/model";
 import { isDeleting } from "../../kro/diagnosis/status";
 import { topologyOf } from "../../kro/model/topology";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { RenderedObject } from "../../kro/render";
 import { exactValue, objectName } from "../../kro/render/data";
 import { HIDDEN } from "../../kro/render/secrets";
@@ -44,39 +44,36 @@ import type { Source } from "./source";
 /** Sets an instance's objects beside what the RGD renders, and says why it is stuck. */
 export async function inspectionOf(
   reader: Reader,
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: KubeObject,
   accepted: Accepted,
 ): Promise<Inspection> {
   const { source } = reader;
-  const { observation, applySet, members, secrecy, diagnosis, definition } = await examine(reader, rgd, instance, {
+  const { observation, applySet, members, secrecy, diagnosis, definition } = await examine(reader, graph, instance, {
     thorough: true,
   });
   const { rendering } = observation;
-  const inspector = new Inspector(rgd, source, observation, applySet, { accepted, secrecy });
+  const inspector = new Inspector(graph, source, observation, applySet, { accepted, secrecy });
   // What is being deleted is not meant to match the RGD.
   if (!isDeleting(instance)) {
     inspector.readExternals();
     for (const object of rendering.objects) inspector.readOwned(object);
     inspector.readMembers(members);
   }
-  inspector.readUnlabelled(await unlabelledObjects(source, rgd, instance, applySet));
+  if (graph.spec) inspector.readUnlabelled(await unlabelledObjects(source, graph, instance, applySet));
   const unresolved =
     rendering.waiting.length > 0 ||
-    rendering.failed.some(({ id }) => rgd.source.resource(id)) ||
+    rendering.failed.some(({ id }) => graph.source.resource(id)) ||
     diagnosis.causes.some(({ kind }) => kind !== "not-ready" && kind !== "missing-object");
+  const [applied, list] = graph.spec ? [definition, "resources"] : [instance, "nodes"];
   const { compared, absent, strays, selectors, stripped } = inspector;
   return {
-    rgd,
+    graph,
     diagnosis,
-    quotable: secrecy.masked(rgd.source),
+    quotable: secrecy.masked(graph.source),
     held: isSuspended(instance) ? "suspended" : unresolved ? "unresolved" : undefined,
     sameAsCluster:
-      definition &&
-      isDeepStrictEqual(
-        fieldOf(definition, "spec", "resources"),
-        exactValue(nodeAt(rgd.source.node, "spec", "resources")),
-      ),
+      applied && isDeepStrictEqual(fieldOf(applied, "spec", list), exactValue(nodeAt(graph.source.node, "spec", list))),
     compared,
     absent,
     strays,
@@ -89,13 +86,13 @@ export async function inspectionOf(
 /** A label guard leaves the label that names the instance, so what it stripped can still be found by that. */
 async function unlabelledObjects(
   source: Source,
-  rgd: TypedRgd,
+  graph: TypedGraph,
   instance: KubeObject,
   applySet: ApplySet,
 ): Promise<KubeObject[]> {
   const uid = String(instance.metadata.uid);
   const labelSelector = `${INSTANCE_ID}=${uid}`;
-  const kinds = rgd.source.resources.flatMap(({ gvk, external }) => (gvk && !external ? gvk : []));
+  const kinds = graph.source.resources.flatMap(({ gvk, external }) => (gvk && !external ? gvk : []));
   const reads = new LiveReads(source);
   await reads.read(kinds.flatMap((gvk) => applySet.namespaces.map((namespace) => ({ gvk, namespace, labelSelector }))));
   if (!reads.objects.some(isStripped)) return [];
@@ -118,7 +115,7 @@ class Inspector {
   private readonly seen = new Set<unknown>();
 
   constructor(
-    private readonly rgd: TypedRgd,
+    private readonly graph: TypedGraph,
     private readonly source: Source,
     private readonly observation: Observation,
     private readonly applySet: ApplySet,
@@ -139,7 +136,7 @@ class Inspector {
         : [];
     const unsaved = this.unsaved.filter((name) => !causes.some(({ message }) => message.includes(name)));
     return [
-      ...this.gaps.filter(({ resource, reason }) => reason !== "unrendered" || !isHeld(resource?.id)),
+      ...this.gaps.filter(({ resource, reason }) => reason !== "unrendered" || !isHeld(resource?.path)),
       ...note(unsaved, `There is no such object in ${this.source.title}.`),
       ...note(
         this.unmanaged,
@@ -152,7 +149,7 @@ class Inspector {
   readExternals(): void {
     const { externals, rendering, reads } = this.observation;
     for (const target of externals) {
-      const { id, bySelector } = target.resource;
+      const { path: id, bySelector } = target.resource;
       this.found(target);
       if (reads.resultOf(target.wanted)?.state === "found") continue;
       this.unknown.add(id);
@@ -160,16 +157,27 @@ class Inspector {
       if (bySelector) this.skipReadersOf(id);
     }
     for (const { id, reason } of [...rendering.waiting, ...rendering.failed]) {
-      const hasObjects = rendering.objects.some(({ resource }) => resource.id === id);
-      if (!hasObjects && !this.rgd.source.resource(id)?.external) this.skip(id, reason);
+      const hasObjects = rendering.objects.some(({ resource }) => resource.path === id);
+      if (!hasObjects && ["template", "patch"].includes(this.graph.source.resource(id)?.role ?? ""))
+        this.skip(id, reason);
     }
   }
 
   readOwned(rendered: RenderedObject): void {
     const target = targetOf(rendered.resource, rendered.marked);
     const { resource, name, wanted } = target;
-    const live = this.unknown.has(resource.id) ? undefined : this.found(target);
+    const live = this.unknown.has(resource.path) ? undefined : this.found(target);
     if (!live) return;
+    const schema = this.schemaOf(target);
+    // The rest of a patched object is its owner's.
+    if (resource.role === "patch") {
+      const drift =
+        schema &&
+        compare(rendered, live, schema, this.filters).filter(({ kind }) => kind === "changed" || kind === "removed");
+      if (drift) this.compared.push({ resource, name, drift });
+      else this.lacksSchema(target);
+      return;
+    }
     this.seen.add(live.metadata.uid);
     const { includeKro, managers } = Owners.of(live);
     const set = applySetOf(live);
@@ -183,12 +191,18 @@ class Inspector {
       this.absent.push({ resource, name, state: set === undefined ? "unapplied" : "taken", managers });
       return;
     }
-    // The cluster's own schema decides how it merged lists, whatever the workspace's CRDs say.
-    const schema = this.cluster?.schema(wanted.gvk) ?? this.rgd.definitionOf(resource)?.schema;
     if (schema) this.compared.push({ resource, name, drift: compare(rendered, live, schema, this.filters) });
-    else
-      this.gaps.push({ resource, reason: "unrendered", message: `${name} was not compared: its kind has no schema.` });
+    else this.lacksSchema(target);
     this.readSelectors({ resource, name }, live, false);
+  }
+
+  /** The cluster's own schema decides how it merged lists, whatever the workspace's CRDs say. */
+  private schemaOf({ resource, wanted }: Target) {
+    return this.cluster?.schema(wanted.gvk) ?? this.graph.definitionOf(resource)?.schema;
+  }
+
+  private lacksSchema({ resource, name }: Target): void {
+    this.gaps.push({ resource, reason: "unrendered", message: `${name} was not compared: its kind has no schema.` });
   }
 
   readMembers({ objects, unsearched }: Members): void {
@@ -210,24 +224,24 @@ class Inspector {
     for (const object of objects.filter(({ metadata }) => !this.seen.has(metadata.uid))) {
       const gvk = gvkOfObject(object);
       // With its id stripped, it may be the object of any resource of its kind that could not be rendered.
-      const mayBeWanted = [...this.unknown].some((id) => this.rgd.source.resource(id)?.gvk?.kind === gvk.kind);
+      const mayBeWanted = [...this.unknown].some((id) => this.graph.source.resource(id)?.gvk?.kind === gvk.kind);
       const labelGuard = labelGuardOver(this.cluster, gvk);
       this.stripped.push({ resource: undefined, name: objectName(object), orphaned: !mayBeWanted, labelGuard });
     }
   }
 
   private readStray(object: KubeObject, name: string): void {
-    const resource = this.rgd.source.resource(nodeIdOf(object) ?? "");
+    const resource = this.graph.source.resource(nodeIdOf(object) ?? "");
     const { includeKro: appliedByKro, managers } = Owners.of(object);
     // It may well be one of those that could not be rendered or read.
     if (
       appliedByKro &&
       resource &&
-      (this.unknown.has(resource.id) || this.gaps.some((gap) => gap.resource === resource))
+      (this.unknown.has(resource.path) || this.gaps.some((gap) => gap.resource === resource))
     )
       return;
     const gvk = gvkOfObject(object);
-    const [prunable, labelGuard] = [this.applySet.prunes(gvk), labelGuardOver(this.cluster, gvk)];
+    const [prunable, labelGuard] = [!this.graph.spec || this.applySet.prunes(gvk), labelGuardOver(this.cluster, gvk)];
     this.strays.push({
       resource,
       name,
@@ -269,14 +283,14 @@ class Inspector {
   }
 
   private skip(id: string, reason: string): void {
-    const resource = this.rgd.source.resource(id);
+    const resource = this.graph.source.resource(id);
     if (!resource || this.unknown.has(id)) return;
     this.unknown.add(id);
     this.gaps.push({ resource, reason: "unrendered", message: `${code(id)} was not compared. ${reason}` });
   }
 
   private skipReadersOf(target: string): void {
-    for (const { id, references } of topologyOf(this.rgd).resources) {
+    for (const { id, references } of topologyOf(this.graph).resources) {
       if (this.unknown.has(id) || !references.some((reference) => reference.target === target)) continue;
       this.skip(id, `It reads ${code(target)}, which is not known.`);
       this.skipReadersOf(id);

@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../cluster/clusters";
 import { LiveReads, type Wanted } from "../../cluster/live-reads";
-import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { GraphNode } from "../../kro/read/node";
 import { type Rendering, render } from "../../kro/render";
 import { asData, type Data, metadataOf, objectName } from "../../kro/render/data";
@@ -46,12 +46,12 @@ export function targetOf(resource: GraphNode, marked: Data): Target {
 }
 
 /** The external references whose names can be worked out from what has been read. */
-function externalsOf(rgd: TypedRgd, instance: KubeObject, { outcomes, evaluation }: Run): Target[] {
-  return [...outcomes].flatMap(([resource, outcome]) => {
+function externalsOf(graph: TypedGraph, instance: KubeObject, run: Run): Target[] {
+  return [...run.outcomes].flatMap(([resource, outcome]) => {
     if (!resource.external || (outcome instanceof Halt && outcome.state !== "waiting")) return [];
-    const bodies = orHalt(() => expand(rgd, resource, evaluation));
+    const bodies = orHalt(() => expand(graph, resource, run.evaluationOf(resource)));
     return (bodies instanceof Halt ? [] : bodies).map((body) => {
-      const inherits = !resource.bySelector && rgd.definitionOf(resource)?.namespaced !== false;
+      const inherits = !resource.bySelector && graph.definitionOf(resource)?.namespaced !== false;
       const namespace = metadataOf(body).namespace || (inherits ? instance.metadata.namespace : undefined);
       return targetOf(resource, { ...body, metadata: { ...metadataOf(body), namespace } });
     });
@@ -59,18 +59,18 @@ function externalsOf(rgd: TypedRgd, instance: KubeObject, { outcomes, evaluation
 }
 
 /** Renders and reads in turn, because one object's name may come from another's live fields. */
-export async function observe(rgd: TypedRgd, marked: KubeObject, source: Source): Promise<Observation> {
+export async function observe(graph: TypedGraph, marked: KubeObject, source: Source): Promise<Observation> {
   const reads = new LiveReads(source);
-  const stored = storedInstance(rgd, asData(revealed(marked)));
+  const stored = storedInstance(graph, asData(revealed(marked)));
   for (;;) {
     const observed = reads.objects;
-    const { objects } = render(rgd, marked, observed);
-    const run = new Run(rgd, stored, { observed, secrets: secretsOf(marked, undefined) });
+    const { objects } = render(graph, marked, observed);
+    const run = new Run(graph, stored, { observed, secrets: secretsOf(marked, undefined) });
     const owned = objects.map((each) => targetOf(each.resource, each.marked));
-    const externals = externalsOf(rgd, marked, run);
+    const externals = externalsOf(graph, marked, run);
     if (await reads.read([...owned, ...externals].map(({ wanted }) => wanted))) continue;
     // Rendering marks what comes from a Secret only if that is observed, so one that was not read stands in for itself.
     const secrets = objects.map(({ object }) => object).filter(isSecret);
-    return { rendering: render(rgd, marked, [...secrets, ...observed]), run, externals, reads };
+    return { rendering: render(graph, marked, [...secrets, ...observed]), run, externals, reads };
   }
 }

@@ -1,4 +1,7 @@
-import type { Rgd } from "../../kro/read/rgd";
+import { isGraph } from "../../kro/diagnosis/status";
+import type { SourceGraph } from "../../kro/read/graph";
+import { stampedIn } from "../../kro/read/stamped";
+import { descendants } from "../../kro/render/data";
 import { HIDDEN, SecretValue } from "../../kro/render/secrets";
 import type { Difference, Step } from "../../kube/ownership/drift";
 import { type Fields, fieldOf, isFields } from "../../kube/ownership/managed-fields";
@@ -27,6 +30,10 @@ export class Secrecy {
     const inBothForms = (secret: Fields, field: string, from: BufferEncoding, to: BufferEncoding) =>
       entriesAt(secret, field).flatMap(([, value]) => [String(value), Buffer.from(String(value), from).toString(to)]);
     this.values = objects
+      // A Graph may hold the templates of Secrets.
+      .flatMap((object) =>
+        isGraph(object) ? [...descendants(object)].map(({ value }) => value).filter(isFields) : [object],
+      )
       .filter(isSecret)
       .flatMap((secret) => [
         ...inBothForms(secret, "data", "base64", "utf8"),
@@ -60,9 +67,13 @@ export class Secrecy {
   }
 
   /** The RGD's file with stars over the values that it spells out, so that its lines can be quoted. */
-  masked({ file, resources }: Rgd): string {
+  masked(source: SourceGraph): string {
+    const nodesOf = (graph: SourceGraph): SourceGraph["resources"] => [
+      ...graph.resources,
+      ...stampedIn(graph).flatMap(nodesOf),
+    ];
     const stars = (text: string) => text.replace(/\S/g, "*");
-    const literals = resources
+    const literals = nodesOf(source)
       .filter(({ gvk }) => gvk?.group === "" && gvk.kind === "Secret")
       .flatMap(({ body, bodyFields }) =>
         ["data", "stringData"]
@@ -75,7 +86,7 @@ export class Secrecy {
       .filter(({ length }) => length >= SHORTEST_SOUGHT)
       .reduce(
         (text, value) => text.replaceAll(value, stars),
-        literals.reduce((text, { value }) => starred(text, value), file.text),
+        literals.reduce((text, { value }) => starred(text, value), source.file.text),
       );
   }
 

@@ -9,7 +9,7 @@ import { memberNamed } from "./objects";
 import { placeOfResource, placeOfTitle } from "./places";
 import { isDeleting, listAt, quoted } from "./status";
 
-const KRO_FINALIZER = "kro.run/finalizer";
+const KROS_FINALIZERS = ["kro.run/finalizer", "kro.run/graph-finalizer"];
 
 /** A Namespace has more of them in its spec. */
 const finalizersOf = (object: Data): string[] =>
@@ -23,8 +23,8 @@ function heldBy(finalizers: readonly string[]): string {
   return `the ${noun} ${series(finalizers.map(code))} ${verb} it`;
 }
 
-export function blockedBy({ rgd, conceal }: Evidence, object: Data, outlook: string): Cause {
-  const resource = rgd.source.resource(nodeIdOf(object) ?? "");
+export function blockedBy({ graph, conceal }: Evidence, object: Data, outlook: string): Cause {
+  const resource = graph.source.resource(nodeIdOf(object) ?? "");
   const finalizers = finalizersOf(object);
   const written = itemsOf(nodeAt(resource?.body, "metadata", "finalizers")).find((item) =>
     finalizers.includes(String(toPlain(item))),
@@ -33,7 +33,7 @@ export function blockedBy({ rgd, conceal }: Evidence, object: Data, outlook: str
     kind: "blocked-deletion",
     resource,
     subject: object,
-    range: placeOfResource(rgd, resource),
+    range: placeOfResource(graph, resource),
     related: written ? [{ range: headOf(written), message: "The template sets this finalizer." }] : [],
     message: `${conceal(objectName(object))} is being deleted, but ${finalizers.length > 0 ? heldBy(finalizers) : "has not ended yet"}. ${outlook}`,
   };
@@ -45,14 +45,14 @@ export function refusedDeletion(
   { text, object }: Complaint,
   resource: GraphNode | undefined,
 ): Cause {
-  const { rgd, instance, conceal } = evidence;
+  const { graph, instance, conceal } = evidence;
   const member = memberNamed(evidence, object);
   const name = member ? objectName(member) : code(object?.name ?? "");
   const outlook = isDeleting(instance) ? "The instance stays until it is gone." : "The RGD no longer renders it.";
   return {
     kind: "blocked-deletion",
     resource,
-    range: placeOfResource(rgd, resource),
+    range: placeOfResource(graph, resource),
     message: `${conceal(`kro cannot delete ${name}: ${quoted(reasonOf(text))}`)} ${outlook}`,
   };
 }
@@ -65,20 +65,21 @@ export const unfinishedPrunes = (evidence: Evidence): Cause[] =>
 
 /** What holds up an instance that is being deleted. kro's own message names no object. */
 export function deletionCauses(evidence: Evidence): Cause[] {
-  const { rgd, instance, members } = evidence;
+  const { graph, instance, members } = evidence;
+  const noun = graph.source.grammar.words.reconciled;
   const blocked = members
     .filter(isDeleting)
-    .map((object) => blockedBy(evidence, object, "The instance stays until it is gone."));
-  const others = finalizersOf(instance).filter((name) => name !== KRO_FINALIZER);
+    .map((object) => blockedBy(evidence, object, `The ${noun} stays until it is gone.`));
+  const others = finalizersOf(instance).filter((name) => !KROS_FINALIZERS.includes(name));
   if (blocked.length > 0 || others.length === 0) return blocked;
-  const message = `The instance is being deleted, but ${heldBy(others)}.`;
-  return [{ kind: "blocked-deletion", range: placeOfTitle(rgd), message }];
+  const message = `The ${noun} is being deleted, but ${heldBy(others)}.`;
+  return [{ kind: "blocked-deletion", range: placeOfTitle(graph), message }];
 }
 
 export function deletionStatuses({ run, members, conceal }: Evidence): ResourceStatus[] {
   return [...run.outcomes.keys()]
-    .filter(({ external }) => !external)
-    .map(({ id }): ResourceStatus => {
+    .filter(({ role }) => role === "template")
+    .map(({ path: id }): ResourceStatus => {
       const left = members.filter((object) => nodeIdOf(object) === id);
       const [first] = [...left.filter(isDeleting), ...left];
       if (!first) return { id, state: "gone", note: "" };

@@ -12,9 +12,9 @@ import { quoted } from "./status";
 
 /** A `readyWhen` that is false, or reads what is not there yet. */
 export function notReady(evidence: Evidence, resource: GraphNode, field: Field): Cause {
-  const { rgd, conceal } = evidence;
+  const { graph, conceal } = evidence;
   const members = membersOf(evidence, resource);
-  const unready = members.filter((member) => firstUnready(rgd, resource, [member]));
+  const unready = members.filter((member) => firstUnready(graph, resource, [member]));
   const member = unready[0] ?? (resource.collection ? undefined : members[0]);
   const subject = member?.observed;
   const own = resource.collection ? "each" : resource.id;
@@ -26,7 +26,7 @@ export function notReady(evidence: Evidence, resource: GraphNode, field: Field):
     resource,
     subject,
     range: placeOfField(field),
-    message: `${member ? memberName(member) : code(resource.id)} is not ready. kro waits for ${conditionText(field)}${values}.${others}`,
+    message: `${member ? memberName(member) : code(resource.path)} is not ready. kro waits for ${conditionText(field)}${values}.${others}`,
   };
 }
 
@@ -40,11 +40,11 @@ export function haltedIn({ run }: Evidence, field: Field): Expression | undefine
 export function pendingField(evidence: Evidence, field: Field, named: Expression | undefined): Cause {
   const { resource } = field;
   const suspect = named ?? haltedIn(evidence, field);
-  const objectOf = (name: string) => objectNamed(evidence, name);
+  const objectOf = (name: string) => objectNamed(evidence, name, resource);
   const readings = readingsOf(suspect ? [suspect] : field.expressions, objectOf, evidence.conceal);
   const lacking = readings.find(({ absent }) => absent);
   const expression = suspect ?? lacking?.expression;
-  const isInput = lacking?.root === "schema";
+  const isInput = lacking?.object === evidence.instance;
   const wanted = code((expression?.text ?? field.scalar.value).trim());
   const where = (object: Data) =>
     isInput ? "the instance. Set it there, or give it a default" : evidence.conceal(objectName(object));
@@ -53,25 +53,25 @@ export function pendingField(evidence: Evidence, field: Field, named: Expression
     resource,
     subject: isInput ? undefined : lacking?.object,
     range: placeOfField(field, expression),
-    message: `${code(resource?.id ?? "status")} waits for ${wanted}${lacking ? `: ${lacking.text} from ${where(lacking.object)}` : ", which has no value yet"}.`,
+    message: `${code(resource?.path ?? "status")} waits for ${wanted}${lacking ? `: ${lacking.text} from ${where(lacking.object)}` : ", which has no value yet"}.`,
   };
 }
 
 export function failedExpression(
-  { rgd, conceal, run }: Evidence,
+  { graph, conceal, run }: Evidence,
   field: Field,
   expression: Expression | undefined,
   reason: string,
 ): Cause {
   const { resource } = field;
-  const secret = namesSecret(rgd, field) || run.evaluation.readsSecret(field) || resource?.gvk?.kind === "Secret";
+  const secret = namesSecret(graph, field) || run.evaluation.readsSecret(field) || resource?.gvk?.kind === "Secret";
   const why = secret ? "the reason is not shown, because it may quote a Secret." : quoted(conceal(reason));
   const outlook =
-    resource || isCondition(field, rgd.release) ? "" : " kro cannot write the instance's status meanwhile.";
+    resource || isCondition(field, graph.release) ? "" : " kro cannot write the instance's status meanwhile.";
   return {
     kind: "failed-expression",
     resource,
     range: placeOfField(field, expression),
-    message: `kro cannot evaluate ${code((expression?.text ?? field.scalar.value).trim())} for this instance: ${why}${outlook}`,
+    message: `kro cannot evaluate ${code((expression?.text ?? field.scalar.value).trim())} for this ${graph.source.grammar.words.reconciled}: ${why}${outlook}`,
   };
 }

@@ -1,5 +1,6 @@
 import { isSuspended } from "../../kube/ownership/applyset";
 import { code, count, series } from "../../text/words";
+import { TypedRgd } from "../model/typed-rgd";
 import type { GraphNode } from "../read/node";
 import { Halt, orHalt } from "../render/halt";
 import { firstUnready } from "../render/readiness";
@@ -8,6 +9,7 @@ import { complaintsIn } from "./complaints";
 import { definitionCauses } from "./definition";
 import { deletionCauses, deletionStatuses, unfinishedPrunes } from "./deletion";
 import { failedExpression, notReady, pendingField } from "./expressions";
+import { graphCauses } from "./graph";
 import { type Cause, type Diagnosis, type Evidence, isWait, type ResourceStatus } from "./model";
 import { dependenciesOf, memberName, membersOf } from "./objects";
 import { failingConditions, unmetReady } from "./own-conditions";
@@ -22,19 +24,22 @@ export function diagnoseInstance(evidence: Evidence): Diagnosis {
   const causes = causesOf(evidence);
   const resources = isDeleting(instance)
     ? deletionStatuses(evidence)
-    : [...run.outcomes.keys()].map((resource) => resourceStatus(evidence, resource, causes));
+    : [...run.outcomes.keys()]
+        .filter(({ role }) => role !== "graph")
+        .map((resource) => resourceStatus(evidence, resource, causes));
   return { ...headingOf(instance), resources, causes };
 }
 
 function causesOf(evidence: Evidence): Cause[] {
-  const { rgd, instance, definition } = evidence;
+  const { graph, instance, definition } = evidence;
+  if (!(graph instanceof TypedRgd)) return graphCauses(evidence, inOrder(evidence, observedCauses(evidence)));
   const reported = inOrder(evidence, reportedCauses(evidence));
-  const inactive = definition && !isActive(definition) ? definitionCauses(rgd, definition, []) : [];
+  const inactive = definition && !isActive(definition) ? definitionCauses(graph, definition, []) : [];
   if (isDeleting(instance)) return firstOf(reported, deletionCauses(evidence), inactive, [unexplained(evidence)]);
   if (isSuspended(instance)) {
     const message =
       "The instance is suspended by its annotation `kro.run/reconcile`, so kro applies nothing for it. Remove the annotation to resume.";
-    return [{ kind: "suspended", range: placeOfTitle(rgd), message }];
+    return [{ kind: "suspended", range: placeOfTitle(graph), message }];
   }
   const { state, stale } = headingOf(instance);
   if (isReady(instance)) return [];
@@ -87,7 +92,7 @@ function reportedCauses(evidence: Evidence): Cause[] {
 
 /** kro names only one field that is pending, and nothing at all if the RGD writes conditions of its own. */
 function observedCauses(evidence: Evidence): Cause[] {
-  const { rgd, run, unread } = evidence;
+  const { graph, run, unread } = evidence;
   const isSeen = (resource: GraphNode) =>
     !unread.has(resource) && membersOf(evidence, resource).every(({ observed }) => observed);
   const ofHalt = ({ state, cause, unpredictable, reason }: Halt): Cause[] => {
@@ -101,22 +106,22 @@ function observedCauses(evidence: Evidence): Cause[] {
       if (outcome.sought) return unread.has(resource) ? [] : [absentReference(evidence, resource, outcome.sought)];
       return dependenciesOf(evidence, resource).every(isSeen) ? ofHalt(outcome) : [];
     }
-    const unready = firstUnready(rgd, resource, outcome.members);
+    const unready = firstUnready(graph, resource, outcome.members);
     if (!unready) return [];
     return unready.halt.state === "failed" ? ofHalt(unready.halt) : [notReady(evidence, resource, unready.field)];
   });
-  if (!rgd.source.resources.every(isSeen)) return inResources;
-  const inStatus = [orHalt(() => statusOf(rgd, run.evaluation)), ...failingConditions(evidence)];
+  if (!graph.source.resources.every(isSeen)) return inResources;
+  const inStatus = [orHalt(() => statusOf(graph, run.evaluation)), ...failingConditions(evidence)];
   return [...inResources, ...inStatus.filter((each) => each instanceof Halt).flatMap(ofHalt)];
 }
 
 /** All that is left to say: the instance's own conditions, and the first object that is not to be seen. */
 function unexplained(evidence: Evidence): Cause {
-  const { rgd, instance, run, conceal } = evidence;
+  const { graph, instance, run, conceal } = evidence;
   if (isDeleting(instance)) {
     const message =
       "The instance is being deleted, and none of the objects that were read holds it up. Is kro running?";
-    return { kind: "stalled", range: placeOfTitle(rgd), message };
+    return { kind: "stalled", range: placeOfTitle(graph), message };
   }
   const [resource, outcome] =
     [...run.outcomes].find(([, each]) =>
@@ -130,29 +135,31 @@ function unexplained(evidence: Evidence): Cause {
   return {
     kind: "stalled",
     resource,
-    range: resource ? placeOfResource(rgd, resource) : placeOfTitle(rgd),
+    range: resource ? placeOfResource(graph, resource) : placeOfTitle(graph),
     message: `The instance's conditions name no cause${lacking ? `, but ${lacking} was not found` : ""}. kro's log may tell more.`,
     details,
   };
 }
 
 function resourceStatus(evidence: Evidence, resource: GraphNode, causes: readonly Cause[]): ResourceStatus {
-  const { id } = resource;
+  const id = resource.path;
   const outcome = evidence.run.outcomes.get(resource);
   const cause = causes.find((each) => each.resource === resource);
   const members = membersOf(evidence, resource);
   const [only] = members;
-  const objects =
-    only && !resource.collection ? memberName(only) : count(members.length, `${resource.gvk?.kind} object`);
+  const several = resource.role === "def" ? "" : count(members.length, `${resource.gvk?.kind ?? ""} object`.trim());
+  const objects = only && !resource.collection ? memberName(only) : several;
   if (cause) {
     const note = outcome instanceof Halt ? (outcome.sought ?? "") : objects;
     return { id, state: isWait(cause) ? "waiting" : cause.kind === "blocked-deletion" ? "deleting" : "failed", note };
   }
   if (outcome instanceof Halt) {
     if (outcome.state === "skipped") return { id, state: "skipped", note: outcome.reason };
-    const above = dependenciesOf(evidence, resource).filter((each) => isHeld(evidence, each, causes));
+    const above = dependenciesOf(evidence, resource).filter(
+      (each) => each.role !== "graph" && isHeld(evidence, each, causes),
+    );
     if (above.length > 0)
-      return { id, state: "waiting", note: `It reads ${series(above.map((each) => code(each.id)))}.` };
+      return { id, state: "waiting", note: `It reads ${series(above.map((each) => code(each.path)))}.` };
     const note = outcome.sought ? `${outcome.sought} was not read.` : evidence.conceal(outcome.reason);
     return { id, state: "unknown", note };
   }

@@ -11,10 +11,10 @@ import { quoted } from "./status";
 
 /** A complaint that has no cause of its own here. It is quoted, on the nearest line that it points to. */
 export function inKrosWords(evidence: Evidence, complaint: Complaint, culprit: Culprit | undefined): Cause {
-  const { rgd, conceal } = evidence;
+  const { graph, conceal } = evidence;
   const { text } = complaint;
   const resource = resourceMeant(evidence, complaint, culprit);
-  const mayQuoteSecret = isRefusal(text) && rgd.source.resources.some(({ gvk }) => gvk?.kind === "Secret");
+  const mayQuoteSecret = isRefusal(text) && graph.source.resources.some(({ gvk }) => gvk?.kind === "Secret");
   const said = quoted(conceal(mayQuoteSecret ? withoutValues(text) : text));
   return {
     kind: isRefusal(text) ? "refused-object" : "stalled",
@@ -22,8 +22,8 @@ export function inKrosWords(evidence: Evidence, complaint: Complaint, culprit: C
     range: resource
       ? placeIn(evidence, resource, text)
       : OF_THE_INSTANCE.test(text)
-        ? placeOfTitle(rgd)
-        : placeOfResource(rgd, undefined),
+        ? placeOfTitle(graph)
+        : placeOfResource(graph, undefined),
     message: [`kro reports: ${said}`, ...ADVICE.flatMap(([form, advice]) => (form.test(text) ? advice : []))].join(" "),
   };
 }
@@ -47,7 +47,7 @@ function resourceMeant(
   { text, id, object }: Complaint,
   culprit: Culprit | undefined,
 ): GraphNode | undefined {
-  const { rgd, run } = evidence;
+  const { graph, run } = evidence;
   if (id !== undefined || object || UNSERVED.test(text)) return culprit?.resource;
   const failing = (resources: readonly GraphNode[]) =>
     resources.find((each) => {
@@ -64,12 +64,12 @@ function resourceMeant(
   if (/^name is required/.test(text)) return failing(resources);
   const [, key, value] = /^invalid (?:resource )?(name|namespace) ("(?:[^"\\]|\\.)*")/.exec(text) ?? [];
   if (!key || !value) return undefined;
-  return rgd.source.resources.find((each) =>
+  return graph.source.resources.find((each) =>
     membersOf(evidence, each).some(({ applied = {} }) => revealed(metadataOf(applied)[key]) === unquoted(value)),
   );
 }
 
-function placeIn({ rgd }: Evidence, resource: GraphNode, text: string): Range {
+function placeIn({ graph }: Evidence, resource: GraphNode, text: string): Range {
   if (text.startsWith("collection size")) return placeOfIterators(resource);
   if (/identity collision|conflicts with|name is required|invalid resource name/.test(text))
     return placeInBody(resource, "metadata", "name");
@@ -80,5 +80,5 @@ function placeIn({ rgd }: Evidence, resource: GraphNode, text: string): Range {
     const written = [...descendants(metadataOf(Object(exactValue(resource.body))).selector, selector)];
     return placeInBody(resource, ...(written.find(({ path }) => path.at(-1) === label)?.path ?? selector));
   }
-  return UNSERVED.test(text) ? placeInBody(resource, "kind") : placeOfResource(rgd, resource);
+  return UNSERVED.test(text) ? placeInBody(resource, "kind") : placeOfResource(graph, resource);
 }

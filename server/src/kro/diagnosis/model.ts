@@ -1,6 +1,6 @@
 import type { Related } from "../../text/finding";
 import type { Range } from "../../text/range";
-import type { TypedRgd } from "../model/typed-rgd";
+import type { TypedGraph } from "../model/typed-graph";
 import type { GraphNode } from "../read/node";
 import type { Data } from "../render/data";
 import type { Run } from "../render/run";
@@ -10,13 +10,13 @@ export type Conceal = (text: string) => string;
 
 /** What an instance is diagnosed from. It is the same for a cluster and for saved objects. */
 export interface Evidence {
-  readonly rgd: TypedRgd;
+  readonly graph: TypedGraph;
   readonly instance: Data;
   /** The RGD as the cluster has it, if that could be read. */
   readonly definition: Data | undefined;
   /** The instance's resources, taken through kro's steps with the objects that were read. */
   readonly run: Run;
-  /** The objects that carry the instance's ApplySet label. */
+  /** The objects that carry the instance's ApplySet label, or that a Graph's status lists. */
   readonly members: readonly Data[];
   /** The resources with an object that was not seen, and may exist all the same. */
   readonly unread: ReadonlySet<GraphNode>;

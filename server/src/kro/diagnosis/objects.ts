@@ -22,15 +22,16 @@ export const memberName = ({ applied, observed }: Member): string =>
 const ownName = ({ applied, observed }: Member): unknown => revealed(metadataOf(applied ?? observed ?? {}).name);
 
 /** The one live object that a name stands for in an expression. */
-export function objectNamed(evidence: Evidence, name: string): Data | undefined {
-  if (name === "schema") return evidence.instance;
-  const resource = evidence.rgd.source.resource(name);
+export function objectNamed(evidence: Evidence, name: string, reader?: GraphNode): Data | undefined {
+  const { source, spec } = evidence.graph;
+  if (name === "schema" && spec) return evidence.instance;
+  const resource = source.scopeOf(reader).lookup(name);
   return resource?.collection ? undefined : membersOf(evidence, resource)[0]?.observed;
 }
 
-export function dependenciesOf({ rgd }: Evidence, resource: GraphNode): GraphNode[] {
-  const references = topologyOf(rgd).resources.find(({ id }) => id === resource.id)?.references ?? [];
-  return [...new Set(references.flatMap(({ target }) => rgd.source.resource(target) ?? []))];
+export function dependenciesOf({ graph }: Evidence, resource: GraphNode): GraphNode[] {
+  const references = topologyOf(graph).resources.find(({ id }) => id === resource.path)?.references ?? [];
+  return [...new Set(references.flatMap(({ target }) => graph.source.resource(target)?.withNested ?? []))];
 }
 
 export interface Culprit {
@@ -46,11 +47,11 @@ export const memberNamed = ({ members }: Evidence, hint: ObjectHint | undefined)
 
 /** The resource that a complaint is about. The API server names no id, and a webhook not even the object. */
 export function culpritOf(evidence: Evidence, { id, item, object, text, deleting }: Complaint): Culprit | undefined {
-  const { rgd, run } = evidence;
+  const { graph, run } = evidence;
   // What is deleted may be rendered no longer, so only its label tells whose it was.
-  const doomed = deleting ? rgd.source.resource(nodeIdOf(memberNamed(evidence, object) ?? {}) ?? "") : undefined;
-  if (doomed) return { resource: doomed, member: undefined, name: code(doomed.id) };
-  const named = id === undefined ? undefined : rgd.source.resource(id);
+  const doomed = deleting ? graph.source.resource(nodeIdOf(memberNamed(evidence, object) ?? {}) ?? "") : undefined;
+  if (doomed) return { resource: doomed, member: undefined, name: code(doomed.path) };
+  const named = id === undefined ? undefined : graph.source.resource(id);
   const isRead = text.startsWith("external ref ");
   const candidates = named
     ? [named]
@@ -73,12 +74,12 @@ export function culpritOf(evidence: Evidence, { id, item, object, text, deleting
   if (deleting && !exact) return undefined;
   const found =
     exact ??
-    pairs.find(({ resource }) => labelled.includes(resource.id)) ??
+    pairs.find(({ resource }) => labelled.includes(resource.path)) ??
     lacking.find(({ member }) => namespace && metadataOf(member?.applied ?? {}).namespace === namespace) ??
     (named || object
       ? (pairs.find(({ member }) => object?.name && !member) ?? lacking[0] ?? pairs[0])
       : onlyOne(lacking.length > 0 ? lacking : pairs));
-  return found && { ...found, name: found.member ? memberName(found.member) : code(found.resource.id) };
+  return found && { ...found, name: found.member ? memberName(found.member) : code(found.resource.path) };
 }
 
 const onlyOne = <Pair extends { resource: GraphNode }>(pairs: readonly Pair[]): Pair | undefined =>

@@ -11,8 +11,8 @@ import { placeOfField } from "./places";
 import { readingsOf } from "./readings";
 import { conditionsOf, quoted } from "./status";
 
-const conditionFields = ({ rgd }: Evidence): Field[] =>
-  rgd.source.statusFields.filter((field) => isCondition(field, rgd.release));
+const conditionFields = ({ graph }: Evidence): Field[] =>
+  graph.source.fields.filter((field) => isCondition(field, graph.release));
 
 /** kro drops a condition that fails, sets the state to `ERROR`, and says why only in its log. */
 export const failingConditions = (evidence: Evidence): Halt[] =>

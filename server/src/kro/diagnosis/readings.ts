@@ -71,7 +71,11 @@ export function readingsOf(
 }
 
 /** Whether a field names a Secret, so that an error about it may quote a value that was never read. */
-export const namesSecret = (graph: TypedGraph, { expressions }: Field): boolean =>
-  expressions.some((expression) =>
-    graph.checked(expression).free.some(({ name }) => graph.source.resource(name)?.gvk?.kind === "Secret"),
-  );
+export function namesSecret(graph: TypedGraph, { expressions, resource }: Field): boolean {
+  const { source } = graph;
+  const names = expressions.flatMap((expression) => graph.checked(expression).free);
+  const named = names.flatMap(({ name }) => source.scopeOf(resource).lookup(name) ?? []);
+  // A `def` or a nested graph may pass on any value.
+  const suspects = named.some(({ role }) => role === "def" || role === "graph") ? source.resources : named;
+  return suspects.some(({ gvk }) => gvk?.kind === "Secret");
+}

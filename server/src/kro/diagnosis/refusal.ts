@@ -19,7 +19,7 @@ import { quoted } from "./status";
 
 /** The API server's refusal of an object, on the field that it names. */
 export function refusal(evidence: Evidence, { resource, member, name }: Culprit, text: string): Cause {
-  const { rgd, conceal } = evidence;
+  const { graph, conceal } = evidence;
   const object = asData(member?.applied ? revealed(member.applied) : exactValue(resource.body));
   const place = (path: Path) => rangeAt(resource.body ?? resource.node, object, path);
   const aboutNamespace = /^namespaces "|new content in namespace/.test(text);
@@ -37,16 +37,16 @@ export function refusal(evidence: Evidence, { resource, member, name }: Culprit,
     resource.gvk?.kind === "Secret" ||
     resource.bodyFields.some(
       (field) =>
-        concerned(field.path) && (namesSecret(rgd, field) || holdsSecret(valueAt(member?.applied, field.path))),
+        concerned(field.path) && (namesSecret(graph, field) || holdsSecret(valueAt(member?.applied, field.path))),
     );
   const reason = reasonOf(text);
   const verb = member?.observed ? "update" : member && !evidence.unread.has(resource) ? "create" : "apply";
   const outlook = member?.observed ? " The object stays as it was." : "";
-  const range = first ? place(first) : placeOfResource(rgd, resource);
+  const range = first ? place(first) : placeOfResource(graph, resource);
   const changed = first && member?.observed && changedBelow(evidence, { resource, member, name }, object, first);
   const change: Related | undefined = changed && {
     range: place(changed),
-    message: `${code(pathText(changed))} of ${name} is not what the RGD renders, and the API server refuses to change it. Put it back, or delete the object so that kro makes it anew.`,
+    message: `${code(pathText(changed))} of ${name} is not what the ${graph.source.grammar.words.kind} renders, and the API server refuses to change it. Put it back, or delete the object so that kro makes it anew.`,
   };
   return {
     kind: "refused-object",
@@ -78,9 +78,9 @@ export function foreseenRefusals(evidence: Evidence): Cause[] {
   );
 }
 
-const ownRefusals = ({ rgd }: Evidence, resource: GraphNode, member: Member | undefined): Refusal[] =>
+const ownRefusals = ({ graph }: Evidence, resource: GraphNode, member: Member | undefined): Refusal[] =>
   resource.gvk && member?.applied
-    ? refusalsOf(revealed(member.applied), resource.gvk, rgd.definitionOf(resource)?.schema)
+    ? refusalsOf(revealed(member.applied), resource.gvk, graph.definitionOf(resource)?.schema)
     : [];
 
 /** Those that the object has come first, since the server also names the defaults that it copied from them. */
@@ -100,9 +100,9 @@ function pathsOf(fields: readonly NamedField[], object: Data): Path[] {
 }
 
 /** The server names an immutable field as a whole, however small the edit within it. */
-function changedBelow({ rgd }: Evidence, { resource, member }: Culprit, object: Data, named: Path): Path | undefined {
+function changedBelow({ graph }: Evidence, { resource, member }: Culprit, object: Data, named: Path): Path | undefined {
   const [live, { gvk }] = [member?.observed, resource];
-  const refused = gvk ? refusedUpdates(live, object, gvk, rgd.definitionOf(resource)?.schema) : [];
+  const refused = gvk ? refusedUpdates(live, object, gvk, graph.definitionOf(resource)?.schema) : [];
   const isSame = (a: unknown, b: unknown) =>
     isDeepStrictEqual(a, b) || (!a && !b) || (amountOf(a) !== undefined && amountOf(a) === amountOf(b));
   return refused

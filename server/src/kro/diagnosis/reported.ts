@@ -25,26 +25,26 @@ export function reportedCause(evidence: Evidence, complaint: Complaint): Cause {
 }
 
 function missingPermission(
-  { rgd }: Evidence,
+  { graph }: Evidence,
   { object }: Complaint,
   denial: Denial,
   culprit: Culprit | undefined,
 ): Cause {
   // kro also lists a kind that it no longer renders, and writes to the instance's own.
-  const resource = culprit?.resource ?? rgd.source.resources.find((each) => object && isOfType(each, object));
+  const resource = culprit?.resource ?? graph.source.resources.find((each) => object && isOfType(each, object));
   return {
     kind: "missing-permission",
     resource,
-    range: resource ? placeInBody(resource, "kind") : placeOfTitle(rgd),
-    message: `kro, as \`${denial.user}\`, may not ${quoted(denial.action)} \`kro-analyzer generate rbac\` writes the role that this RGD needs.`,
+    range: resource ? placeInBody(resource, "kind") : placeOfTitle(graph),
+    message: `kro, as \`${denial.user}\`, may not ${quoted(denial.action)} \`kro-analyzer generate rbac\` writes the ${graph.spec ? "role that this RGD" : "roles that this Graph"} needs.`,
   };
 }
 
 function expressionCause(evidence: Evidence, { id, expression: source = "", text }: Complaint): Cause | undefined {
-  const { rgd, run } = evidence;
-  const owner = id === undefined ? undefined : rgd.source.resource(id);
+  const { graph, run } = evidence;
+  const owner = id === undefined ? undefined : graph.source.resource(id);
   const position = /\b(readyWhen|includeWhen(?! dependency)|forEach) /.exec(text)?.[1];
-  const places = writtenAs(owner?.fields ?? rgd.source.fields, source).filter(
+  const places = writtenAs(owner?.fields ?? graph.source.fields, source).filter(
     ({ field }) => field.position === (position ?? "template") || (!position && field.position !== "readyWhen"),
   );
   const isHalted = ({ resource }: { resource?: GraphNode }) => {
@@ -73,7 +73,7 @@ export function absentReference({ conceal }: Evidence, resource: GraphNode, want
     kind: "missing-object",
     resource,
     range: placeInBody(resource, "metadata", "name"),
-    message: `${conceal(wanted ?? `${resource.gvk?.kind} ${written}`)} does not exist. kro waits for it, and so does whatever reads ${code(resource.id)}.`,
+    message: `${conceal(wanted ?? `${resource.gvk?.kind} ${written}`)} does not exist. kro waits for it, and so does whatever reads ${code(resource.path)}.`,
   };
 }
 
@@ -94,7 +94,7 @@ function objectCause(evidence: Evidence, text: string, culprit: Culprit): Cause 
     const outlook = "kro applies nothing until it is gone.";
     if (object) return blockedBy(evidence, object, outlook);
     const message = `${name} is being deleted. ${outlook}`;
-    return { kind: "blocked-deletion", resource, range: placeOfResource(evidence.rgd, resource), message };
+    return { kind: "blocked-deletion", resource, range: placeOfResource(evidence.graph, resource), message };
   }
   if (text.includes("belongs to a different ApplySet")) {
     return {

@@ -1,4 +1,5 @@
-import { isSuspended } from "../../kube/ownership/applyset";
+import { gvkOfObject, isSuspended } from "../../kube/ownership/applyset";
+import { isGraphKind } from "../read/standalone";
 import { asData, type Data, metadataOf, objectName, valueAt } from "../render/data";
 import type { Diagnosis } from "./model";
 
@@ -28,10 +29,19 @@ export const conditionsOf = (object: Data): Condition[] =>
 
 export const isDeleting = (object: Data): boolean => !!metadataOf(object).deletionTimestamp;
 
-export const stateOf = (object: Data): string | undefined => textOf(valueAt(object, ["status", "state"])) || undefined;
+export const isGraph = (object: Data): boolean =>
+  isGraphKind(gvkOfObject(object)) && listAt(object, "spec", "nodes").length > 0;
 
-/** An instance's word is `ACTIVE`, and an RGD's `Active`. */
-export const isActive = (object: Data): boolean => stateOf(object)?.toUpperCase() === "ACTIVE" && !isDeleting(object);
+/** A Graph has no `state`, so its condition `Ready` stands in. */
+export function stateOf(object: Data): string | undefined {
+  if (!isGraph(object)) return textOf(valueAt(object, ["status", "state"])) || undefined;
+  const ready = conditionsOf(object).find(({ type }) => type === "Ready");
+  return ready && (ready.status === "True" ? "ready" : "not ready");
+}
+
+/** An instance's word is `ACTIVE`, an RGD's `Active` and a Graph's `ready`. */
+export const isActive = (object: Data): boolean =>
+  /^(active|ready)$/i.test(stateOf(object) ?? "") && !isDeleting(object);
 
 /** kro leaves the state `ACTIVE` while an instance is suspended, or a prune or a condition of the RGD's own is unmet. */
 export const isReady = (instance: Data): boolean =>

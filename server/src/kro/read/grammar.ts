@@ -12,8 +12,13 @@ export const REFUSED_MODIFIERS: Readonly<Record<Role, readonly string[]>> = {
 
 /** All that differs between the nodes of an RGD and those of a Graph. */
 export interface Grammar {
-  /** For messages: the document, one of its nodes, and what kro reconciles. */
-  readonly words: { readonly document: string; readonly node: string; readonly reconciled: string };
+  /** For messages: the document's kind, the document, one of its nodes, and what kro reconciles. */
+  readonly words: {
+    readonly kind: string;
+    readonly document: string;
+    readonly node: string;
+    readonly reconciled: string;
+  };
   /** The keys of which a node has exactly one. */
   readonly bodies: ReadonlyMap<string, Role>;
   /** Of ids and iterators. */
@@ -33,7 +38,7 @@ const wordsIn = (text: string) => new Set(text.split(/\s+/));
 export const BOTH_QUOTES = `"'`;
 
 export const RGD_GRAMMAR: Grammar = {
-  words: { document: "An RGD", node: "resource", reconciled: "instance" },
+  words: { kind: "RGD", document: "An RGD", node: "resource", reconciled: "instance" },
   bodies: new Map([
     ["template", "template"],
     ["externalRef", "ref"],
@@ -56,7 +61,7 @@ export const RGD_GRAMMAR: Grammar = {
 
 /** From kro's `pkg/graphengine/compiler`. */
 export const GRAPH_GRAMMAR: Grammar = {
-  words: { document: "A Graph", node: "node", reconciled: "Graph" },
+  words: { kind: "Graph", document: "A Graph", node: "node", reconciled: "Graph" },
   bodies: new Map((["template", "ref", "def", "patch", "graph"] as const).map((role) => [role, role])),
   names: {
     pattern: /^[A-Za-z][A-Za-z0-9]*$/,

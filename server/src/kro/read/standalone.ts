@@ -7,6 +7,8 @@ import { type GraphNode, nodeAtOrMisspelt } from "./node";
 
 export const GRAPH_GVK: Gvk = { group: "kro.run", version: "v1alpha1", kind: "Graph" };
 
+export const isGraphKind = ({ group, kind }: Gvk): boolean => group === GRAPH_GVK.group && kind === GRAPH_GVK.kind;
+
 /** A document of the kind `Graph`, as written: nodes, with no schema and no instance. */
 export class StandaloneGraph extends SourceGraph {
   readonly title: SourceGraph["title"];
@@ -27,6 +29,11 @@ export class StandaloneGraph extends SourceGraph {
     this.namespace = textAt(node, "metadata", "namespace")?.value || undefined;
   }
 
+  /** A namespace that either side leaves out matches any. */
+  isNamed(name: string, namespace: string | undefined): boolean {
+    return this.title.name === name && (!namespace || !this.namespace || namespace === this.namespace);
+  }
+
   /** Its name, after its namespace if it has one. */
   get fullName(): string {
     return this.namespace ? `${this.namespace}/${this.title.name}` : this.title.name;
@@ -35,4 +42,4 @@ export class StandaloneGraph extends SourceGraph {
 
 /** Whether the node's template is a Graph of its own. */
 export const stampsGraph = ({ role, gvk, body }: GraphNode): boolean =>
-  role === "template" && gvk?.group === GRAPH_GVK.group && gvk.kind === GRAPH_GVK.kind && !!nodeAt(body, "spec");
+  role === "template" && !!gvk && isGraphKind(gvk) && !!nodeAt(body, "spec");

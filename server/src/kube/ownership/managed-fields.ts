@@ -18,6 +18,9 @@ export const canonical = (value: unknown): string =>
 /** The manager under which kro applies a graph's objects. */
 export const KRO_MANAGER = "kro.run/applyset";
 
+/** Each Graph has one for its templates, and one for each patch. */
+const GRAPH_MANAGERS = "kro-graphengine.";
+
 export interface Manager {
   readonly name: string;
   /** Such as `scale`. */
@@ -95,7 +98,7 @@ export class Owners {
   }
 
   get includeKro(): boolean {
-    return this.managers.some(({ name }) => name === KRO_MANAGER);
+    return this.managers.some(({ name }) => name === KRO_MANAGER || name.startsWith(`${GRAPH_MANAGERS}tmpl.`));
   }
 
   private under(key: string): Owners {
@@ -109,7 +112,8 @@ export class Owners {
 }
 
 /** kro has further managers, for an object that is itself an instance. */
-export const isForeign = ({ name }: Manager): boolean => name !== "kro" && !name.startsWith("kro.run/");
+export const isForeign = ({ name }: Manager): boolean =>
+  name !== "kro" && !name.startsWith("kro.run/") && !name.startsWith(GRAPH_MANAGERS);
 
 const CONTROL_PLANE = new Set([
   "kube-apiserver",

@@ -14,9 +14,10 @@ export const changedField: Rule = {
       for (const drift of driftsOf(inspection, "changed")) {
         const { name, range, managers } = drift;
         if (managers.length === 0) continue;
+        const fate = drift.resource?.role === "patch" ? "A patch does not take a field from another manager." : outlook;
         yield {
           range,
-          message: `${fieldText(drift)} of ${name} ${contrast(drift)}. It was set by ${managersText(managers)}. ${outlook}`,
+          message: `${fieldText(drift)} of ${name} ${contrast(inspection, drift)}. It was set by ${managersText(managers)}. ${fate}`,
         };
       }
     },

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { driftsOf, fieldText, groupBy, managersText, someOf } from "./shared/inspection";
+import { driftsOf, fieldText, groupBy, managersText, nounOf, someOf } from "./shared/inspection";
 
 export const contestedField: Rule = {
   id: "live/contested-field",
@@ -13,7 +13,7 @@ export const contestedField: Rule = {
         const [is, it] = others.length > 0 ? ["are", "they stay"] : ["is", "it stays"];
         yield {
           range,
-          message: `${someOf(drifts.map(fieldText))} of ${name} ${is} as declared, but also owned by ${managersText(managers)}. If dropped from the RGD, ${it} on the object.`,
+          message: `${someOf(drifts.map(fieldText))} of ${name} ${is} as declared, but also owned by ${managersText(managers)}. If dropped from the ${nounOf(inspection)}, ${it} on the object.`,
           related: others.map((drift) => ({ range: drift.range, message: `${fieldText(drift)} is shared too.` })),
         };
       }

@@ -4,6 +4,6 @@ import { causeReports } from "./shared/causes";
 export const inactiveRgd: Rule = {
   id: "live/inactive-rgd",
   severity: "warning",
-  summary: "kro does not serve this RGD, and says why.",
+  summary: "kro does not serve this RGD or Graph, and says why.",
   check: { live: (inspection) => causeReports(inspection, "inactive-rgd") },
 };

@@ -16,9 +16,10 @@ export const missingObject: Rule = {
         // The diagnosis says why kro has not made it.
         if (causes.some((cause) => cause.resource === resource || haltsAll(cause))) continue;
         const because = state === "unserved" ? ", because the cluster does not serve its kind at that version" : "";
-        const outlook = resource?.external
-          ? "kro waits for it."
-          : "kro has not applied it yet, or it was deleted since.";
+        const outlook =
+          resource?.external || resource?.role === "patch"
+            ? "kro waits for it."
+            : "kro has not applied it yet, or it was deleted since.";
         yield { range: placeOf(inspection, resource), message: `${name} does not exist${because}. ${outlook}` };
       }
     },

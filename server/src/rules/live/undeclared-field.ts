@@ -1,6 +1,6 @@
 import { code } from "../../text/words";
 import type { Rule } from "../rule";
-import { driftsOf, fieldText, managersText } from "./shared/inspection";
+import { driftsOf, fieldText, managersText, nounOf } from "./shared/inspection";
 
 export const undeclaredField: Rule = {
   id: "live/undeclared-field",
@@ -15,7 +15,7 @@ export const undeclaredField: Rule = {
         yield {
           range,
           message:
-            `${fieldText(drift)} of ${name} is not in the RGD. It was set${plain ? ` to ${code(JSON.stringify(live))}` : ""} by ${managersText(managers)}, ` +
+            `${fieldText(drift)} of ${name} is not in the ${nounOf(inspection)}. It was set${plain ? ` to ${code(JSON.stringify(live))}` : ""} by ${managersText(managers)}, ` +
             "and kro leaves it there. Declare it, remove it, or list it under `acceptedDrift`.",
         };
       }

@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../../../kro/diagnosis/model";
 import { placeOfResource } from "../../../kro/diagnosis/places";
-import type { TypedRgd } from "../../../kro/model/typed-rgd";
+import type { TypedGraph } from "../../../kro/model/typed-graph";
 import type { GraphNode } from "../../../kro/read/node";
 import type { LabelGuard, UnknownReason } from "../../../kube/discovery/served";
 import type { Difference, Step } from "../../../kube/ownership/drift";
@@ -11,7 +11,7 @@ import { type Path, pathText } from "../../../yaml/tree";
 
 /** An instance's live objects, beside what its RGD renders. Nothing in it holds a Secret's value. */
 export interface Inspection {
-  readonly rgd: TypedRgd;
+  readonly graph: TypedGraph;
   readonly diagnosis: Diagnosis;
   /** Whether the cluster's RGD has the same resources, if it could be read. */
   readonly sameAsCluster: boolean | undefined;
@@ -81,7 +81,11 @@ export interface Gap {
 }
 
 /** A resource's id, or else `resources`. */
-export const placeOf = ({ rgd }: Inspection, resource: GraphNode | undefined): Range => placeOfResource(rgd, resource);
+export const placeOf = ({ graph }: Inspection, resource: GraphNode | undefined): Range =>
+  placeOfResource(graph, resource);
+
+/** `RGD` or `Graph`. */
+export const nounOf = ({ graph }: Inspection): string => graph.source.grammar.words.kind;
 
 export const valueText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -111,10 +115,11 @@ export const someOf = (names: readonly string[]): string =>
   series(names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names);
 
 /** `is 5, but the RGD renders 2`. */
-export function contrast({ declared, live, secret }: Drift): string {
-  if (secret) return "is not what the RGD renders (the values are secret)";
+export function contrast(inspection: Inspection, { declared, live, secret }: Drift): string {
+  const renders = `the ${nounOf(inspection)} renders`;
+  if (secret) return `is not what ${renders} (the values are secret)`;
   const [now, wanted] = [live, declared].map((value) => code(JSON.stringify(value)));
-  return now === wanted ? "is not what the RGD renders" : `is ${now}, but the RGD renders ${wanted}`;
+  return now === wanted ? `is not what ${renders}` : `is ${now}, but ${renders} ${wanted}`;
 }
 
 /** Each drift of one kind, with its object. */
