@@ -80,6 +80,13 @@ describe("a wait", () =>
       kro: pending("data pending"),
       says: /pending-field: .* absent from the instance/,
     },
+    "a field of an object that kro has only just made": {
+      resources: it({ body: 'data: { a: "«${first.data.host}»" }' }),
+      kro: pending(
+        'node "it": dependent node "first" not ready: node "first": no observed state: waiting for readiness (data pending)',
+      ),
+      says: "live/pending-field",
+    },
     "an absent reference": {
       resources: reference('name: «"${schema.spec.text}"»'),
       spec: { text: "settings" },

@@ -51,9 +51,9 @@ function causesOf(evidence: Evidence): Cause[] {
   const seen = inOrder(evidence, observedCauses(evidence)).filter(
     ({ resource }) => !reported.some((cause) => cause.resource === resource && cause.kind !== "stalled"),
   );
-  // Of a collection, kro says only that something is pending.
+  // Of a collection, or just after it has made an object, kro says only that something is pending.
   const isBettered = (cause: Cause) =>
-    seen.some(({ resource }) => resource === cause.resource || (!cause.resource && /data pending/.test(cause.message)));
+    seen.some(({ resource }) => resource === cause.resource || cause.message.includes("data pending"));
   const unplaced = reported.filter((cause) => !placed.includes(cause) && !isBettered(cause));
   const isUntold = state === "ERROR" && reported.length === 0 && seen.every(isWait);
   const found = [...placed, ...unplaced, ...(isUntold ? foreseenRefusals(evidence) : []), ...seen];
