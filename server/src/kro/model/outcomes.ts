@@ -12,7 +12,7 @@ export interface Comparison {
 
 export type Test = boolean | Comparison | { readonly not: Test } | { readonly all: readonly Test[] };
 
-const COMPARE: Partial<Record<BinaryOperator, (a: Scalar, b: Scalar) => boolean>> = {
+export const COMPARE: Partial<Record<BinaryOperator, (a: Scalar, b: Scalar) => boolean>> = {
   "==": (a, b) => a === b,
   "!=": (a, b) => a !== b,
   "<": (a, b) => a < b,

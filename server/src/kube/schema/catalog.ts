@@ -60,8 +60,6 @@ export function definitionIn(view: ClusterView, source: "cluster" | "bundled", g
   return served && { gvk, namespaced: served.namespaced, schema, origin: { source, name: view.name } };
 }
 
-export const originText = (origin: KindOrigin): string => ("path" in origin ? origin.path : origin.name);
-
 export const definitionPlace = ({ path, range = emptyAt(0) }: Extract<KindOrigin, { path: string }>) => ({
   path,
   range,

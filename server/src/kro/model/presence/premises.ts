@@ -1,7 +1,8 @@
-import { type BinaryOperator, type Expr, ungroup, walk } from "../../../cel/ast";
+import { type Expr, ungroup, walk } from "../../../cel/ast";
 import type { Expression, Field, GraphNode } from "../../read/node";
 import { canGive, clausesOf, contradiction, type Guard, guardsFrom } from "../guards";
 import { inclusionOf } from "../inclusion";
+import { COMPARE } from "../outcomes";
 import { withDependencies } from "../topology";
 import type { TypedGraph } from "../typed-graph";
 import { intConstant, isHas, isMethod, isStep, pathOf, sized } from "./paths";
@@ -65,15 +66,6 @@ export function rulesOut(premises: readonly Premise[] | undefined, lack: Lack): 
 export const failsPresenceTest = (plain: Expr, outcome: boolean): boolean =>
   !outcome && (isHas(plain) || isMethod(plain, /^hasValue$/));
 
-const COMPARISONS: Partial<Record<BinaryOperator, (a: number, b: number) => boolean>> = {
-  "==": (a, b) => a === b,
-  "!=": (a, b) => a !== b,
-  "<": (a, b) => a < b,
-  "<=": (a, b) => a <= b,
-  ">": (a, b) => a > b,
-  ">=": (a, b) => a >= b,
-};
-
 /** A list or map that is there, but with only `size` items. `sources` are it and what it is made from. */
 export function tooShort(sources: readonly Expr[], size: number, reader: Expression): Lack {
   const paths = new Set(sources.map(pathOf));
@@ -99,7 +91,7 @@ export function tooShort(sources: readonly Expr[], size: number, reader: Express
       if (plain.kind !== "binary") return failsPresenceTest(plain, outcome);
       if (plain.operator === "in") return !outcome;
       const [left, right] = [numberOf(plain.left), numberOf(plain.right)];
-      return left !== undefined && right !== undefined && COMPARISONS[plain.operator]?.(left, right) === outcome;
+      return left !== undefined && right !== undefined && COMPARE[plain.operator]?.(left, right) === outcome;
     },
   };
 }
