@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { applyFix, diagnostics, eventually, open, squiggles } from "./support";
+import { applyFix, ask, diagnostics, eventually, open, replaceText, squiggles } from "./support";
 
 const NOT_ASSIGNABLE = 2322;
 
@@ -14,4 +14,17 @@ export async function run() {
   await applyFix(document, diagnostics(document)[0].range, "Use a template literal");
   await eventually(() => squiggles(document), []);
   assert.match(document.getText(), /k: `\$\{spec\.name\}-a`/);
+
+  const inString = "Cel.expr<string>('web.metadata.";
+  const { items } = await ask("CompletionItem", document, inString);
+  assert.ok(items.some(({ label }) => label === "generation"));
+  const edit = await ask("DocumentRename", document, "Cel.expr<string>('we", "site");
+  assert.ok(await vscode.workspace.applyEdit(edit));
+  assert.match(document.getText(), /const web = Deployment\(\{ id: 'site'/);
+  await replaceText(document, "'site.metadata.uid'", "'site.metadata.uuid'");
+  await eventually(() => squiggles(document), [["reference/unknown-field", "uuid"]]);
+
+  const position = document.positionAt(document.getText().indexOf("metadata.uuid") + 1);
+  vscode.window.activeTextEditor.selection = new vscode.Selection(position, position);
+  await vscode.commands.executeCommand("editor.action.showHover");
 }

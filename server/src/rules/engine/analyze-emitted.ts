@@ -57,7 +57,9 @@ function inScripts(
   const place =
     map.placeOf(range) ?? (rule.id === INTERNAL_ERROR ? { path: undefined, range: { start: 0, end: 0 } } : undefined);
   if (!place) return [];
-  const lowering = map.noteOn(range);
+  const line = { start: lineStart(map.text, range.start), end: lineEnd(map.text, range.start) };
+  // A parser may stumble well after the cause.
+  const lowering = map.noteOn(rule.id === "cel/syntax" ? line : range);
   const doubt = lowering && doubtUnder(installed);
   const note =
     lowering ??
@@ -78,8 +80,8 @@ function inScripts(
     offers: offers?.filter(({ kind }) => kind !== "test-case"),
     unlessExplainedIn: unlessExplainedIn?.flatMap((each) => map.placeOf(each)?.range ?? []),
   };
-  const line = map.text.slice(lineStart(map.text, range.start), lineEnd(map.text, range.start));
-  return [{ rule, report: mapped, line, isLeftName: !!lowering && rule.id === "reference/unknown-resource" }];
+  const isLeftName = !!lowering && rule.id === "reference/unknown-resource";
+  return [{ rule, report: mapped, line: map.text.slice(line.start, line.end), isLeftName }];
 }
 
 /** A string of a script may be used in other places too, so no such fix is safe. */

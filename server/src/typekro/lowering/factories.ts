@@ -68,6 +68,7 @@ const HELM_CHART: Factory = {
 
 const HELM_STEPS = ["install", "upgrade"];
 const CHART = "spec.chart.spec";
+export const SOURCE_NAME = `${CHART}.sourceRef.name`;
 
 const FLUX_RELEASE: Factory = {
   kind: HELM_RELEASE,
@@ -97,7 +98,7 @@ const FLUX_RELEASE: Factory = {
     "spec.upgrade.timeout": "10m",
     "spec.upgrade.remediation.retries": 3,
     [`${CHART}.sourceRef.kind`]: "HelmRepository",
-    [`${CHART}.sourceRef.name`]: DERIVED,
+    [SOURCE_NAME]: DERIVED,
     [`${CHART}.sourceRef.namespace`]: "flux-system",
   },
 };

@@ -1,5 +1,5 @@
 import { gvkOf } from "../../../kube/gvk";
-import { refsBehind, withFaults } from "../../values/derived";
+import { interpolate, refsBehind, withFaults } from "../../values/derived";
 import { type Call, type Frame, faultIn, mayAddResources, type PlainCall } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Entry, Member, ObjectValue, Resource, Value } from "../../values/types";
@@ -18,7 +18,7 @@ import {
 } from "../../values/values";
 import { isLoop } from "../control-flow/conditions";
 import { controlFlowFaults } from "../control-flow/resource-conditions";
-import { type Factory, manifestPath, takesApart } from "../factories";
+import { type Factory, manifestPath, SOURCE_NAME, takesApart } from "../factories";
 import { marked } from "../placeholders/markers";
 import { entriesOf } from "../placeholders/members";
 import { derivedId } from "../versions";
@@ -36,6 +36,8 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
   }
   const name = config.entries.get("name");
   if (factory.labelled && name) place(manifest, ["metadata", "labels", "app"], name);
+  const repository = factory.adds?.[SOURCE_NAME] && repositoryName(config);
+  if (repository) place(manifest, SOURCE_NAME.split("."), repository);
   const [apiVersion, kind] =
     factory.kind?.split(" ") ?? ["apiVersion", "kind"].map((key) => stringOf(fieldOf(manifest, key)));
   const ownName = fieldOf(fieldOf(manifest, "metadata"), "name");
@@ -109,6 +111,20 @@ function checkedRepository({ kind }: Factory, config: ObjectValue, frame: Frame)
   const effect =
     "With no `sourceRef`, `helmRelease` makes the repository's name from this URL. On a placeholder it throws, or gives a name that does not exist. Give it a `sourceRef`.";
   return [refused(url, effect, frame)];
+}
+
+/** That name, where the URL is a constant. */
+function repositoryName(config: ObjectValue): Entry | undefined {
+  const [chart, name] = [config.entries.get("chart"), fieldOf(config, "name")];
+  const url = stringOf(fieldOf(chart?.value, "repository"));
+  if (!chart || !url || !name || config.identity.open || config.entries.has("sourceRef")) return undefined;
+  if (url.includes("bitnami")) return { node: chart.node, value: plain("bitnami") };
+  const last = url
+    .replace(/.*\//, "")
+    .replace(/[^a-z\d-]/gi, "-")
+    .toLowerCase();
+  const value = url.startsWith("oci://") ? interpolate([name, plain("-helm-repo")]) : plain(last || "helm-repo");
+  return { node: chart.node, value };
 }
 
 function checkedId(entry: Entry, frame: Frame): Entry {
