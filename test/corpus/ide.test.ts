@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { check } from "../../server/src/api";
 import { walk } from "../../server/src/cel/ast";
 import { complete } from "../../server/src/ide/completion";
-import { occurrenceAt } from "../../server/src/ide/occurrences";
+import { namesOf, occurrenceAt } from "../../server/src/ide/occurrences";
 import { rename } from "../../server/src/ide/rename";
 import { TypedRgd } from "../../server/src/kro/model/typed-rgd";
 import { readManifests } from "../../server/src/kro/read/file";
@@ -62,7 +62,7 @@ function missesAfter({ path, text, manifests: whole }, cuts) {
       cuts.map((cut) => replace(cut, "")),
     ),
   );
-  const manifests = { file, instances: [], rgds: file.rgds.map((rgd) => new TypedRgd(rgd, kro, catalog)) };
+  const manifests = { file, instances: [], models: file.rgds.map((rgd) => new TypedRgd(rgd, kro, catalog)) };
   let removed = 0;
   return cuts
     .toSorted((a, b) => a.start - b.start)
@@ -115,7 +115,7 @@ test("renaming an id keeps the findings, and renaming it back restores the bytes
   const sampled = sampler(8);
   const renamed = async (file, index, name) => {
     const { idNode } = file.manifests.rgds.flatMap(({ source }) => source.resources)[index];
-    const { edits, refusal } = rename([file], occurrenceAt(file, idNode.start + 1).declared, name);
+    const { edits, refusal } = rename(file, [], occurrenceAt(namesOf(file), idNode.start + 1).declared, name);
     expect(refusal).toBeUndefined();
     return applyEdits(file.text, edits.get(file.path));
   };

@@ -1,12 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { completeNewDocument } from "../../server/src/ide/completion";
+import { parse, stringify } from "yaml";
+import { check } from "../../server/src/api";
+import { complete, completeNewDocument } from "../../server/src/ide/completion";
 import { hover } from "../../server/src/ide/hover";
 import { definitionAt } from "../../server/src/ide/navigation";
 import { namesOf, occurrenceAt } from "../../server/src/ide/occurrences";
 import { outlineOf, searchOutline } from "../../server/src/ide/outline";
 import { rename } from "../../server/src/ide/rename";
 import { applyEdits } from "../../server/src/text/edit";
+import { reword } from "../support/edits";
 import { expectClean } from "../support/findings";
+import { seeded } from "../support/random";
 import { NAMING, nested, patch, settings, stamping, standalone } from "../support/standalone";
 import { at, CURSOR, labels, offered } from "./support";
 
@@ -88,6 +92,34 @@ test("the outline nests, and a search reaches inner nodes", async () => {
     ["backend", 2],
   ]);
   expect(searchOutline(outline, "cfg").map(({ name }) => name)).toEqual(["config"]);
+});
+
+test("an edited Graph is checked and answered anywhere, whatever is wrong with it", async () => {
+  const random = seeded(23);
+  const original = stringify(
+    parse(
+      standalone(
+        NAMING,
+        backend(nested("deep", reading("own.suffix"))),
+        patch("scale", 'spec: { replicas: "${naming.replicas}" }'),
+        stamping("child", OWN, reading("'${own.suffix}'")),
+        reading("backend.deep.reader.data.k"),
+      ),
+    ),
+  );
+  const { workspace, path } = await at(original);
+  for (let round = 0; round < 60; round++) {
+    const text = reword(reword(original, random), random);
+    workspace.setText(path, text);
+    const file = await check(workspace, path);
+    expect(file?.findings.filter(({ rule }) => rule === "internal/error") ?? [], text).toEqual([]);
+    for (let asked = 0; file?.manifests && asked < 20; asked++) {
+      const offset = random.below(text.length);
+      for (const ask of [complete, hover]) ask(file, offset);
+      const found = occurrenceAt(namesOf(file), offset);
+      if (found) rename(file, [], found.declared, "other");
+    }
+  }
 });
 
 describe("rename", () => {
