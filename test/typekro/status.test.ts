@@ -2,6 +2,8 @@ import { test } from "vitest";
 import { expectIn } from "./support";
 
 const DROPPED = "status/dropped-field";
+const top = `const worker = (id) => Deployment({ id, name: 'worker', image: 'x' });
+const PHASES = { up: 'Up' };`;
 
 test.each([
   ["", "[web.status.replicas]"],
@@ -15,7 +17,12 @@ test.each([
   ["const { status } = web;", "web.status.replicas > 0"],
   ["const count = (each) => each.status.readyReplicas;", "count(web)"],
   ["const made = MAKE;", "made.data.k"],
-])("kept: %s %s", (body, leaf) => expectIn(body, [], { status: `x: ${leaf}` }));
+  ["const state = web.status;", "state.readyReplicas > 0"],
+  ["const limits = { least: 2 };", "web.status.readyReplicas >= limits.least"],
+  ["const api = worker('apiServer');", "api.status.readyReplicas > 0"],
+  ["const other = worker('api');", "other.status.readyReplicas"],
+  ["", "web.status.conditions?.find((c) => c.type === 'Available')?.status === 'True' ? 'a' : 'b'"],
+])("kept: %s %s", (body, leaf) => expectIn(body, [], { top, status: `x: ${leaf}` }));
 
 test.each([
   ["", "«'a'»"],
@@ -31,7 +38,24 @@ test.each([
   ["const { readyReplicas } = web.status;", "«readyReplicas > 0»"],
   ["const isUp = (each) => each.status.readyReplicas > 0;", "«isUp(web)»"],
   ["const made = data({ k: spec.name });", "«made.data.k»"],
+  ["", "«web.status.conditions?.some((c) => c.type === 'Available') || false»"],
+  ["", "«web.status?.readyReplicas > 0»"],
+  ["", "«web.metadata.uid.toUpperCase()»"],
+  ["", "«[web].every((each) => each.status.readyReplicas > 0)»"],
+  ["", "«Cel.expr('web.status.replicas > 0') && web.status.readyReplicas > 0»"],
+  ["const made = spec.debug ? MAKE : undefined;", "«made ? made.metadata.generation > 0 : true»"],
 ])("dropped: %s %s", (body, leaf) => expectIn(body, { rule: DROPPED, severity: "warning" }, { status: `x: ${leaf}` }));
+
+test.each([
+  ["const other = worker('api');", "«other».status.readyReplicas > 0"],
+  ["const parts = (() => ({ api: worker('api') }))();", "«parts».api.status.readyReplicas > 0"],
+  ["const { replicas } = spec;", "web.status.readyReplicas >= «replicas»"],
+  ["let least = 2;", "web.status.readyReplicas >= «least»"],
+  ["", "web.status.readyReplicas > 0 ? «PHASES».up : 'Down'"],
+  ["", "«/^a/».test(web.metadata.uid)"],
+])("copied where it means nothing: %s %s", (body, leaf) =>
+  expectIn(body, { rule: "structure/javascript-in-cel", becomes: "x: Cel.expr<" }, { top, status: `x: ${leaf}` }),
+);
 
 test("a hoisted Namespace cannot be read", () =>
   expectIn("const ns = namespace({ id: 'ns', metadata: { name: spec.name } });", "hoisted/namespace-in-status", {

@@ -6,8 +6,8 @@ import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import type { Machine } from "../values/frame";
 import { quote, rangeOf } from "../values/places";
-import { holdsComments, operatorOf, wrapped } from "../values/syntax";
-import type { Ref } from "../values/types";
+import { holdsComments, mentions, operatorOf, wrapped } from "../values/syntax";
+import type { Closure, Ref } from "../values/types";
 
 // Fixes that rewrite an expression or a string where it stands, and need no `Cel.expr`.
 
@@ -58,6 +58,12 @@ export const changeToFix = (range: Range | undefined, name: string | undefined):
 
 export const useInsteadFix = (node: ts.Node, other: ts.Node): Fix[] =>
   unsafeFix(`Use ${quote(other)}`, [replace(rangeOf(node), other.getText())]);
+
+export function nameFunctionFix({ node, bound }: Closure): Fix[] {
+  const keyword = node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.FunctionKeyword);
+  const isFree = keyword && !bound && !mentions(node.getSourceFile(), "compose");
+  return unsafeFix("Give the function a name", isFree ? [insert(keyword.end, " compose")] : undefined);
+}
 
 export function integerFix(definition: ts.Node): Fix[] {
   const text = definition.getText().replace("number", "number.integer");

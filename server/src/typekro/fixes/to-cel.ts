@@ -198,7 +198,8 @@ function binaryCel(node: ts.BinaryExpression, context: Context): CelParts | unde
   const { left, right } = node;
   const [sides, field] = [[left, right], refAt(left, context)];
   if (field && (operator === "??" || (operator === "||" && field.optional && field.shape.kind === "string"))) {
-    if (!field.optional) return field.resource ? undefined : toCel(left, context);
+    if (!field.optional)
+      return field.resource || ts.isElementAccessExpression(bare(left)) ? undefined : toCel(left, context);
     return all(isSetCel(left, context), " ? ", toCel(left, knowing(left, context)), " : ", operandCel(right, context));
   }
   // As a value, `a && 'x'` gives one of its operands, where CEL gives a boolean.

@@ -1,11 +1,12 @@
 import ts from "typescript";
 import { withFallback } from "../lowering/control-flow/logical";
 import { noteAlias } from "../lowering/library/runs";
+import { frozen } from "../lowering/placeholders/frozen";
 import { entriesOf, indexed } from "../lowering/placeholders/members";
 import { either, inheriting } from "../values/derived";
 import type { Frame } from "../values/frame";
 import type { Value } from "../values/types";
-import { isPlain, listOf, objectOf, plain, stringOf, UNKNOWN } from "../values/values";
+import { isPlain, listOf, OPAQUE, objectOf, plain, stringOf, UNKNOWN } from "../values/values";
 import { evaluate, propertyKey } from "./expressions";
 
 const LONGEST_TRAIL = 8;
@@ -17,6 +18,12 @@ export function bind(name: ts.BindingName, value: Value, frame: Frame): void {
     const held = traced ? { ...value, trail: [...value.trail, name] } : value;
     frame.scope.variables.set(name.text, { value: held, createdUnder: frame.conditions });
     noteAlias(name.text, value, frame);
+    return;
+  }
+  if (ts.isArrayBindingPattern(name) && value.kind === "ref" && !value.resource && value.shape.kind === "list") {
+    const effect =
+      "A pattern takes the one placeholder item of the list, so the RGD holds the whole list or nothing. Read an item by its index.";
+    bind(name, frozen(OPAQUE, [value], name, frame, effect, { fixes: undefined }), frame);
     return;
   }
   const taken = new Set<string | undefined>();
@@ -35,7 +42,7 @@ export function bind(name: ts.BindingName, value: Value, frame: Frame): void {
 
 function rest(value: Value, taken: ReadonlySet<unknown>, index: number, node: ts.BindingElement, frame: Frame): Value {
   if (value.kind === "list") return listOf(value.items.slice(index), frame.conditions, value.identity.open);
-  if (ts.isArrayBindingPattern(node.parent)) return UNKNOWN;
+  if (ts.isArrayBindingPattern(node.parent)) return inheriting(UNKNOWN, value);
   const { entries, open } = entriesOf(value, node, frame);
   const kept = entries.filter(([key]) => !taken.has(key));
   return objectOf(kept, frame.conditions, open);

@@ -10,7 +10,8 @@ import { callGlobal } from "../lowering/placeholders/globals";
 import { listMethod, referenceMethod } from "../lowering/placeholders/lists";
 import { member } from "../lowering/placeholders/members";
 import { patternMethod, stringMethod } from "../lowering/placeholders/strings";
-import { callUnknown } from "../lowering/placeholders/unknown-call";
+import { callUnknown, notFollowed } from "../lowering/placeholders/unknown-call";
+import { urlMethod } from "../lowering/placeholders/urls";
 import { either, inheriting } from "../values/derived";
 import { type Call, under, valuesOf } from "../values/frame";
 import type { Closure, Value } from "../values/types";
@@ -39,7 +40,15 @@ export function callMethod(receiver: Value, name: string, call: Call): Value {
       return callValue(boundTo(receiver, member(receiver, name, call.node, call.frame)), call);
     case "list":
       if (!receiver.identity.collection) return listMethod(receiver, name, call);
+      if (receiver.identity.collection === "URL") return urlMethod(receiver, name, call);
       return (receiver.identity.collection === "Hash" ? hashMethod : collectionMethod)(receiver, name, call);
+    case "unknown": {
+      // A field of a nested composition's status is still the reference that was returned for it.
+      const returned = receiver.status?.entry.value;
+      if (returned?.kind === "ref") return referenceMethod(returned, name, call);
+      if (receiver.via) notFollowed([receiver.via], call);
+      return listMethod(receiver, name, call);
+    }
     default:
       return listMethod(receiver, name, call);
   }
@@ -71,6 +80,9 @@ export function callValue(callee: Value, call: Call): Value {
   const { node } = call;
   if (callee.kind === "composition" && ts.isCallExpression(node)) return callNested(callee, { ...call, node });
   if (callee.kind !== "api" || !ts.isCallExpression(node)) return inheriting(callUnknown(call), callee);
+  const [self, ...args] = call.args;
+  const borrowed = /^(?:String|Array|Number)\.prototype\.(\w+)\.call$/.exec(callee.name)?.[1];
+  if (borrowed && self) return callMethod(self.value, borrowed, { ...call, args });
   if (callee.owner === "arktype") return callArktype(callee.name, call);
   return callee.owner === "global" ? callGlobal(callee.name, call) : callTypeKro(callee, { ...call, node });
 }

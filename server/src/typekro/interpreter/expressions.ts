@@ -6,14 +6,15 @@ import { celTag } from "../lowering/library/cel-helpers";
 import { globalNamed } from "../lowering/placeholders/built-ins";
 import { spreadItems } from "../lowering/placeholders/iteration";
 import { add } from "../lowering/placeholders/lists";
-import { entriesOf, indexed, member, setMember } from "../lowering/placeholders/members";
+import { entriesOf, indexed, lettersOf, member, replacing, setMember } from "../lowering/placeholders/members";
 import { binary, unary } from "../lowering/placeholders/operators";
+import { textOfUrl } from "../lowering/placeholders/urls";
 import { inheriting, interpolate } from "../values/derived";
 import { type Frame, step, under } from "../values/frame";
 import { variableValue } from "../values/scope";
 import { bare, isFunction, keyText, operatorOf } from "../values/syntax";
 import type { ObjectValue, Value } from "../values/types";
-import { isNullish, listOf, OPAQUE, objectOf, plain, stringOf, UNDEFINED, UNKNOWN } from "../values/values";
+import { holdsRef, isNullish, listOf, OPAQUE, objectOf, plain, stringOf, UNDEFINED, UNKNOWN } from "../values/values";
 import { assign } from "./assignments";
 import { boundTo, callMethod, callValue } from "./calls";
 
@@ -55,7 +56,8 @@ function dispatch(node: ts.Node, frame: Frame): Value {
   if (ts.isCallExpression(node)) return evaluateCall(node, frame);
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(node, frame);
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(node.elements, frame);
-  if (ts.isTemplateExpression(node)) return interpolate(templateParts(node, frame));
+  if (ts.isTemplateExpression(node))
+    return interpolate(templateParts(node, frame).map((part) => asText(part, node, frame)));
   if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, frame);
   if (ts.isConditionalExpression(node)) return conditional(node, frame);
   if (ts.isBinaryExpression(node)) return binaryExpression(node, frame);
@@ -143,6 +145,15 @@ function yielded(node: ts.YieldExpression, frame: Frame): Value {
   return add(list, "push", { args: items.items, frame });
 }
 
+/** An object in a template literal is what its own `toString` gives. */
+function asText(value: Value, node: ts.Node, frame: Frame): Value {
+  if (value.kind === "list" && value.identity.collection === "URL") return textOfUrl(value);
+  const method = value.kind === "object" && !value.via ? member(value, "toString", node, frame) : undefined;
+  return method?.kind === "function"
+    ? frame.machine.evaluator.callClosure({ self: value, ...method }, [], frame)
+    : value;
+}
+
 function templateParts(node: ts.TemplateLiteral, frame: Frame): Value[] {
   if (!ts.isTemplateExpression(node)) return [literal(node)];
   return [
@@ -164,7 +175,7 @@ function objectLiteral(node: ts.ObjectLiteralExpression, frame: Frame): Value {
       // What is not known may replace any key before it.
       if (open)
         for (const [key, entry] of object.entries) object.entries.set(key, { ...entry, value: uncertain(entry.value) });
-      for (const [key, entry] of entries) object.entries.set(key, entry);
+      for (const [key, entry] of entries) object.entries.set(key, replacing(object.entries.get(key), entry));
       object.identity.open ||= open;
       continue;
     }
@@ -200,7 +211,10 @@ function arrayLiteral(elements: readonly ts.Expression[], frame: Frame) {
   const list = listOf([], frame.conditions);
   for (const node of elements) {
     if (!ts.isSpreadElement(node)) list.items.push({ value: evaluate(node, frame), node });
-    else spreadItems(list, evaluate(node.expression, frame), node);
+    else {
+      const source = evaluate(node.expression, frame);
+      spreadItems(list, source.kind === "text" && holdsRef(source) ? lettersOf(source, node, frame) : source, node);
+    }
   }
   return list;
 }

@@ -211,9 +211,16 @@ const FACTORIES = new Map([
   ...Object.entries(PARTICULAR),
 ]);
 
+/** `typekro` exports each of these as a namespace of factories. */
+const PRODUCTS = /^(apisix|certManager|clickstack|envoyAIGateway|externalDns|harbor|hatchet|nats|ory|pebble|rook)\./;
+
 export function factoryOf(callee: Value | undefined): Factory | undefined {
   if (callee?.kind !== "api" || callee.owner !== "typekro") return undefined;
-  return FACTORIES.get(callee.name) ?? FACTORIES.get(`simple.${callee.name}`);
+  return (
+    FACTORIES.get(callee.name) ??
+    FACTORIES.get(`simple.${callee.name}`) ??
+    FACTORIES.get(callee.name.replace(PRODUCTS, ""))
+  );
 }
 
 /** Whether the factory takes the object at this path of its argument apart. */

@@ -121,6 +121,12 @@ export function isReturned(node: ts.Node, { composition }: Run): boolean {
   return !!holder && build.kind === "function" && isInside(holder, build.node);
 }
 
+/** TypeKro parses `fn.toString()` as a script, which that of a method, or of a bound or nameless `function`, is not. */
+export function isParsed(value: Value | undefined): boolean {
+  if (value?.kind !== "function" || value.bound) return false;
+  return ts.isArrowFunction(value.node) || (!ts.isMethodDeclaration(value.node) && !!value.node.name);
+}
+
 /** What a function gives, if it is one expression. */
 export function resultOf({ body }: ts.FunctionLikeDeclaration): ts.Expression | undefined {
   if (!body || !ts.isBlock(body)) return body;

@@ -57,6 +57,8 @@ export interface Ref extends Provenance {
   readonly defaulted?: boolean;
   /** The first fallback, with the whole expression that gave it. */
   readonly fallback?: Entry;
+  /** The constant that it took the place of in a spread, and that an instance without it was meant to keep. */
+  readonly replaced?: Entry;
   /** Where it was read, and then each name that it was bound to. */
   readonly trail: readonly ts.Node[];
 }
@@ -84,7 +86,7 @@ export interface Identity {
   /** The object is a class, and its entries are the static members. */
   class?: ClassParts;
   /** The list stands for one of these, and has its methods. */
-  collection?: "Map" | "Set" | "Hash";
+  collection?: "Map" | "Set" | "Hash" | "URL";
 }
 
 export interface ClassParts {
@@ -171,7 +173,7 @@ export interface Resource {
   /** It was given no id, and its name is not one that TypeKro can make an id from. */
   readonly lacksId: boolean;
   /** The factory's other arguments. */
-  readonly unplaced: readonly Entry[];
+  readonly unplaced: Entry[];
   readonly conditions: Conditions;
   readonly run: Run | undefined;
   /** What is wrong with the conditions and loops around it. */

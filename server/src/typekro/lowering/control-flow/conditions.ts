@@ -75,7 +75,7 @@ export function optionalFlagFault(ref: Ref, node: ts.Node): Fault {
 }
 
 /** Whether the composition's own text tests the field, for which TypeKro renders once more without it. */
-export function isTestedInText({ path }: Ref, { run }: Frame): boolean {
+export function isTestedInText({ path }: Ref, { run }: Pick<Frame, "run">): boolean {
   const tests = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
   return syntaxOf(run?.composition.build).some(
     (node) =>

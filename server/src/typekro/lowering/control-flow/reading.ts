@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { memo } from "../../../text/memo";
-import { bare, calleeText, descendants, hasLiteralId, isFunction, operatorOf } from "../../values/syntax";
+import { bare, calleeText, descendants, hasLiteralId, isFunction, isParsed, operatorOf } from "../../values/syntax";
 import type { Run } from "../../values/types";
 import { LOWERED_CALLEES } from "../versions";
 
@@ -10,7 +10,7 @@ import { LOWERED_CALLEES } from "../versions";
 type Reading = ReadonlyMap<ts.CallExpression, readonly ts.Node[]>;
 
 export const readingOf = ({ composition: { build } }: Run): Reading =>
-  build.kind === "function" ? read(build.node) : new Map();
+  build.kind === "function" && isParsed(build) ? read(build.node) : new Map();
 
 /** Whether TypeKro takes the call for that of a factory. It learns the name of each kind that is made. */
 export function isKnownFactory(call: ts.CallExpression, { rendering }: Run): boolean {

@@ -16,6 +16,7 @@ import {
   isFunction,
   isInside,
   isNamed,
+  isParsed,
   logicalOperands,
   operatorOf,
   wrapped,
@@ -105,6 +106,7 @@ const FORMS: Partial<Record<Condition["form"], string>> = {
 function whyNotLowered(condition: Condition, { call, kind, frame }: FactoryCall): string | undefined {
   const { writtenIn, form } = condition;
   if (frame.run?.composition.buildStatus) return "`toResourceGraph` lowers no control flow";
+  if (!writtenIn && !isParsed(frame.run?.composition.build)) return "TypeKro does not read the composition's text";
   if (!writtenIn) return "it is in a helper, and TypeKro reads only the text of the composition's function";
   if (FORMS[form]) return FORMS[form];
   if (!namesSpec(condition))

@@ -4,9 +4,9 @@ import { celFix } from "../../fixes/cel-expr";
 import { computed, either, refsBehind, withFaults } from "../../values/derived";
 import { type Arm, type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
-import { bare, hasLiteralId, keyText, wrapped } from "../../values/syntax";
+import { bare, hasLiteralId, keyText, operatorOf, wrapped } from "../../values/syntax";
 import type { Condition, Fault, Value } from "../../values/types";
-import { OPAQUE } from "../../values/values";
+import { isNullish, OPAQUE } from "../../values/values";
 import { factoryOf, manifestPath } from "../factories";
 import { guessedPath } from "../versions";
 import { merged } from "./choices";
@@ -25,8 +25,41 @@ export function ternary(node: ts.ConditionalExpression, arms: readonly Arm[], fr
     // TypeKro writes the ternary's text as CEL, so what JavaScript made of its arms is of no account.
     if (faults.length > 0 || target.reachesField) return withFaults({ ...OPAQUE, from }, faults);
   }
-  if (arms.length === 1) return either(arms.map(({ value }) => value));
+  if (arms.length === 1) return checkedForType(node, either(arms.map(({ value }) => value)), frame);
   return merged(arms, frame, ts.isSpreadAssignment(wrapped(node).parent) ? "keys" : "value", fixes);
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: "string",
+  boolean: "boolean",
+  integer: "number",
+  number: "number",
+};
+
+/** `typeof field === 'string' ? field : 'other'`. Code that tells a reference by its `typeof` keeps the reference. */
+function checkedForType(node: ts.ConditionalExpression, result: Value, frame: Frame): Value {
+  const test = bare(node.condition);
+  if (
+    !ts.isBinaryExpression(test) ||
+    !ts.isTypeOfExpression(test.left) ||
+    result.kind !== "plain" ||
+    result.from ||
+    isNullish(result)
+  )
+    return result;
+  const [ref, name] = [frame.machine.values.get(test.left.expression), keyText(test.right)];
+  const skipped = operatorOf(test)?.startsWith("!") ? node.whenFalse : node.whenTrue;
+  if (
+    ref?.kind !== "ref" ||
+    TYPE_NAMES[ref.shape.kind] !== name ||
+    bare(skipped).getText() !== test.left.expression.getText()
+  )
+    return result;
+  const effect = `The \`typeof\` of a placeholder is \`'function'\`, so ${quote(test)} is the same for every instance, and the field is lost.`;
+  return withFaults(
+    computed(result, [ref]),
+    faultIn(frame, { kind: "frozen-choice", node: test, effect, refs: [ref] }),
+  );
 }
 
 interface Target {

@@ -1,6 +1,7 @@
 import ts from "typescript";
 import { faultsOf } from "../../values/derived";
 import type { Frame, Machine, PlainCall } from "../../values/frame";
+import { isParsed } from "../../values/syntax";
 import type { CompositionValue, Entry, Member, Rendering, Run, Value } from "../../values/types";
 import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
 import { stubFaults } from "../control-flow/stubs";
@@ -26,14 +27,14 @@ function build(run: Run, spec: Value, caller: Frame): Value {
     );
     return OPAQUE;
   }
-  if (!buildStatus) return callClosure(build, [{ value: spec, node }], frame, true);
+  if (!buildStatus) return callClosure(build, [{ value: spec, node }], frame, isParsed(build));
   const schema = { value: objectOf([["spec", { value: spec, node }]], [], true), node };
   const resources = callClosure(build, [schema], frame);
   for (const [key, { value }] of resources.kind === "object" ? resources.entries : []) {
     run.rendering.aliases.set(key, value.kind === "resource" ? value.resource : undefined);
   }
   return buildStatus.kind === "function"
-    ? callClosure(buildStatus, [schema, { value: resources, node }], frame, true)
+    ? callClosure(buildStatus, [schema, { value: resources, node }], frame, isParsed(buildStatus))
     : OPAQUE;
 }
 

@@ -1,8 +1,11 @@
 import type { Environment } from "../../../cel/environment";
+import { nameFunctionFix } from "../../fixes/rewrites";
+import { isInside, isParsed } from "../../values/syntax";
 import { trailOf } from "../../values/trail";
 import type { CompositionValue, Fault, Value } from "../../values/types";
 import { contents, fieldOf, stringOf } from "../../values/values";
 import type { render } from "../library/runs";
+import { lostFallbacks } from "./fallbacks";
 import type { Composition } from "./model";
 import { specUsesOf } from "./spec-uses";
 import { statusFaults } from "./status";
@@ -16,7 +19,8 @@ export function describeComposition(
 ): Composition {
   const { rendering } = run;
   const found: Fault[] = [
-    ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, environment)),
+    ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, machine, environment)),
+    ...lostFallbacks(rendering, machine),
     ...rendering.faults,
     ...statusFaults(status, run, machine, environment),
   ];
@@ -31,7 +35,7 @@ export function describeComposition(
   const modes = option("supportedModes");
   return {
     graph: topologyOf(composition, rendering, environment),
-    faults: distinct.map(completed),
+    faults: distinct.map((fault) => completed(withUnreadFunction(fault, composition))),
     specUses: rendering.resources.flatMap(specUsesOf),
     nested: rendering.nested.map(({ composition: inner, argument }) => ({
       place: calleePlace(inner),
@@ -50,6 +54,17 @@ export function describeComposition(
 
 const isConstant = (value: Value): boolean =>
   contents(value).every(({ kind }) => ["plain", "object", "list"].includes(kind));
+
+/** Says so where the fault may come only from a function whose text TypeKro cannot parse. */
+function withUnreadFunction(fault: Fault, { build, buildStatus }: CompositionValue): Fault {
+  const read = buildStatus ?? build;
+  const needsText =
+    fault.kind.startsWith("unlowered-") ||
+    (fault.kind === "dropped-field" && fault.refs.some(({ resource }) => resource));
+  if (!needsText || read.kind !== "function" || isParsed(read) || !isInside(fault.node, read.node)) return fault;
+  const effect = `${fault.effect} TypeKro reads the text of an arrow function or a named \`function\`, and not of a method, a bound function or one with no name.`;
+  return { ...fault, effect, fixes: () => [...nameFunctionFix(read), ...(fault.fixes?.() ?? [])] };
+}
 
 function completed(fault: Fault): Fault {
   // Fixes read the latest value of each expression, which the next composition may overwrite in a shared helper.

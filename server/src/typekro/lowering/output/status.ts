@@ -1,6 +1,7 @@
 import ts from "typescript";
 import type { Environment } from "../../../cel/environment";
 import { code } from "../../../text/words";
+import { celFix } from "../../fixes/cel-expr";
 import { configMapFix, type Leaf, type NamespaceRead, observeNamespaceFix } from "../../fixes/status";
 import { faultsOf, refsBehind, sourcesIn } from "../../values/derived";
 import type { Machine } from "../../values/frame";
@@ -22,9 +23,10 @@ import { shapeOf } from "../library/arktype";
 import { celTextsIn } from "./cel-text";
 import { isHoisted, isNamedBySpecField, nameOf, namespaceFault } from "./hoisting";
 import { nameFaults, resourceNamed } from "./names";
+import { copiedNameFault, whyNotTranslated } from "./status-source";
 
 /** What is wrong with the status that a composition returns. */
-export function statusFaults(status: Value, run: Run, { values }: Machine, environment: Environment): Fault[] {
+export function statusFaults(status: Value, run: Run, machine: Machine, environment: Environment): Fault[] {
   const declared = shapeOf(fieldOf(run.composition.definition, "status"));
   const shapeAt = ({ path }: Located) =>
     path.reduce((shape, key) => fieldShape(shape, String(key))?.shape ?? ANY, declared);
@@ -44,11 +46,12 @@ export function statusFaults(status: Value, run: Run, { values }: Machine, envir
     .flatMap(({ value }) => faultsOf(value));
   return [
     ...frozenShape.filter(({ loweredInStatus }) => !loweredInStatus),
-    ...[...leaves.values()].flatMap((leaf) => leafFaults({ ...leaf, run, shape: shapeAt(leaf) }, values, environment)),
+    ...[...leaves.values()].flatMap((leaf) => leafFaults({ ...leaf, run, shape: shapeAt(leaf) }, machine, environment)),
   ];
 }
 
-function leafFaults(leaf: Leaf, values: Machine["values"], environment: Environment): Fault[] {
+function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fault[] {
+  const { values } = machine;
   const { value, node, run } = leaf;
   const position = { rendering: run.rendering };
   const sources = [...new Set(contents(value).flatMap(sourcesIn).flatMap(contents).flatMap(sourcesIn))];
@@ -78,13 +81,22 @@ function leafFaults(leaf: Leaf, values: Machine["values"], environment: Environm
     sources.some(isUnexplained) ||
     value.kind === "api";
   const unchecked = unsure && !isBuildTimeFact(node);
-  const reason = unchecked || heads.length > 0 ? undefined : whyDropped(leaf, refs, run);
+  const isComputed = refs.length + heads.length > 0;
+  const reason =
+    (unchecked || heads.length > 0 ? undefined : whyDropped(leaf, refs, run)) ??
+    (isComputed ? whyNotTranslated(leaf, machine) : undefined);
   if (!reason) {
-    const faults = holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
-    return [...misnamed, ...faults.filter(({ loweredInStatus }) => !loweredInStatus)];
+    // CEL that reads no resource is left out, and what is wrong with it too.
+    const faults = isComputed && holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
+    return [
+      ...misnamed,
+      ...(isComputed ? copiedNameFault(leaf, machine) : []),
+      ...faults.filter(({ loweredInStatus }) => !loweredInStatus),
+    ];
   }
   const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
-  return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes: () => configMapFix(leaf, refs) }];
+  const fixes = () => (refs.length > 0 && !value.via ? celFix(node, machine) : configMapFix(leaf, refs));
+  return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes }];
 }
 
 const isUnexplained = (value: Value): boolean => value.kind === "unknown" && !value.via && !value.from?.length;

@@ -1,9 +1,14 @@
+import ts from "typescript";
 import type { Environment } from "../../../cel/environment";
 import { unsafeFix } from "../../../text/finding";
+import { celFix } from "../../fixes/cel-expr";
 import { itemsInCel, optionalItemReads } from "../../fixes/optional-items";
 import { faultsOf } from "../../values/derived";
+import type { Machine } from "../../values/frame";
 import { celSources, piecesOf, templateValues } from "../../values/paths";
 import { quote } from "../../values/places";
+import { findVariable } from "../../values/scope";
+import { descendants, isFunction, isVariable, mentions, resultOf } from "../../values/syntax";
 import type { Condition, Entry, Fault, Rendering, Resource } from "../../values/types";
 import { celTextsIn } from "./cel-text";
 import { namespaceDependencies, namespaceIdClashes, namespaceInCel, namespaceReads } from "./hoisting";
@@ -16,8 +21,40 @@ function optionalItemFault(resource: Resource, loop: Condition): Fault[] {
   return reads.slice(0, 1).map(({ node, ref }) => ({ kind: "javascript-in-cel", node, effect, refs: [ref], fixes }));
 }
 
+/** TypeKro renders again to find what an optional field changes in a template, but not in `withIncludeWhen`. */
+function frozenPresence({ value, node }: Entry, machine: Machine): Fault[] {
+  const ref = value.kind === "plain" && faultsOf(value).length === 0 ? value.tests?.ref : undefined;
+  if (!ref?.optional) return [];
+  const effect = `${quote(node)} is computed once, on a placeholder, so \`includeWhen\` is the same for every instance.`;
+  return [{ kind: "frozen-value", node, effect, refs: [ref], fixes: () => celFix(node, machine) }];
+}
+
+/** TypeKro copies the text of the callback, and knows only its parameter. */
+function readinessFault({ value }: Entry): Fault[] {
+  const body = value.kind === "function" ? resultOf(value.node) : undefined;
+  if (!body || value.kind !== "function") return [];
+  const isParameter = (name: ts.Identifier) =>
+    !!ts.findAncestor(name, (each) =>
+      each === value.node.parent
+        ? "quit"
+        : isFunction(each) && each.parameters.some((parameter) => mentions(parameter.name, name.text)),
+    );
+  const node = descendants(body).find(
+    (each) => isVariable(each) && !isParameter(each) && findVariable(value.scope, each.text),
+  );
+  const effect =
+    node &&
+    `TypeKro copies the name ${quote(node)} into \`readyWhen\`, which may read only its own resource, so kro refuses the RGD.`;
+  return effect ? [{ kind: "javascript-in-cel", node, effect, refs: [] }] : [];
+}
+
 /** All that is wrong with one resource, from what went into it. */
-export function resourceFaults(resource: Resource, rendering: Rendering, environment: Environment): Fault[] {
+export function resourceFaults(
+  resource: Resource,
+  rendering: Rendering,
+  machine: Machine,
+  environment: Environment,
+): Fault[] {
   // TypeKro makes a Namespace by running the function again on an instance's real spec, so any JavaScript works there.
   if (resource.role === "hoisted") return [];
   const position = { rendering, resource };
@@ -30,6 +67,7 @@ export function resourceFaults(resource: Resource, rendering: Rendering, environ
         return target?.role === "hoisted" ? namespaceInCel(chain, target, inCondition) : [];
       });
     const faults = piecesOf(entry.value)
+      .flatMap((piece) => (piece.kind === "either" ? [piece, ...piece.options] : piece))
       .flatMap(faultsOf)
       .filter(({ loweredInTemplates }) => !loweredInTemplates);
     const reads = namespaceReads(entry, inCondition);
@@ -45,6 +83,8 @@ export function resourceFaults(resource: Resource, rendering: Rendering, environ
     ...(resource.faults.length === 0 ? resource.conditions.flatMap((loop) => optionalItemFault(resource, loop)) : []),
     ...values.flatMap((entry) => entryFaults(entry, false)),
     ...resource.includeWhen.flatMap((entry) => entryFaults(entry, true)),
+    ...resource.includeWhen.flatMap((entry) => frozenPresence(entry, machine)),
+    ...resource.readyWhen.flatMap(readinessFault),
     ...namespaceDependencies(resource, rendering),
     ...namespaceIdClashes(values, rendering),
   ];

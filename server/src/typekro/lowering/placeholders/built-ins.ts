@@ -1,3 +1,4 @@
+import ts from "typescript";
 import { code } from "../../../text/words";
 import { computed, faultsOf, interpolate, unknownFrom } from "../../values/derived";
 import { type Call, valuesOf } from "../../values/frame";
@@ -7,30 +8,37 @@ import {
   contents,
   holdsRef,
   isRef,
+  jsonOf,
   listOf,
   OPAQUE,
   objectOf,
   plain,
+  soleOf,
   stringOf,
   UNDEFINED,
   UNKNOWN,
 } from "../../values/values";
+import { conditionOf, reportLostCheck } from "../control-flow/conditions";
 import { newCollection } from "./collections";
 import { counted, frozen, throwing } from "./frozen";
 import { marked } from "./markers";
-import { notFollowed } from "./unknown-call";
+import { callUnknown, notFollowed } from "./unknown-call";
+import { newUrl } from "./urls";
 
 // The functions and classes of JavaScript and Node that need a value itself, and can do nothing with a placeholder.
 
 const GLOBALS = new Set(
   `Object Array JSON Math String Number Boolean BigInt Buffer Date Error TypeError RangeError Map Set RegExp TextEncoder
   URL URLSearchParams console crypto require parseInt parseFloat isNaN isFinite atob btoa encodeURI encodeURIComponent
-  decodeURI decodeURIComponent structuredClone`.split(/\s+/),
+  decodeURI decodeURIComponent escape Intl structuredClone`.split(/\s+/),
 );
 
 /** Those whose exports stand as globals of their own, and what goes before their names. */
 const MODULES = new Map([
-  ...["crypto", "fs", "module", "net", "path", "querystring", "zlib"].map((name) => [name, name] as const),
+  ...["assert", "crypto", "fs", "module", "net", "path", "querystring", "semver", "slugify", "util", "zlib"].map(
+    (name) => [name, name] as const,
+  ),
+  ["assert/strict", "assert"],
   ["path/posix", "path"],
   ["buffer", ""],
   ["url", ""],
@@ -44,18 +52,22 @@ export const globalNamed = (name: string): Value | undefined => (GLOBALS.has(nam
 
 /** Without a name, the module itself. */
 export function builtInExport(specifier: string, name = "default"): Value | undefined {
+  const [library = "", single = name] = specifier.replace(/\.js$/, "").split(/[/.]/);
+  if (/^(lodash(-es)?|change-case|es-toolkit)$/.test(library))
+    return builtIn(single === "default" ? "words" : `words.${single}`);
   const prefix = MODULES.get(specifier.replace(/^node:/, ""));
   return prefix === undefined ? undefined : builtIn([prefix, name === "default" ? "" : name].filter(Boolean).join("."));
 }
 
-const ENCODES = /^(btoa|Buffer\.from|encodeURI(Component)?|URLSearchParams|querystring\.(stringify|encode|escape))$/;
+const ENCODES =
+  /^(btoa|escape|Buffer\.from|encodeURI(Component)?|URLSearchParams|querystring\.(stringify|encode|escape))$/;
 const READS =
-  /^(atob|decodeURI(Component)?|isNaN|isFinite|BigInt|RegExp|Date(\.\w+)?|Number\.is\w+|Buffer\.byteLength|URL\.\w+|(crypto|fs|net|zlib)\.\w+)$/;
+  /^(atob|decodeURI(Component)?|isNaN|isFinite|BigInt|RegExp|Date(\.\w+)?|Number\.is\w+|Buffer\.byteLength|URL\.\w+|Object\.is|words\.(\w+Case|to(Lower|Upper)|capitalize|truncate|deburr|pad(Start|End)?|(upper|lower)First)|Intl\.\w+|slugify|(crypto|fs|net|semver|zlib)\.\w+)$/;
 /** These throw on a bare placeholder, and pass a marker in a string on. */
 const NEEDS_STRING = /^(JSON\.parse|path\.[\w.]+|yaml\.\w+)$/;
 
 const sawMarker = (name: string) =>
-  `${code(name)} needs the value itself and gets TypeKro's placeholder, so rendering throws or every instance gets the same result.`;
+  `${code(name.replace(/^words\./, ""))} needs the value itself and gets TypeKro's placeholder, so rendering throws or every instance gets the same result.`;
 
 /** A call, with or without `new`, of a built-in that has no meaning of its own here. */
 export function callBuiltIn(name: string, call: Call): Value {
@@ -64,11 +76,18 @@ export function callBuiltIn(name: string, call: Call): Value {
   const [first = UNDEFINED, second] = args;
   const held = args.flatMap(contents).filter(holdsRef);
   const freeze = (effect: string) => frozen(OPAQUE, held, node, frame, effect, { fixes: undefined });
+  if (name.startsWith("words") && !READS.test(name)) return callUnknown(call);
   if (/^console\.|Error$/.test(name)) return UNKNOWN;
   if (name === "module.createRequire") return builtIn("require");
   if (name === "TextEncoder") return objectOf([["encode", { value: builtIn("Buffer.from"), node }]], [], true);
   if (/^crypto\.create(Hash|Hmac)$/.test(name)) return newHash(call);
+  if (name.startsWith("Intl.") && ts.isNewExpression(node)) return builtIn("Intl");
+  if (/^assert(\.ok)?$/.test(name) && call.args[0]) {
+    reportLostCheck(conditionOf("if", call.args[0].node, first, frame, false), frame);
+    return UNDEFINED;
+  }
   if (held.length === 0) {
+    if (/^URL(SearchParams)?$/.test(name) && args.every((each) => jsonOf(each) !== undefined)) return newUrl(call);
     const [source, flags] = [stringOf(first), second ? stringOf(second) : ""];
     if (name === "RegExp" && source && flags !== undefined) return { kind: "pattern", source: `/${source}/${flags}` };
     return { ...unknownFrom(args), faults: computed(UNKNOWN, args).faults };
@@ -79,7 +98,10 @@ export function callBuiltIn(name: string, call: Call): Value {
     return throwing([first], node, frame, "A placeholder is no URL, so `new URL` throws while TypeKro renders.");
   // The host is put in lower case, which damages a marker. The rest of a URL is kept.
   const inHost = name === "URL" && (second ? holdsRef(second) : !/^[^\n]*\/\/[^\n/]*\//.test(marked(first).constant));
-  if (inHost || READS.test(name)) return freeze(sawMarker(name));
+  const isTakenApart =
+    /^path\.(posix\.)?((base|dir|ext)name|parse)$/.test(name) && first.kind === "text" && isRef(soleOf(first));
+  const isFormatted = name === "util.format" && args.some(isRef);
+  if (inHost || isTakenApart || isFormatted || READS.test(name)) return freeze(sawMarker(name));
   const bare = name.startsWith("yaml.") ? loosePlaceholders(first) : args.filter(isRef);
   if (NEEDS_STRING.test(name) && bare.length > 0) {
     const effect = `${code(name)} does not take a placeholder, so rendering throws. It takes one inside a template literal.`;

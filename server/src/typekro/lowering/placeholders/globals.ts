@@ -20,7 +20,7 @@ import {
 import { callBuiltIn, loosePlaceholders } from "./built-ins";
 import { counted, frozen, throwing } from "./frozen";
 import { eachResult, listMethod } from "./lists";
-import { entriesOf, keysOf, setMember } from "./members";
+import { entriesOf, keysOf, replacing, setMember } from "./members";
 import { binary, tested, unary } from "./operators";
 
 /** A function of JavaScript's own. None of them makes a resource. */
@@ -31,6 +31,13 @@ export function callGlobal(name: string, call: Call): Value {
   switch (name) {
     case "String":
       return interpolate([first]);
+    case "String.raw": {
+      const pieces = fieldOf(first, "raw") ?? first;
+      if (pieces.kind !== "list" || pieces.identity.open) return callBuiltIn(name, call);
+      return interpolate(
+        pieces.items.flatMap(({ value }, index) => (index > 0 ? [args[index] ?? plain(""), value] : value)),
+      );
+    }
     case "Boolean":
       return isRef(first)
         ? tested(first, true, false, node, frame)
@@ -62,6 +69,7 @@ export function callGlobal(name: string, call: Call): Value {
       return specifier ? frame.machine.evaluator.moduleAt(specifier, node.getSourceFile().fileName) : UNKNOWN;
     }
     case "Object.hasOwn":
+    case "Object.prototype.hasOwnProperty.call":
       return binary("in", args[1] ?? UNDEFINED, first, node, frame);
     default:
       return NUMERIC.test(name) ? numeric(name, call) : callBuiltIn(name, call);
@@ -109,7 +117,13 @@ function isArray(value: Value): Value {
 function assigned(target: Value, { args, frame }: Call): Value {
   for (const { value, node } of args.slice(1)) {
     const { entries, open } = entriesOf(value, node, frame);
-    for (const [key, entry] of entries) setMember(target, plain(key), entry, frame);
+    for (const [key, entry] of entries)
+      setMember(
+        target,
+        plain(key),
+        replacing(target.kind === "object" ? target.entries.get(key) : undefined, entry),
+        frame,
+      );
     if (open && target.kind === "object") target.identity.open = true;
   }
   return target;

@@ -3,10 +3,10 @@ import { either, faultsOf, inheriting, unknownFrom } from "../../values/derived"
 import { type Frame, mayAddResources } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Condition, ListValue, Value } from "../../values/types";
-import { isLoopItem, isRef, optionsOf, plain, UNDEFINED, UNKNOWN } from "../../values/values";
+import { holdsRef, isLoopItem, isRef, optionsOf, plain, UNDEFINED, UNKNOWN } from "../../values/values";
 import { conditionOf } from "../control-flow/conditions";
 import { frozen } from "./frozen";
-import { specField } from "./members";
+import { lettersOf, specField } from "./members";
 
 interface Iteration {
   readonly item: Value;
@@ -27,6 +27,10 @@ export function iterate(list: Value, node: ts.Node, frame: Frame, name?: ts.Bind
     const index = frozen(plain(0), [{ ...list, faults: undefined }], node, frame, effect, { fixes: undefined });
     return [{ item: specField(list, "$item", name ?? node), index, conditions: [loopOver(list)] }];
   }
+  if (list.kind === "text" && holdsRef(list))
+    return [
+      { item: lettersOf(list, node, frame), index: UNKNOWN, conditions: [conditionOf("if", node, UNKNOWN, frame)] },
+    ];
   const options = optionsOf(list);
   const lists = options.filter((each) => each.kind === "list");
   const open = lists.length < options.length || lists.some(({ identity }) => identity.open);

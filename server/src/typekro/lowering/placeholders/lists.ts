@@ -57,7 +57,10 @@ const resourceCount = ({ run }: Frame): number => run?.rendering.resources.lengt
 export function referenceMethod(ref: Ref, name: string, call: Call): Value {
   const { node, frame, args } = call;
   if (name === "toString" || name === "valueOf") return interpolate([ref]);
-  if (ref.resource) return computed(OPAQUE, [ref]);
+  if (ref.resource) {
+    const effect = `A reference to a resource has no \`${name}\`, so ${quote(node)} gives \`undefined\`: the field is missing, or rendering throws.`;
+    return name === "orValue" ? computed(OPAQUE, [ref]) : frozen(OPAQUE, [ref], node, frame, effect);
+  }
   if (name === "orValue") return { ...ref, defaulted: true };
   if (!["map", "flatMap", "forEach", "filter", "some", "every"].includes(name)) {
     const effect = `A placeholder has no \`${name}\`, so ${quote(node)} gives \`undefined\`: the field is missing, or rendering throws.`;
@@ -102,6 +105,7 @@ export function listMethod(list: Value, name: string, call: Call): Value {
     return concatenated(list, name === "flat" ? list.items : [{ value: list, node }, ...args], call);
   if (name === "filter") return filtered(list, call);
   if (name === "reduce") return reduced(list, call);
+  if (name === "reduceRight") return reduced({ ...list, items: list.items.toReversed() }, call);
   const spread = list.items.find(({ value }) => isRef(value) && isLoopItem(value) && value.trail.length === 1);
   if (spread && [...KEEPS_ITEMS, "join"].includes(name)) {
     const effect = `The spread list is one placeholder item while TypeKro renders, so \`.${name}\` is lost.`;
@@ -132,9 +136,18 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   }
   const moved = rearranged(list, name, call);
   if (moved) return moved;
+  if (/^(pop|shift|splice)$/.test(name)) return shortened(list, call);
   if (KEEPS_ITEMS.includes(name)) return inheriting(listOf([...list.items], frame.conditions, true), list);
   list.identity.open ||= !/^(indexOf|lastIndexOf|at|keys|values|toString)$/.test(name);
   return notFollowed([list, ...valuesOf(call)], call);
+}
+
+/** Which items the list has is not known from here on, but what is wrong with them is. */
+function shortened(list: ListValue, { args, node, frame }: Call): Value {
+  const { faults } = afterWrite(UNDEFINED, plain(true), list.identity.createdUnder, frame, "value");
+  list.items.push(...args.slice(2), ...(faults?.length ? [{ node, value: { ...UNKNOWN, faults } }] : []));
+  list.identity.open = true;
+  return unknownFrom([list]);
 }
 
 /** The optional field in `[a, spec.b].filter(Boolean)`. */
@@ -182,7 +195,12 @@ function concatenated(list: ListValue, parts: readonly Entry[], { node, frame }:
 
 function filtered(list: ListValue, call: Call): Value {
   const result = listOf([], call.frame.conditions, list.identity.open);
-  for (const [index, { result: answer, item }] of eachResult(list, call.args[0], call).entries()) {
+  for (const [index, { result: given, item }] of eachResult(list, call.args[0], call).entries()) {
+    const isFlag = isRef(given) && !given.resource && given.shape.kind === "boolean" && given !== item;
+    const effect = `\`.filter\` takes a placeholder for true, so every instance gets the items that ${code(isFlag ? refName(given) : "")} should choose.`;
+    const answer = isFlag
+      ? frozen(plain(true), [given], calleeName(call.node) ?? call.node, call.frame, effect, { fixes: undefined })
+      : given;
     const truth = truthOf(answer);
     const node = list.items[index]?.node ?? call.node;
     // An item that is left out for a wrong reason still has to carry that reason to the RGD.

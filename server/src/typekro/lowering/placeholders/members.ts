@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { apiVersionOf } from "../../../kube/gvk";
 import { code } from "../../../text/words";
 import { celFix } from "../../fixes/cel-expr";
 import { computed, either, faultsOf, inheriting, refsBehind, unknownFrom, withFaults } from "../../values/derived";
@@ -6,11 +7,25 @@ import { type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
 import { ANY, fieldShape } from "../../values/shape";
 import { operatorOf, wrapped } from "../../values/syntax";
-import type { Entry, Member, ObjectValue, Ref, Value } from "../../values/types";
-import { holdsRef, isRef, listOf, OPAQUE, plain, refName, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
+import type { Entry, ListValue, Member, ObjectValue, Ref, Value } from "../../values/types";
+import {
+  fieldOf,
+  holdsRef,
+  isNullish,
+  isRef,
+  listOf,
+  OPAQUE,
+  plain,
+  refName,
+  rootRef,
+  stringOf,
+  UNDEFINED,
+  UNKNOWN,
+} from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
 import { frozen } from "./frozen";
 import { marked } from "./markers";
+import { putInUrl, textOfUrl } from "./urls";
 
 /** `self` is the `this` of a getter. */
 export function member(target: Value, key: string, node: ts.Node, frame: Frame, self = target): Value {
@@ -46,11 +61,13 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Val
       return target.resource ? resourceField(target, key, node) : specField(target, key, node);
     case "resource":
       if (key === "id") return target.resource.id ? plain(target.resource.id) : UNKNOWN;
+      if (key === "apiVersion" && target.resource.gvk) return plain(apiVersionOf(target.resource.gvk));
       if (key === "kind" && target.resource.gvk) return plain(target.resource.gvk.kind);
       return resourceField({ ...rootRef(ANY), resource: target.resource }, key, node);
     case "object":
       return property(target, key, frame, self);
     case "list":
+      if (target.identity.collection === "URL") return key === "searchParams" ? target : textOfUrl(target);
       if (target.identity.open) return unknownFrom([target]);
       // The strings of a tagged template have `raw` too.
       if (key === "raw") return listOf([...target.items], frame.conditions);
@@ -65,6 +82,8 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Val
           ? plain(target.value[Number(key)])
           : UNKNOWN;
     case "text":
+      if (/^\d+$/.test(key) && holdsRef(target) && Number(key) >= marked(target).constant.indexOf("\n"))
+        return lettersOf(target, node, frame);
       return key === "length" && holdsRef(target) ? textLength(target, node, frame) : unknownFrom([target]);
     case "either":
       return either(target.options.map((option) => member(option, key, node, frame)));
@@ -80,6 +99,11 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Val
 function lengthOf(ref: Ref, node: ts.Node, frame: Frame): Value {
   const effect = `The \`length\` of a placeholder is 1, so ${quote(node)} is 1 for every instance.`;
   return frozen(plain(1), [ref], node, frame, effect, { rejected: frame.inComposition });
+}
+
+export function lettersOf(text: Value, node: ts.Node, frame: Frame): Value {
+  const effect = `${quote(node)} takes apart TypeKro's marker for the value, and not the value.`;
+  return frozen(OPAQUE, [text], node, frame, effect, { fixes: undefined });
 }
 
 function textLength(text: Value, node: ts.Node, frame: Frame): Value {
@@ -117,8 +141,16 @@ function resourceField(parent: Ref, key: string, node: ts.Node): Value {
     else authored = authored?.entries.get(each)?.value;
   }
   if (authored) return { ...authored, via };
+  const isAdded = (added: string) =>
+    `${added}.`.startsWith(`${path.join(".")}.`) || path.join(".").startsWith(`${added}.`);
   const mayBeWritten =
-    !resource.complete && (path[0] !== "metadata" || ["labels", "namespace", "name"].includes(path[1] ?? ""));
+    !resource.complete &&
+    (path[0] === "metadata"
+      ? ["labels", "namespace", "name"].includes(path[1] ?? "")
+      : path[0] !== "spec" ||
+        !resource.additions ||
+        resource.manifest.identity.open ||
+        Object.keys(resource.additions).some(isAdded));
   return mayBeWritten ? { ...OPAQUE, via } : via;
 }
 
@@ -129,15 +161,20 @@ export function indexed(target: Value, key: Value, node: ts.Node, frame: Frame):
     const effect = `A placeholder is no key or index, so the RGD reads TypeKro's raw marker in place of ${quote(node)}.`;
     return frozen(OPAQUE, [target, key], node, frame, effect);
   }
-  if (!holdsRef(key) || (target.kind !== "object" && target.kind !== "list"))
-    return inheriting(inheriting(unknownFrom([target, key]), target), key);
+  const isTable = target.kind === "object" || target.kind === "list" || (target.kind === "unknown" && !target.opaque);
+  const hasMarkers = target.kind === "object" && [...target.entries.keys()].some((name) => name.startsWith("\0"));
+  if (!holdsRef(key) || !isTable || hasMarkers) return inheriting(inheriting(unknownFrom([target, key]), target), key);
   const effect = `A placeholder is no key of the table, so ${quote(node)} is \`undefined\` for every instance.`;
   return frozen(UNDEFINED, [key], node, frame, effect);
 }
 
 export function setMember(target: Value, key: Value, entry: Entry, frame: Frame): void {
   if (target.kind === "either") for (const option of target.options) setMember(option, key, entry, frame);
-  if (target.kind === "list") target.identity.open = true;
+  if (target.kind === "list" && target.identity.collection === "URL")
+    putInUrl(target, entry, /^(pathname|hash|search)$/.test(stringOf(key) ?? ""), frame);
+  else if (target.kind === "list") setItem(target, key, entry, frame);
+  if (isRef(target) || (target.via && target.kind !== "object"))
+    setField(target.via ?? (target as Ref), key, entry, frame);
   if (target.kind !== "object") return;
   const { entries, identity } = target;
   if (key.kind === "plain") {
@@ -160,6 +197,41 @@ export function setMember(target: Value, key: Value, entry: Entry, frame: Frame)
     node: entry.node,
     value: withFaults(entry.value, holdsRef(key) ? faultIn(frame, fault) : []),
   });
+}
+
+function setItem(list: ListValue, key: Value, entry: Entry, frame: Frame): void {
+  const { items, identity } = list;
+  const index = key.kind === "plain" && typeof key.value === "number" ? key.value : -1;
+  const isKnown = !identity.open && Number.isInteger(index) && index >= 0 && index <= items.length;
+  const before = (isKnown && items[index]?.value) || UNDEFINED;
+  identity.open ||= !isKnown;
+  if (stringOf(key) !== "length")
+    items[isKnown ? index : items.length] = {
+      ...entry,
+      value: afterWrite(before, entry.value, identity.createdUnder, frame, "value"),
+    };
+}
+
+/** A write to a resource after its factory has made it. */
+function setField({ resource, path }: Ref, key: Value, entry: Entry, frame: Frame): void {
+  if (!resource) return;
+  const [section = "", name] = [path.length === 1 ? path[0] : undefined, stringOf(key)];
+  const held = resource.manifest.entries.get(section);
+  const before = held?.value.kind === "object" ? held.value : undefined;
+  const value = afterWrite(fieldOf(before, name ?? "") ?? UNDEFINED, entry.value, resource.conditions, frame, "keys");
+  if (!held || !before || name === undefined) resource.unplaced.push({ ...entry, value });
+  else {
+    // The object may be the author's own, and stand in other resources too.
+    const entries = new Map(before.entries).set(name, { ...entry, value });
+    resource.manifest.entries.set(section, { ...held, value: { ...before, entries } });
+  }
+}
+
+/** An entry that a spread puts in place of `before`. */
+export function replacing(before: Entry | undefined, entry: Entry): Entry {
+  const { value, key } = entry;
+  const isLost = before?.value.kind === "plain" && !isNullish(before.value) && isRef(value) && value.optional && !key;
+  return isLost ? { ...entry, value: { ...value, replaced: before } } : entry;
 }
 
 /** Holds a value whose key is not known, so that what is wrong with it still reaches the RGD. */

@@ -19,6 +19,8 @@ const OPERATIONS: Record<string, (a: number, b: number) => Primitive> = {
   "+": (a, b) => a + b,
   "<<": (a, b) => a << b,
   ">>": (a, b) => a >> b,
+  ">>>": (a, b) => a >>> b,
+  "^": (a, b) => a ^ b,
   "&": (a, b) => a & b,
   "|": (a, b) => a | b,
   "<": (a, b) => a < b,
@@ -55,7 +57,12 @@ function hasKey(target: Value, key: Value, node: ts.Node, frame: Frame): Value {
   if (target.kind === "object" && holdsRef(key)) return comparison(false, [key], node, frame);
   const name = stringOf(key);
   // A name that starts with `__` is TypeKro's own, by which code tells a reference.
-  if (isRef(target) && target.shape.kind === "map" && name && !name.startsWith("__")) {
+  const shape = isRef(target) ? target.shape : undefined;
+  if (
+    name &&
+    !name.startsWith("__") &&
+    (shape?.kind === "map" || (shape?.kind === "object" && shape.fields.has(name)))
+  ) {
     const effect = `${quote(node)} is computed once, on a placeholder, so it is the same for every instance.`;
     return frozen(UNKNOWN, [target], node, frame, effect);
   }
@@ -144,7 +151,7 @@ export function unary(operator: string, operand: Value, node: ts.Node, frame: Fr
   }
   if (operator !== "!")
     return operator === "~"
-      ? unknownFrom([operand])
+      ? binary("^", operand, plain(-1), node, frame)
       : binary("*", plain(operator === "-" ? -1 : 1), operand, node, frame);
   if (isRef(operand)) return tested(operand, false, false, node, frame);
   const truth = truthOf(operand);

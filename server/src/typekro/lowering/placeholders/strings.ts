@@ -3,7 +3,18 @@ import { type Call, valuesOf } from "../../values/frame";
 import { quote } from "../../values/places";
 import { calleeName } from "../../values/syntax";
 import type { Primitive, Value } from "../../values/types";
-import { holdsRef, isNullish, isRef, listOf, OPAQUE, plain, stringOf, UNDEFINED, UNKNOWN } from "../../values/values";
+import {
+  holdsRef,
+  isNullish,
+  isRef,
+  listOf,
+  OPAQUE,
+  plain,
+  soleOf,
+  stringOf,
+  UNDEFINED,
+  UNKNOWN,
+} from "../../values/values";
 import { frozen } from "./frozen";
 import { isSpeltOut, marked, seeksMarker } from "./markers";
 import { flagsOf, type Match, matchesOf, patternFor } from "./patterns";
@@ -16,7 +27,8 @@ const GROWS = /^(repeat|pad(Start|End))$/;
 const MOST_GROWTH = 100;
 
 const KEEPS_MARKERS = /^(toString|valueOf|trim(Start|End)?|normalize)$/;
-const SPOILS_MARKERS = /^(to(Locale)?(Upper|Lower)Case|slice|substring|substr|pad(Start|End)|charAt|charCodeAt|at)$/;
+const SPOILS_MARKERS =
+  /^(to(Locale)?(Upper|Lower)Case|slice|substring|substr|pad(Start|End)|charAt|charCodeAt|codePointAt|at)$/;
 const SEARCHES = /^(includes|(starts|ends)With|(lastI|i)ndexOf|match|matchAll|search|localeCompare)$/;
 const CUTS = /^(split|replace|replaceAll)$/;
 
@@ -86,6 +98,10 @@ function searched(subject: Value, name: string, wanted: Value, call: Call): Valu
 /** Whether a pattern is meant for characters that the value may hold, as opposed to the text around it. */
 function isForValue(pattern: Value, receiver: Value): boolean {
   const text = stringOf(pattern);
+  // With no text round the value, a pattern can be for nothing else, unless it lays out lines or fills a template.
+  const wanted = pattern.kind === "pattern" ? pattern.source : text;
+  if (isRef(soleOf(receiver)) && wanted && !seeksMarker(wanted) && !/\\[snrt]|[\s{%]|^\/\^\/|^[A-Z_]+$/.test(wanted))
+    return true;
   if (text !== undefined)
     return /^[._]?$/.test(text) || (/^\S$/.test(text) && !marked(receiver).constant.includes(text));
   if (pattern.kind !== "pattern" || seeksMarker(pattern.source)) return false;

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { code } from "../../../text/words";
-import { unknownFrom } from "../../values/derived";
+import { refsBehind, unknownFrom } from "../../values/derived";
 import { type Call, type Frame, mayAddResources, valuesOf } from "../../values/frame";
 import { bare, calleeName, calleeOf, calleeText, chainRoot } from "../../values/syntax";
 import type { Value } from "../../values/types";
@@ -19,7 +19,10 @@ export function callUnknown(call: Call): Value {
 /** The result of a call that is not followed. If it was given anything that could go wrong there, that is noted. */
 export function notFollowed(inputs: readonly Value[], { node, frame }: Call): Value {
   const all = inputs.flatMap(contents);
-  const [refs, callee] = [all.filter(isRef), bare(calleeOf(node))];
+  const [refs, callee] = [
+    [...all.filter(isRef), ...all.filter(({ faults }) => faults?.length).flatMap(refsBehind)],
+    bare(calleeOf(node)),
+  ];
   const resource = all.find((each) => each.kind === "resource")?.resource;
   const given = refs[0] ? refName(refs[0]) : resource && (resource.id ?? "a resource");
   const isCallback = inputs.some(({ kind }) => kind === "function");
