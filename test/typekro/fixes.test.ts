@@ -32,6 +32,7 @@ const FIXES = {
   "structure/optional-flag": [["if («spec.tls») MAKE;", "if (spec.tls === true)"]],
   "structure/frozen-value": [
     ["data({ k: «spec.name + '-a'» });", "k: `${spec.name}-a`"],
+    ["const upper = (text: string) => «text.toUpperCase()»; data({ k: upper(spec.name) });", "(text, '.upperAscii()')"],
     ["data({ k: «spec.hosts.join(',')» });", "Cel.expr<string>(spec.hosts, '.join(\",\")')"],
     ["data({ k: «Cel.join(spec.hosts, ',')» });", "Cel.expr<string>(spec.hosts, '.join(\",\")')"],
     ["MAKE.withIncludeWhen(«Cel.not(spec.debug)»);", "Cel.expr<boolean>('!', spec.debug)"],
@@ -221,6 +222,10 @@ test.each([
   "data({ k: spec.debug ? /* why */ 'a' : 'b' });",
   "if (spec.debug) { extra(); web.dependsOn(extra()); }",
   "const two = () => { data({}); return extra(); }; if (spec.debug) two();",
+  "for (const user of spec.users) if (user.admin) ConfigMap({ id: 'all', name: user.name, data: {} });",
+  "const upper = (text) => text.toUpperCase(); data({ k: `a-${upper(spec.name)}` });",
+  "data({ k: [{ env: 'dev' }].find((each) => each.env === spec.env)?.env });",
+  "data({ k: process.env[spec.name] });",
   "if (spec.debug) { const web = extra(); }",
   `for (const host of spec.hosts.slice(1)) ${each()};`,
 ])("no fix is offered where it would mean something else, or lose a comment: %s", async (body) => {

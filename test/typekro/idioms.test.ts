@@ -63,7 +63,7 @@ test.each([
   "data({ k: «'tag' in spec» ? 'a' : 'b' });",
   "const { «tag = 'latest'» } = spec; data({ image: `a:${tag}` });",
   "const image = (tag) => `a:${«tag ?? 'latest'»}`; data({ image: image(spec.tag) });",
-  "const tagOf = (s) => «s.tag ?? `${s.name}-a`»; data({ k: tagOf(spec) });",
+  "const orName = (tag) => «tag ?? `${spec.name}-a`»; data({ k: orName(spec.tag) });",
   "const all = { tag: «'latest'», ...spec }; data({ k: all.tag });",
   "data({ k: «spec.labels.team ?? 'none'» });",
   "const made = Deployment({ id: 'd', name: 'd', image: 'x' }); if («spec.debug») made.spec.replicas = 2;",

@@ -3,7 +3,7 @@ import { replace, surround, type TextEdit } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import type { Machine } from "../values/frame";
 import { rangeOf } from "../values/places";
-import { bare, calleeText, descendants, holdsComments, operatorOf, wrapped } from "../values/syntax";
+import { bare, calleeText, descendants, holdsComments, isFunction, operatorOf, wrapped } from "../values/syntax";
 import type { Ref } from "../values/types";
 import { importing } from "./imports";
 import { stringLiteral } from "./rewrites";
@@ -44,11 +44,21 @@ function outermost(node: ts.Node): ts.Node {
 }
 
 /** Where the result is a field's value, at once or through a `return`. Anywhere else, JavaScript may go on to use it. */
-function isFinal(node: ts.Node): boolean {
+function isFinal(node: ts.Node, machine: Machine, helpers: readonly ts.Node[] = []): boolean {
   const { parent } = wrapped(node);
-  const holders = [ts.isPropertyAssignment, ts.isArrayLiteralExpression, ts.isReturnStatement, ts.isArrowFunction];
-  if (holders.some((is) => is(parent)) || (ts.isCallExpression(parent) && calleeText(parent) === "withIncludeWhen"))
+  if (ts.isPropertyAssignment(parent) || (ts.isCallExpression(parent) && calleeText(parent) === "withIncludeWhen"))
     return true;
+  if (ts.isArrayLiteralExpression(parent)) return !ts.isPropertyAccessExpression(wrapped(parent).parent);
+  if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
+    const helper = ts.findAncestor(parent, isFunction);
+    const calls = [...machine.values].flatMap(([callee, value]) => {
+      const call = callee.parent;
+      const isCalled = ts.isCallExpression(call) && (call.expression === callee || calleeText(call) === "map");
+      return isCalled && value.kind === "function" && value.node === helper ? call : [];
+    });
+    const isNew = !!helper && !helpers.includes(helper);
+    return isNew && calls.length > 0 && calls.every((call) => isFinal(call, machine, [...helpers, helper]));
+  }
   if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name)) return false;
   const { name } = parent;
   const uses = descendants(parent.parent.parent.parent).filter(
@@ -57,9 +67,9 @@ function isFinal(node: ts.Node): boolean {
   return uses.every((use) => ts.isShorthandPropertyAssignment(use.parent) || ts.isPropertyAssignment(use.parent));
 }
 
-export function celFix(step: ts.Node, { values }: Machine): Fix[] {
-  const node = outermost(step);
-  return isFinal(node)
+export function celFix(step: ts.Node, machine: Machine): Fix[] {
+  const [node, { values }] = [outermost(step), machine];
+  return isFinal(node, machine)
     ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values }), typeOf(node, values))
     : [];
 }

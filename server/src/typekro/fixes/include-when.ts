@@ -4,7 +4,16 @@ import { type Fix, unsafeFix } from "../../text/finding";
 import { indentAt, lineBreakOf, nextLineStart } from "../../text/lines";
 import type { Frame } from "../values/frame";
 import { rangeOf } from "../values/places";
-import { bare, descendants, holdsComments, isInside, isVariable, operatorOf, wrapped } from "../values/syntax";
+import {
+  bare,
+  descendants,
+  holdsComments,
+  isFunction,
+  isInside,
+  isVariable,
+  operatorOf,
+  wrapped,
+} from "../values/syntax";
 import { isRef, refName } from "../values/values";
 import { celCall } from "./cel-expr";
 import { type CelParts, testCel } from "./to-cel";
@@ -41,7 +50,13 @@ function choiceOf(test: ts.Node): { node: ts.Node; arms: Arm[] } | undefined {
 /** Takes a choice away from around the resources that it makes, and gives each of them the condition. */
 export function includeWhenFix(test: ts.Node, frame: Frame): Fix[] {
   const { node, arms = [] } = choiceOf(test) ?? {};
-  if (!node || !arms.every(({ body }) => canRunAlways(body, node.parent, frame))) return [];
+  // In a generic function, TypeScript may not know the result for a resource.
+  if (
+    !node ||
+    ts.findAncestor(node, isFunction)?.typeParameters ||
+    !arms.every(({ body }) => canRunAlways(body, node.parent, frame))
+  )
+    return [];
   const made = (frame.run?.rendering.resources ?? []).filter(({ conditions }) =>
     conditions.some((each) => arms.some((arm) => (arm.test ?? arm.unless.at(-1)) === each.test)),
   );
@@ -73,7 +88,17 @@ export function includeWhenFix(test: ts.Node, frame: Frame): Fix[] {
 function conditionFor({ body, test, unless }: Arm, { machine: { values } }: Frame) {
   const tests = [...unless, ...(test ? [test] : [])];
   const terms = tests.map((each): CelParts | undefined => {
-    const parts = holdsComments(each) ? undefined : testCel(each, { values });
+    // A condition decides for a whole collection, and cannot read its item.
+    const readsItem = descendants(each).some((node) => {
+      const value = values.get(node);
+      return (
+        value &&
+        isRef(value) &&
+        value.path.includes("$item") &&
+        ts.findAncestor(node, isFunction) === ts.findAncestor(each, isFunction)
+      );
+    });
+    const parts = holdsComments(each) || readsItem ? undefined : testCel(each, { values });
     return parts && (each !== test ? ["!(", ...parts, ")"] : tests.length > 1 ? ["(", ...parts, ")"] : parts);
   });
   if (terms.includes(undefined)) return undefined;

@@ -60,6 +60,8 @@ export function toCel(source: ts.Node, context: Context): CelParts | undefined {
   if (ts.isBinaryExpression(node)) return binaryCel(node, context);
   if (ts.isElementAccessExpression(node)) {
     if (refAt(node, context)?.path.length === 1) return nameCel(node, context);
+    // The whole table goes into the RGD, so it must not be something like `process.env`.
+    if (context.values.get(node.expression)?.kind === "unknown") return undefined;
     return all(nested(node.expression), "[", nested(node.argumentExpression), "]");
   }
   if (ts.isArrayLiteralExpression(node)) return all("[", between(node.elements.map(nested), ", "), "]");
