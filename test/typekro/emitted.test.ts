@@ -79,6 +79,7 @@ describe("the CEL that TypeKro makes from the status", () => {
     "held.status.replicas > 0 ? 'up' : 'down'",
     "web.status.replicas >= spec.replicas || spec.debug ? 'up' : 'down'",
     "web.status?.replicas === spec.replicas",
+    "!spec.tag || spec.count > 1 ? web.status.replicas : 0",
   ])("%s is right", (status) => inStatus(status, []));
 
   test("under a newer TypeKro it is a warning", () =>

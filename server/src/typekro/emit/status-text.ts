@@ -110,8 +110,13 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
     return joined(test, token(" ? "), operand(node.whenTrue), token(" : "), operand(node.whenFalse));
   }
   const operator = operatorOf(node) ?? "";
-  if (ts.isPrefixUnaryExpression(node))
-    return /^[!-]$/.test(operator) ? joined(token(operator), operand(node.operand)) : undefined;
+  if (ts.isPrefixUnaryExpression(node)) {
+    const inner = operand(node.operand);
+    const asksIfSet = operator === "!" && translating.isCopied;
+    return /^[!-]$/.test(operator)
+      ? joined(token(operator), asksIfSet ? asTest(node.operand, inner, translating) : inner)
+      : undefined;
+  }
   if (!ts.isBinaryExpression(node)) return undefined;
   const isLogical = /^(&&|\|\||\?\?)$/.test(operator);
   if (!isLogical && !COMPARISON.test(operator) && !/^[-+*/%]$/.test(operator)) return undefined;
@@ -124,25 +129,30 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
         : [asTest(node.left, left, translating), asTest(node.right, right, translating)];
     return joined(first, token(` ${operator} `, node.operatorToken), second);
   }
+  const optional = translating.isCopied && COMPARISON.test(operator) && refAt(bare(node.left), translating);
+  if (optional?.optional && !optional.resource) {
+    const guard = operator.startsWith("!") ? `!(${presenceOf(optional)}) || ` : `${presenceOf(optional)} && `;
+    return joined(`(${guard}`, left, token(` ${operator.slice(0, 2)} `), right, ")");
+  }
   return isLogical && !(operator === "&&" && looksBoolean(left) && looksBoolean(right))
     ? byNull(node, left, right)
     : joined(left, token(` ${operator.slice(0, 2)} `), right);
 }
 
 function reference(ref: Ref, node: ts.Node, { context, isCopied }: Translating): Piece[] | undefined {
-  const [root, ...steps] = pathOf(ref, context) ?? [];
-  if (!root || !ref.resource || !isCopied) return root && [root, ...steps.map(withOptionalIndex)];
+  const [root, ...steps] = pathOf(ref, context)?.map((step) => withOptionalIndex(step, isCopied ? "." : "?")) ?? [];
+  if (!root || !ref.resource || !isCopied) return root && [root, ...steps];
   const variable = chainRoot(node);
   if (!ts.isIdentifier(variable) || context.values.get(variable)?.kind !== "resource") return undefined;
   const note = `TypeKro copies a ternary that tests the spec with its variables' names. Give the variable the name of the id, ${code(root.text)}, or use \`Cel.expr\`.`;
   return [variable.text === root.text ? root : { text: variable.text, node: variable, note }, ...steps];
 }
 
-function withOptionalIndex(step: Piece): Piece {
+function withOptionalIndex(step: Piece, mark: string): Piece {
   const { text, node } = step;
   if (!text.startsWith("[") || !node || !ts.isElementAccessExpression(node) || !node.questionDotToken) return step;
-  const note = "In the status, TypeKro writes `?.[` as `?[`. Use `Cel.expr`.";
-  return { text: `?${text}`, node: node.questionDotToken, note };
+  const note = `In the status, TypeKro writes \`?.[\` as ${code(`${mark}[`)}. Use \`Cel.expr\`.`;
+  return { text: mark + text, node: node.questionDotToken, note };
 }
 
 /** A name from outside the function, whose value TypeKro cannot see. */
