@@ -129,7 +129,7 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
         : [asTest(node.left, left, translating), asTest(node.right, right, translating)];
     return joined(first, token(` ${operator} `, node.operatorToken), second);
   }
-  const optional = translating.isCopied && COMPARISON.test(operator) && refAt(bare(node.left), translating);
+  const optional = translating.isCopied && COMPARISON.test(operator) ? refAt(bare(node.left), translating) : undefined;
   if (optional?.optional && !optional.resource) {
     const guard = operator.startsWith("!") ? `!(${presenceOf(optional)}) || ` : `${presenceOf(optional)} && `;
     return joined(`(${guard}`, left, token(` ${operator.slice(0, 2)} `), right, ")");
