@@ -102,6 +102,10 @@ const FIXES = {
     ],
     ["if («spec.tag !== undefined») MAKE;", "('has(', spec.tag, ')')"],
     ["if («spec.peers?.length») MAKE;", "('has(', spec.peers, ') && size(', spec.peers, ') > 0')"],
+    [
+      "ConfigMap({ id: 'c', name: 'c', data: spec.debug ? { «a»: 'b' } : { a: 'c' } });",
+      `' ? {"a": "b"} : {"a": "c"}'`,
+    ],
     ["if («spec.hosts.includes('a')») MAKE;", "('(\"a\" in ', spec.hosts, ')')"],
     ["if («spec.users.some((u) => u.admin)») MAKE;", "(spec.users, '.exists(u, u.admin)')"],
     ["if («/^a/.test(spec.image)») MAKE;", "(spec.image, '.matches(\"^a\")')"],

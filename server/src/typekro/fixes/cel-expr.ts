@@ -8,7 +8,7 @@ import type { Ref } from "../values/types";
 import { importing } from "./imports";
 import { stringLiteral } from "./rewrites";
 import { type CelParts, toCel } from "./to-cel";
-import { typeArguments, typeOf } from "./type-text";
+import { fieldType, typeArguments } from "./type-text";
 
 export function celCall(parts: CelParts, type: string, file: ts.SourceFile): { text: string; edits: TextEdit[] } {
   const joined: CelParts[number][] = [];
@@ -70,7 +70,7 @@ function isFinal(node: ts.Node, machine: Machine, helpers: readonly ts.Node[] = 
 export function celFix(step: ts.Node, machine: Machine): Fix[] {
   const [node, { values }] = [outermost(step), machine];
   return isFinal(node, machine)
-    ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values }), typeOf(node, values))
+    ? replaceWithCel("Compute it in CEL with `Cel.expr`", node, toCel(node, { values }), fieldType(node, values))
     : [];
 }
 

@@ -64,7 +64,15 @@ export function toCel(source: ts.Node, context: Context): CelParts | undefined {
     if (context.values.get(node.expression)?.kind === "unknown") return undefined;
     return all(nested(node.expression), "[", nested(node.argumentExpression), "]");
   }
-  if (ts.isArrayLiteralExpression(node)) return all("[", between(node.elements.map(nested), ", "), "]");
+  if (ts.isArrayLiteralExpression(node))
+    return all(
+      "[",
+      between(
+        node.elements.map((each) => itemCel(each, context)),
+        ", ",
+      ),
+      "]",
+    );
   if (ts.isObjectLiteralExpression(node)) return objectCel(node, context);
   return ts.isCallExpression(node) ? callCel(node, context) : undefined;
 }
@@ -75,6 +83,10 @@ function operandCel(node: ts.Node, context: Context): CelParts | undefined {
   const compound = ts.isBinaryExpression(inner) || ts.isConditionalExpression(inner) || ts.isTemplateExpression(inner);
   return compound ? all("(", parts, ")") : parts;
 }
+
+/** kro takes a map for an item that is an object only if it has no type. */
+const itemCel = (node: ts.Node, context: Context): CelParts | undefined =>
+  ts.isObjectLiteralExpression(bare(node)) ? all("dyn(", toCel(node, context), ")") : toCel(node, context);
 
 function refAt(node: ts.Node, { values }: Context): Ref | undefined {
   const inner = bare(node);
@@ -301,7 +313,7 @@ function methodCel(node: ts.CallExpression, holder: ts.Node, context: Context): 
   const body = resultOf(first);
   if (!item || !body) return undefined;
   const inner = { ...context, items: [...(context.items ?? []), item] };
-  return all(receiver, `.${method}(${item}, `, (method === "map" ? toCel : testCel)(body, inner), ")");
+  return all(receiver, `.${method}(${item}, `, (method === "map" ? itemCel : testCel)(body, inner), ")");
 }
 
 /** A helper that is one expression is written out, with the call's arguments for its parameters. */

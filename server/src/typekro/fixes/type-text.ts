@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Machine } from "../values/frame";
 import type { Shape } from "../values/shape";
-import { bare, calleeText, isFunction, keyText, operatorOf } from "../values/syntax";
+import { bare, calleeText, isFunction, keyText, operatorOf, wrapped } from "../values/syntax";
 import type { Value } from "../values/types";
 import { stringLiteral } from "./rewrites";
 
@@ -59,7 +59,17 @@ const GIVES_BOOLEAN = /^(!|[=!]==?|[<>]=?|in|some|every|includes|(starts|ends)Wi
 const GIVES_NUMBER = /^([-*/%]|Number|parseInt|min|max|indexOf)$/;
 const GIVES_STRING = /^(to(Upper|Lower)Case|replace(All)?|trim|join|String|toString|substring|btoa)$/;
 
-export function typeOf(source: ts.Node, values: Machine["values"]): string {
+const STRING_MAPS = /^(data|stringData|labels|matchLabels|annotations|env|(nodeS|s)elector)$/;
+
+/** The type for a whole field. An object's own type does not pass for a map once `Cel.expr` has added to it. */
+export function fieldType(node: ts.Node, values: Machine["values"]): string {
+  const [type, { parent }] = [typeOf(node, values), wrapped(node)];
+  if (!/^(\{|Record<string, never>)/.test(type) || type.endsWith("[]")) return type;
+  const key = ts.isPropertyAssignment(parent) ? keyText(parent.name) : undefined;
+  return STRING_MAPS.test(key ?? "") ? "Record<string, string>" : ANY;
+}
+
+function typeOf(source: ts.Node, values: Machine["values"]): string {
   const node = bare(source);
   const of = (each: ts.Node) => typeOf(each, values);
   const operation = ts.isCallExpression(node) ? calleeText(node) : (operatorOf(node) ?? "");

@@ -43,6 +43,8 @@ export function notCel(source: ts.Node, isKnown: (name: ts.Identifier) => boolea
   if (ts.isElementAccessExpression(node) && ts.isIdentifier(bare(node.expression))) return node;
   if (ts.isBinaryExpression(node) && operatorOf(node) === "in" && ts.isIdentifier(bare(node.right))) return node;
   if (ONLY_JAVASCRIPT.some((is) => is(node)) || !CEL_OPERATORS.test(operatorOf(node) ?? "!")) return node;
+  // In CEL, a key without quotes is a variable.
+  if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name)) return node.name;
   const parts: ts.Node[] = [];
   if (ts.isPropertyAssignment(node)) parts.push(node.initializer);
   else ts.forEachChild(node, (child) => void parts.push(child));
