@@ -1,9 +1,13 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { readSnapshot } from "../../server/src/cluster/snapshot";
 import { analyse, expectClean, expectFindings } from "../support/findings";
 import { NAMING, nested, patch, settings, stamping, standalone } from "../support/standalone";
 
 const error = (rule, message = "") => ({ rule, message, severity: "error" });
 const warning = (rule, message = "") => ({ rule, message, severity: "warning" });
+
+const SNAPSHOT = readFileSync(new URL("../cluster/fixtures/snapshot-v1.json", import.meta.url), "utf8");
 
 const PER_ZONE = 'forEach: [{ zone: "${naming.zones}" }]';
 const ref = (id, metadata, beside = "") =>
@@ -293,6 +297,15 @@ describe("the document", () => {
 
   test("an older kro gets one finding", () =>
     expectFindings(marked, [error("graph/unsupported", "needs kro 0.10.0")], { kroVersion: "0.9.4" }));
+
+  test("a cluster with the gate off gets one finding", async () => {
+    const cluster = (gates) => {
+      const view = readSnapshot(JSON.stringify({ ...JSON.parse(SNAPSHOT), kro: { version: "0.10.0", gates } }));
+      return { cluster: { view: () => view, load: async () => {} } };
+    };
+    await expectFindings(marked, [warning("graph/unsupported", "`GraphKind` off")], cluster([]));
+    await expectClean(standalone(NAMING), cluster(["GraphKind"]));
+  });
 
   test("with no version known it is judged as 0.10", async () => {
     expect((await analyse(standalone(NAMING))).analysis.kro.version).toBe("0.10.0");
