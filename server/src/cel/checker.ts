@@ -120,7 +120,7 @@ function namedType(name: string, context: CheckContext): Type | undefined {
 }
 
 function qualifiedTypeName(node: Select, context: CheckContext): Type | undefined {
-  const path = context.environment.typeNames.size > 0 ? selectionPath(node) : undefined;
+  const path = context.environment.typeEndings.has(node.field.text) ? selectionPath(node) : undefined;
   if (!path?.[0] || context.isDeclared(path[0])) return undefined;
   return namedType(context.rooted(path.join(".")), context);
 }

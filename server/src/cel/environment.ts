@@ -82,6 +82,8 @@ export interface Environment {
   overloads(name: string): readonly Overload[];
   readonly validators: ReadonlyMap<string, Validator>;
   readonly typeNames: ReadonlyMap<string, Type>;
+  /** The last word of each, such as `Duration`, by which nearly every path is quickly seen to name no type. */
+  readonly typeEndings: ReadonlySet<string>;
   readonly features: ReadonlySet<Feature>;
 }
 
@@ -104,16 +106,19 @@ export function createEnvironment(libraries: readonly Library[]): Environment {
       (macro) => !macro.receivers,
       (overload) => !overload.receiver,
     );
+  const typeNames = new Map(libraries.flatMap((library) => Object.entries(library.typeNames ?? {})));
+  const namespaces = [...new Set(declarations.map(({ name }) => namespaceOf(name)))].filter(Boolean);
   return {
     has: (name) => byName.has(name),
     named: (name) => byName.get(name) ?? [],
     globals: () => inNamespace(""),
-    namespaces: () => [...new Set(declarations.map(({ name }) => namespaceOf(name)))].filter(Boolean),
+    namespaces: () => namespaces,
     inNamespace,
     methodsOf: (type) => methodsOf(declarations, type),
     overloads: (name) => overloads.get(name) ?? [],
     validators: new Map(libraries.flatMap((library) => Object.entries(library.validators ?? {}))),
-    typeNames: new Map(libraries.flatMap((library) => Object.entries(library.typeNames ?? {}))),
+    typeNames,
+    typeEndings: new Set([...typeNames.keys()].map((name) => name.slice(name.lastIndexOf(".") + 1))),
     features: new Set(libraries.flatMap((library) => library.features ?? [])),
   };
 }

@@ -171,6 +171,7 @@ export class Definitions {
   ): KindLookup {
     this.dependencies.note(kindTopic(gvk.kind));
     const among = (candidates: readonly Candidate[]): KindLookup => {
+      if (candidates.length === 0) return NOT_FOUND;
       const locals = candidates.flatMap((each) => [
         ...this.localsOf(this.rgdsOf(each, gvk.kind), each.path, gvk),
         ...(wanted === "all" ? this.crdsIn(each, gvk) : []),
@@ -178,11 +179,8 @@ export class Definitions {
       const unparsed = candidates
         .map(({ path }) => path)
         .filter((path) => this.crds.get(path)?.get(gvk.kind)?.unparsed);
-      return {
-        ...choose(locals, gvk, catalogued),
-        unparsed,
-        localVersions: [...new Set(locals.map((each) => each.gvk.version))],
-      };
+      const localVersions = [...new Set(locals.map((each) => each.gvk.version))];
+      return { unparsed, localVersions, ...choose(locals, gvk, catalogued) };
     };
     // Standard input is in no index, and may hold both an RGD and its instances.
     const crds = indexes.some((index) => index.candidate(from, gvk.group).crds);
@@ -292,6 +290,8 @@ export class Definitions {
 /** A substring keeps its whole text alive, and a copy does not. */
 const topicsOf = (rgds: readonly Rgd[]): Topic[] =>
   structuredClone(rgds.flatMap(({ gvk }) => (gvk ? [kindTopic(gvk.kind)] : [])));
+
+const NOT_FOUND: KindLookup = { unparsed: [], localVersions: [] };
 
 const isSettled = ({ definition, rivals }: Omit<KindLookup, "localVersions">): boolean => !!(definition || rivals);
 

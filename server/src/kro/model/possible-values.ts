@@ -53,7 +53,7 @@ interface Place {
 const ITEM = "[]";
 const step = (place: Place | undefined, name: string): Place | undefined =>
   place && {
-    ...place,
+    resource: place.resource,
     schema: place.schema && (name === ITEM ? place.schema.items : memberOf(place.schema, name)),
     path: [...place.path, name],
   };

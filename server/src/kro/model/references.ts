@@ -11,7 +11,7 @@ import type { TypedGraph } from "./typed-graph";
  */
 export function namesSeenByKro(graph: TypedGraph, expression: Expression): readonly Ident[] {
   const { free, locals } = graph.checked(expression);
-  if (locals.length === 0) return free;
+  if (!locals.some(({ declaration }) => free.some(({ name }) => name === declaration.name))) return free;
   const declared = new Set<unknown>(locals.map(({ declaration }) => declaration));
   const hidden = new Set<Ident>();
   walk(expression.parsed.root, (node, macro) => {

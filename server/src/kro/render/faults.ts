@@ -60,7 +60,7 @@ interface Descent {
   readonly shared?: SharedWork | undefined;
 }
 
-/** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` narrows that. */
+/** Renders an instance as far as it is known, nested RGDs too, and judges the result. `only` makes it a trial of those. */
 export const renderFaults = (
   graph: TypedGraph,
   instance: Data,
@@ -152,8 +152,9 @@ class Search {
         inTemplate: inputs.length === 0,
       };
     }
-    const input = this.absentInput(failure);
-    return input && { ...base, kind: "unset", reason: code(pathText(input)), range, input };
+    // What a trial's own instance leaves out is found by reading the guards.
+    const input = this.descent.only ? undefined : this.absentInput(failure);
+    return input && { kind: "unset", reason: code(pathText(input)), range, input, ...base };
   }
 
   /** Nothing can add the missing item to a table that is written out, or to what is computed from the instance alone. */

@@ -111,8 +111,11 @@ const declaredIn = memo((root: Schema): ImmutableField[] => {
       if (below) found.push({ path: [...path, ...below], absentIn: "either" });
     }
     const any = schema["x-kubernetes-list-type"] === "map" ? schema.items : schema.additionalProperties;
-    const members = Object.entries({ ...schema.properties, ...(typeof any === "object" && { "*": any }) });
-    for (const [step, member] of members) descend(member, [...path, step], [...above, schema]);
+    const { properties } = schema;
+    if (!properties && typeof any !== "object") return;
+    const chain = [...above, schema];
+    for (const [step, member] of Object.entries(properties ?? {})) descend(member, [...path, step], chain);
+    if (typeof any === "object") descend(any, [...path, "*"], chain);
   };
   descend(root, [], []);
   return found.filter(({ path }) => path[0] !== "status");

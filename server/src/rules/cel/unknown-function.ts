@@ -33,14 +33,14 @@ export const unknownFunction: Rule = {
         const { node, name, receiver } = error;
         const written = node.name.text;
         const namespace = name.slice(0, Math.max(0, name.lastIndexOf(".")));
-        const candidates = receiver ? environment.methodsOf(receiver) : environment.inNamespace(namespace);
+        const candidates = () => (receiver ? environment.methodsOf(receiver) : environment.inNamespace(namespace));
         const later = graph.under(NEWEST).environment.has(name);
         const suggestion = later
           ? undefined
           : (FOREIGN.get(written) ??
             nearest(
               written,
-              candidates.map((each) => each.name.slice(each.name.lastIndexOf(".") + 1)),
+              candidates().map((each) => each.name.slice(each.name.lastIndexOf(".") + 1)),
             ));
         yield {
           range: expression.rangeOf(namespace ? { start: node.start, end: node.name.end } : node.name),

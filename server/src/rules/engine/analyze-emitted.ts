@@ -5,12 +5,10 @@ import type { Fix } from "../../text/finding";
 import { lineEnd, lineStart } from "../../text/lines";
 import type { SourceMap } from "../../text/source-map";
 import { doubtUnder } from "../../typekro/lowering/versions";
-import { RULES } from "../all";
 import type { Inputs } from "../rule";
-import { checkGraph } from "./analyze";
 import type { CleanParts } from "./clean-parts";
 import { INTERNAL_ERROR, type Reported } from "./run";
-import { withVersions } from "./versions";
+import { checkUnderVersions } from "./versions";
 
 /** A composition's RGD, and what the rules for RGDs find in it, at their places in the scripts. */
 export interface EmittedAnalysis {
@@ -28,9 +26,7 @@ export function analyzeEmitted(
   const inputs = { ...given, history: undefined };
   return file.rgds.map((source) => {
     const typed = new TypedRgd(source, inputs.kro, inputs.catalog);
-    const { graph, reported } = withVersions(typed, [...checkGraph(typed, inputs, RULES, clean)], (each, rules) =>
-      checkGraph(each, inputs, rules, clean),
-    );
+    const { graph, reported } = checkUnderVersions(typed, inputs, clean);
     return {
       rgd: graph instanceof TypedRgd ? graph : typed,
       // What is not known of the schema would look like a change to it.

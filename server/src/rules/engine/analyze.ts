@@ -13,12 +13,12 @@ import { type Ignore, suppress } from "../../text/suppression";
 import { yamlComments } from "../../yaml/comments";
 import { headOf } from "../../yaml/tree";
 import { RULES } from "../all";
-import type { Inputs, Rule, Subjects } from "../rule";
+import type { Inputs, Subjects } from "../rule";
+import { checkGraph } from "./check-graph";
 import type { CleanParts } from "./clean-parts";
-import { checkParts } from "./parts";
-import { INTERNAL_ERROR, type Reported, runRules, severityOf, toFindings } from "./run";
+import { INTERNAL_ERROR, runRules, severityOf, toFindings } from "./run";
 import { withStamped } from "./stamped";
-import { withVersions } from "./versions";
+import { checkUnderVersions } from "./versions";
 
 export interface ManifestAnalysis {
   readonly file: ManifestFile;
@@ -41,15 +41,14 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const partial = read.partial?.filter(({ gvk }) => inputs.catalog.instanceKind(gvk)) ?? [];
   const lost = read.lost ?? read.maybeLost?.find(({ gvk }) => inputs.catalog.instanceKind(gvk))?.range;
   const file = { ...read, fragments: [...read.fragments, ...partial], lost };
-  const check = (graph: TypedGraph, rules: readonly Rule[]) => checkGraph(graph, inputs, rules, clean);
   const judged = file.sources.map((source) => {
     if (!(source instanceof Rgd)) {
       const graph = new TypedStandaloneGraph(source, kroForGraphs(inputs.kro), inputs.catalog);
-      return { graph, reported: withStamped(graph, [...check(graph, RULES)], check) };
+      return { graph, reported: withStamped(graph, checkGraph(graph, inputs, clean), inputs) };
     }
     const rgd = new TypedRgd(source.readBy(inputs.kro.release), inputs.kro, inputs.catalog);
-    const { graph, reported } = withVersions(rgd, [...check(rgd, RULES)], check);
-    return { graph, reported: withStamped(graph, reported, check) };
+    const { graph, reported } = checkUnderVersions(rgd, inputs, clean);
+    return { graph, reported: withStamped(graph, reported, inputs) };
   });
   const models = judged.map(({ graph }) => graph);
   const rgds = models.filter((graph) => graph instanceof TypedRgd);
@@ -73,32 +72,4 @@ export function analyzeManifests(read: ManifestFile, inputs: Inputs, clean?: Cle
   const visible = suppress(toFindings(reported, inputs), text, yamlComments(text));
   const hasNotes = reported.some((each) => severityOf(each) === "info" || each.rule.id === INTERNAL_ERROR);
   return { file, models, rgds, instances, graphs: models.map(topologyOf), ...visible, hasNotes, relevant };
-}
-
-export function* checkGraph(
-  graph: TypedGraph,
-  given: Inputs,
-  rules: readonly Rule[],
-  clean?: CleanParts,
-): Generator<Reported> {
-  const inputs = { ...given, kro: graph.kro };
-  const head = headOf(graph.source.node);
-  const { rendered, emitted } = graph.source;
-  const passes = [
-    () => checkParts(graph, inputs, rules, clean),
-    () => runRules(rules, "graph", graph, inputs, head),
-    () => (graph instanceof TypedRgd ? runRules(rules, "rgd", graph, inputs, head) : []),
-    // A composition has a topology of its own, whose fixes edit the TypeScript.
-    () => (emitted ? [] : runRules(rules, "topology", topologyOf(graph), inputs, head)),
-  ];
-  for (const pass of passes) for (const each of pass()) yield rendered && !emitted ? withCure(each) : each;
-}
-
-/** An edit to a file that TypeKro rendered is lost at the next render. */
-function withCure({ rule, report }: Reported): Reported {
-  if (rule.curedElsewhere || report.offers?.length) return { rule, report };
-  const note = report.cure
-    ? `The cure belongs in the composition: ${report.cure}`
-    : "TypeKro rendered this file, so the cure belongs in the composition.";
-  return { rule, report: { ...report, message: `${report.message} ${note}` } };
 }

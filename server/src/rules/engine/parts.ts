@@ -9,32 +9,29 @@ import type { CleanParts } from "./clean-parts";
 import { type Reported, runRules } from "./run";
 
 /** Runs the `resource` and `rgdResource` rules on one part at a time, but for the parts that `clean` knows. */
-export function* checkParts(
-  graph: TypedGraph,
-  inputs: Inputs,
-  rules: readonly Rule[],
-  clean: CleanParts | undefined,
-): Generator<Reported> {
-  const head = headOf(graph.source.node);
+export function* checkParts(graph: TypedGraph, inputs: Inputs, clean: CleanParts | undefined): Generator<Reported> {
   const settings = [inputs.severities, inputs.labelCopiers];
   const fingerprintOf = clean && graph instanceof TypedRgd ? fingerprints(graph, settings, clean.numberOf) : undefined;
-  const run = (some: readonly Rule[], view: TypedGraph) =>
-    runRules(some, "resource", view, inputs, head).concat(
-      view instanceof TypedRgd ? runRules(some, "rgdResource", view, inputs, head) : [],
-    );
   const gathered = new Map<Rule, Set<Part>>();
   for (const part of graph.source.parts) {
     const fingerprint = fingerprintOf?.(part);
     if (fingerprint && clean?.has(fingerprint)) continue;
     const view = graph.narrowedTo([part]);
-    const reported = run(rules, view);
+    const reported = checkView(RULES, view, inputs);
     for (const each of reported) {
       if (each.rule.gathers) gathered.set(each.rule, (gathered.get(each.rule) ?? new Set()).add(part));
       else yield each;
     }
     // What is said of a mistaken name depends on all the others, even if the rule that says it is off.
     const isClean = () => reported.length === 0 && view.expressions.every((each) => graph.isSound(each));
-    if (fingerprint && rules === RULES && !inputs.errorsOnly && isClean()) clean?.add(fingerprint);
+    if (fingerprint && !inputs.errorsOnly && isClean()) clean?.add(fingerprint);
   }
-  for (const [rule, parts] of gathered) yield* run([rule], graph.narrowedTo([...parts]));
+  for (const [rule, parts] of gathered) yield* checkView([rule], graph.narrowedTo([...parts]), inputs);
+}
+
+/** Runs them on all the parts that a view lists. */
+export function checkView(rules: readonly Rule[], view: TypedGraph, inputs: Inputs): Reported[] {
+  const head = headOf(view.source.node);
+  const reported = runRules(rules, "resource", view, inputs, head);
+  return view instanceof TypedRgd ? reported.concat(runRules(rules, "rgdResource", view, inputs, head)) : reported;
 }

@@ -16,6 +16,8 @@ export interface Reported {
 
 export const severityOf = ({ rule, report }: Reported): Severity => report.severity ?? rule.severity;
 
+export const isError = (each: Reported): boolean => severityOf(each) === "error";
+
 function configured({ id, optIn }: Rule, severities: Inputs["severities"]): Severity | "off" | undefined {
   return severities[id] ?? (optIn ? "off" : severities[id.slice(0, id.indexOf("/"))]);
 }

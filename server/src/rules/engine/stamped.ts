@@ -1,16 +1,16 @@
 import type { TypedGraph } from "../../kro/model/typed-graph";
 import { stampedGraphs } from "../../kro/model/typed-standalone";
 import { touches } from "../../text/range";
-import { RULES } from "../all";
+import type { Inputs } from "../rule";
+import { checkGraph } from "./check-graph";
 import { type Reported, severityOf } from "./run";
-import type { Check } from "./versions";
 
 const NOTE = "kro accepts this file, and then refuses the Graph that it stamps out.";
 
 /** Adds what is wrong with the Graphs that a graph stamps out. kro meets that only later, so it is at most a warning. */
-export function withStamped(parent: TypedGraph, reported: readonly Reported[], check: Check): Reported[] {
+export function withStamped(parent: TypedGraph, reported: readonly Reported[], inputs: Inputs): Reported[] {
   const inner = [...stampedGraphs(parent).values()].flatMap((graph) =>
-    withStamped(graph, [...check(graph, RULES)], check),
+    withStamped(graph, checkGraph(graph, inputs), inputs),
   );
   const isNew = ({ report }: Reported) =>
     !reported.some((each) => severityOf(each) !== "info" && touches(each.report.range, report.range));

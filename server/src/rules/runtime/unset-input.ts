@@ -20,11 +20,11 @@ export const unsetInput: Rule = {
         message: `This instance will never be ready: ${describe(faults)}`,
         fixes: addition(instance, faults, node),
       })),
-    // What an RGD reads of its own instances is `runtime/optional-field`'s to report.
+    // What an RGD reads of its own instances is `runtime/optional-field`'s to report, so these are in nested RGDs.
     rgdResource: (rgd) =>
       onTrials(
         rgd,
-        ({ kind, nested }) => kind === "unset" && nested.length > 0,
+        ({ kind }) => kind === "unset",
         (fault) => describe([fault]),
       ),
   },

@@ -48,7 +48,7 @@ export const invalidIdentity: Rule = {
         }
         // In an RGD this shows only once there is an instance. A collection's name is asked for with its iterators.
         const isSoughtThere = iterators.length > 0 && !asText(nodeAt(metadata, "namespace"))?.value.includes("${");
-        if (graph.spec || isSoughtThere || metadata?.kind !== "map" || metadata.damaged) continue;
+        if (graph.whole.spec || isSoughtThere || metadata?.kind !== "map" || metadata.damaged) continue;
         const isNamed = isSet(metadata, "name") && asText(nodeAt(metadata, "name"))?.value !== "";
         if (isNamed || entriesOf(metadata).some(({ value }) => shown.has(value))) continue;
         yield { range: entryAt(body, "metadata")?.key ?? metadata, message: `A ${role} needs \`metadata.name\`.` };

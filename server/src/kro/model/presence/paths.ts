@@ -45,13 +45,14 @@ export const pathOf: (expression: Expr) => string = memo((expression: Expr) => {
 });
 
 /** Tells the calls of an expression that are macros with variables. */
-export const macrosIn =
-  (graph: TypedGraph, expression: Expression) =>
-  (call: Call): boolean =>
-    !!macroFor(call, graph.checked(expression).calls.get(call) ?? "", graph.environment)?.variables;
+export function macrosIn(graph: TypedGraph, expression: Expression): (call: Call) => boolean {
+  const { calls, locals } = graph.checked(expression);
+  return (call) => locals.length > 0 && !!macroFor(call, calls.get(call) ?? "", graph.environment)?.variables;
+}
+
+const hasOptionalStep = (node: Expr): boolean =>
+  isStep(node) && (node.optional || hasOptionalStep(ungroup(node.operand)));
 
 /** Whether a read only asks for a value: `has(a.b)`, `a.?b`, `a[?0]`, or a later step of such a chain. */
 export const isPresenceTest = (graph: TypedGraph, expression: Expression, node: Step, parent: Expr | undefined) =>
-  isHas(parent) ||
-  chainOf(node).steps.some(({ optional }) => optional) ||
-  graph.checked(expression).types.get(node.operand)?.kind === "optional";
+  isHas(parent) || hasOptionalStep(node) || graph.checked(expression).types.get(node.operand)?.kind === "optional";

@@ -32,7 +32,7 @@ export function premisesOf(
   guard: Guard | undefined,
   more: readonly Field[] = [],
 ): Premise[] | undefined {
-  const premises: Premise[] = Array.from(guardsFrom(guard), (each) => ({ ...each, expression }));
+  const premises: Premise[] = Array.from(guardsFrom(guard), ({ test, outcome }) => ({ expression, test, outcome }));
   for (const { whole, position } of [...fieldsBefore(graph, expression.field), ...more]) {
     if (!whole || !graph.isSound(whole)) return undefined;
     premises.push({ expression: whole, test: whole.parsed.root, outcome: position === "forEach" ? undefined : true });
