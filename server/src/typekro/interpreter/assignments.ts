@@ -2,6 +2,7 @@ import ts from "typescript";
 import { afterWrite } from "../lowering/control-flow/choices";
 import { noteAlias } from "../lowering/library/runs";
 import { indexed, setMember } from "../lowering/placeholders/members";
+import { noteStored } from "../lowering/placeholders/unknown-call";
 import { unknownFrom } from "../values/derived";
 import type { Frame } from "../values/frame";
 import { findVariable, variableValue } from "../values/scope";
@@ -17,7 +18,9 @@ export function assign(target: ts.Node, value: Value, source: ts.Node, frame: Fr
   if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
     const keyNode = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
     const key = ts.isPropertyAccessExpression(node) ? plain(node.name.text) : evaluate(keyNode);
-    setMember(evaluate(node.expression), key, { value, node: source, key: keyNode }, frame);
+    const holder = evaluate(node.expression);
+    if (holder.kind === "unknown" && !holder.via) noteStored(value, node.expression, frame);
+    setMember(holder, key, { value, node: source, key: keyNode }, frame);
   } else if (ts.isIdentifier(node)) {
     const variable = findVariable(frame.scope, node.text);
     const before = variableValue(frame.scope, node.text) ?? UNKNOWN;

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { code } from "../../../text/words";
 import { refsBehind, unknownFrom } from "../../values/derived";
 import { type Call, type Frame, mayAddResources, valuesOf } from "../../values/frame";
+import { quote } from "../../values/places";
 import { bare, calleeName, calleeOf, calleeText, chainRoot } from "../../values/syntax";
 import type { Value } from "../../values/types";
 import { contents, isRef, refName } from "../../values/values";
@@ -37,6 +38,17 @@ export function notFollowed(inputs: readonly Value[], { node, frame }: Call): Va
     );
   }
   return unknownFrom(inputs);
+}
+
+/** For a write to a member of `holder`, an object that is not known. */
+export function noteStored(value: Value, holder: ts.Node, frame: Frame): void {
+  const [ref] = refsBehind(value);
+  if (ref)
+    noteUnchecked(
+      holder,
+      `${quote(holder)} is not followed, so what it does with ${code(refName(ref))} was not checked.`,
+      frame,
+    );
 }
 
 export function noteUnchecked(node: ts.Node, effect: string, { run }: Pick<Frame, "run">): void {
