@@ -101,6 +101,7 @@ test("`readyWhen` knows only its callback's parameter", () =>
 
 test.each([
   "data(«merge»({}, { k: spec.name }));",
+  "data({ k: new «Proxy»({}, { get: (_, key) => key })[spec.name] });",
   "«TIERS».owner = spec.name; data(TIERS);",
   "data(«merge»({}, { k: spec.name + 'a' }));",
   "data({ k: «web.metadata.namespace.toUpperCase»() });",

@@ -22,7 +22,7 @@ import { conditionOf, reportLostCheck } from "../control-flow/conditions";
 import { newCollection } from "./collections";
 import { counted, frozen, throwing } from "./frozen";
 import { marked } from "./markers";
-import { callUnknown, notFollowed } from "./unknown-call";
+import { callUnknown, noteUnchecked, notFollowed } from "./unknown-call";
 import { newUrl } from "./urls";
 
 // The functions and classes of JavaScript and Node that need a value itself, and can do nothing with a placeholder.
@@ -30,7 +30,7 @@ import { newUrl } from "./urls";
 const GLOBALS = new Set(
   `Object Array JSON Math String Number Boolean BigInt Buffer Date Error TypeError RangeError Map Set RegExp TextEncoder
   URL URLSearchParams console crypto require parseInt parseFloat isNaN isFinite atob btoa encodeURI encodeURIComponent
-  decodeURI decodeURIComponent escape Intl structuredClone`.split(/\s+/),
+  decodeURI decodeURIComponent escape Intl Proxy structuredClone`.split(/\s+/),
 );
 
 /** Those whose exports stand as globals of their own, and what goes before their names. */
@@ -124,6 +124,15 @@ export function loosePlaceholders(value: Value): Value[] {
 export function constructGlobal(name: string, call: Call): Value {
   const [first = UNDEFINED] = valuesOf(call);
   if (name === "Array") return counted(first, call);
+  if (name === "Proxy") {
+    // Unlike a table, it may answer to any key.
+    noteUnchecked(
+      calleeOf(call.node),
+      "A `Proxy` is not followed, so what is read through it was not checked.",
+      call.frame,
+    );
+    return OPAQUE;
+  }
   if (name === "Set" && isRef(first) && !first.resource) {
     const effect = `The set holds one placeholder item while TypeKro renders, so the RGD has the bare list, repeats and all.`;
     return frozen(first, [first], call.node, call.frame, effect, { fixes: undefined });
