@@ -8,9 +8,13 @@ const SETTINGS = {
   // An edit of 300 lines takes 25 ms without the delay and 14 ms with it. The small young heap brings the peak from
   // 90 MB down to 77 MB, at a cost of 2 ms. Baseline code from the start then saves 5 ms.
   memory: { delay: 10, flags: "--semi-space-growth-factor=1 --always-sparkplug" },
-  // The corpus takes 15.0 s with neither, 13.2 s with the delay alone, and 12.3 s without inlining alone. The last two
-  // flags are V8's defaults, for a server that turns from YAML to TypeScript.
-  time: { delay: 3, flags: "--no-turbo-inlining --semi-space-growth-factor=2 --no-always-sparkplug" },
+  // On the corpus the delay saves 12%, inlining only small functions 18%, and a young heap that grows at once 3%. The
+  // last flag is V8's default, for a server that turns from YAML to TypeScript.
+  time: {
+    delay: 3,
+    flags:
+      "--max-inlined-bytecode-size=80 --max-inlined-bytecode-size-cumulative=200 --semi-space-growth-factor=16 --no-always-sparkplug",
+  },
 };
 
 let current: keyof typeof SETTINGS | undefined;
