@@ -12,6 +12,13 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const HEAVY = [
   "@kubernetes/client-node/dist/config.js",
   "chokidar",
+  "cross-spawn",
+  "diff",
+  "http-proxy-agent",
+  "https-proxy-agent",
+  "jsonc-parser",
+  "picomatch",
+  "randexp",
   "re2js",
   "socks-proxy-agent",
   "typescript",
@@ -26,7 +33,10 @@ const fileOf = (name) => `lib/${name.split("/")[name.startsWith("@") ? 1 : 0]}`;
 // Its ES module needs `import.meta`, which a CommonJS bundle lacks.
 const entryOf = (name) => (name === "web-tree-sitter" ? resolve(name) : name);
 
-/** Many files import `yaml` and few runs call it, so this stands in for it and loads it when an export is first read. */
+// These are imported as usual, by us or by the protocol's libraries, but few runs call them.
+const SELDOM_CALLED = /^(diff|jsonc-parser|picomatch|yaml|(node:)?(child_process|crypto))$/;
+
+/** Stands in for a module, and loads it when an export is first read. */
 const onFirstUse = (name) => `let loaded;
 for (const key of ${JSON.stringify(Object.keys(require(name)))})
   Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require("${name}"))[key] });`;
@@ -34,11 +44,11 @@ for (const key of ${JSON.stringify(Object.keys(require(name)))})
 const sideFiles = {
   name: "side-files",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$`) }, ({ path, kind }) =>
-      path === "yaml" && kind === "import-statement"
-        ? { path, namespace: "lazy" }
-        : { path: `./${fileOf(path)}.js`, external: true },
-    );
+    onResolve({ filter: SELDOM_CALLED, namespace: "file" }, ({ path }) => ({ path, namespace: "lazy" }));
+    onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$`) }, ({ path }) => ({
+      path: `./${fileOf(path)}.js`,
+      external: true,
+    }));
     onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: onFirstUse(path) }));
   },
 };
@@ -96,6 +106,10 @@ const builds = await Promise.all([
   build({ ...common, entryPoints: HEAVY.map((name) => ({ in: entryOf(name), out: fileOf(name) })) }),
 ]);
 for (const file of WASM) copyFileSync(resolve(file), `dist/lib/${basename(file)}`);
+
+// One other character, which esbuild leaves in a regular expression, doubles the memory that the server's source takes.
+const [wide] = /.{0,40}\P{ASCII}/u.exec(common.minify ? readFileSync("dist/server.js", "utf8") : "") ?? [];
+if (wide) throw new Error(`Write the last character of this as an escape: ${wide}`);
 
 const bundled = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices([...bundled, ...WASM.map((file) => resolve(file))]));

@@ -21,7 +21,9 @@ export function parseDuration(text: string): bigint | undefined {
   if (body === "0") return 0n;
   let total = 0n;
   let read = 0;
-  for (const [term, whole = "", fraction = "", unit = ""] of body.matchAll(/(\d*)(?:\.(\d*))?(ns|[uµμm]s|[smh])/gy)) {
+  for (const [term, whole = "", fraction = "", unit = ""] of body.matchAll(
+    /(\d*)(?:\.(\d*))?(ns|[u\u00b5\u03bcm]s|[smh])/gy,
+  )) {
     if (whole + fraction === "") return undefined;
     total += (BigInt(whole + fraction) * (UNITS[unit] ?? 0n)) / 10n ** BigInt(fraction.length);
     read += term.length;

@@ -1,4 +1,3 @@
-import RandExp from "randexp";
 import { withDefaults } from "../../kube/schema/defaults";
 import { memberOf, type Schema } from "../../kube/schema/schema";
 import { brokenRules } from "../../kube/validation/cel-rules";
@@ -73,6 +72,7 @@ const MOST_CHOICES = 2000;
 
 /** Texts that a pattern matches, the same ones each time. */
 function matches(pattern: string, minLength: number): string[] {
+  const RandExp: typeof import("randexp") = require("randexp");
   return [1, 0, 3, minLength].flatMap((repeats) =>
     [0, 1].flatMap((offset) => {
       let choices = 0;

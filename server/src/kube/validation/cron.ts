@@ -29,7 +29,7 @@ export const SCHEDULE: Form = {
   words: "a cron schedule of five fields, such as `0 3 * * 1-5`, or one such as `@daily`, with no time zone",
   test(text) {
     if (text.startsWith("@")) {
-      return /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [-+]?(0|([\d.]+([nuµμm]?s|m|h))+))$/.test(
+      return /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [-+]?(0|([\d.]+([nu\u00b5\u03bcm]?s|m|h))+))$/.test(
         text,
       );
     }

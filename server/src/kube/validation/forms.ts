@@ -119,7 +119,7 @@ export const FORMATS: ReadonlyMap<string | undefined, Form> = new Map(
       "a time, such as `2030-01-31T12:00:00Z`",
       new RegExp(String.raw`${DAY}T\d\d?:\d\d:\d\d(.\d+)?(Z|[-+]\d\d:\d\d)`, "i"),
     ),
-    duration: matching("a duration, such as `90s`", /^[-+]?0$|\d\.?\s*[nuµμmshdw]/i),
+    duration: matching("a duration, such as `90s`", /^[-+]?0$|\d\.?\s*[nu\u00b5\u03bcmshdw]/i),
     email: matching("an email address", /.@./),
     hostname: matching("a host name", /^[\p{L}\p{S}\d][-.\p{L}\p{S}\d]*$/u),
     ipv4: { words: "an IPv4 address", test: (text) => IP.test(text) && text.includes(".") },
