@@ -31,7 +31,7 @@ test("every offered fix leaves a file that parses, clears its finding and adds n
   for (const path of FILES) {
     const text = readFileSync(path, "utf8");
     const before = (await check(path, text))?.findings ?? [];
-    for (const { rule, fixes } of before) {
+    for (const { rule, message, fixes } of before) {
       for (const { title, edits } of fixes) {
         applied++;
         const after = (await check(path, applyEdits(text, edits))).findings;
@@ -39,8 +39,9 @@ test("every offered fix leaves a file that parses, clears its finding and adds n
         const added = after.filter(
           (each) => each.severity === "error" && grew((other) => other.rule === each.rule) > 0,
         );
-        if (added.length > 0 || grew((each) => each.rule === rule) >= 0)
-          failures.push([path, rule, title, added[0]?.message]);
+        // A finding on several fields may have a fix for some of them, and then names the rest.
+        const isSame = /\d+ of the \d+/.test(title) ? (each) => each.message === message : (each) => each.rule === rule;
+        if (added.length > 0 || grew(isSame) >= 0) failures.push([path, rule, title, added[0]?.message]);
       }
     }
   }

@@ -102,6 +102,7 @@ describe("types", () => {
     const container = (port, tty, value, cpu) => ({
       env: [{ name: "A", value }],
       livenessProbe: { tcpSocket: { port } },
+      ports: [{ name: "http", containerPort: 80 }],
       readinessProbe: { tcpSocket: { port: "http" } },
       resources: { limits: { cpu } },
       tty,

@@ -15,6 +15,11 @@ test("one finding for a spec field, however many follow it", () =>
     { rule: RULE, message: "`spec.template` of this Job", becomes: "default=a immutable=true" },
   ]));
 
+test("one fix for all the spec fields that a value follows", () =>
+  expectFindings(app({ ...SPEC, repo: "string | default=b" }, [job("seed", `«\${schema.spec.repo}:${TAG}»`)]), [
+    { rule: RULE, message: "`repo` and `tag`", becomes: "default=a immutable=true" },
+  ]));
+
 test("through another resource", () =>
   expectFindings(app(SPEC, [settings(TAG), job("seed", "«${settings.data.value}»")]), [RULE]));
 

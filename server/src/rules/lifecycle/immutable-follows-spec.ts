@@ -7,7 +7,7 @@ import { covers, immutableFields } from "../../kube/validation/immutable";
 import { isWithin } from "../../kube/validation/refusal";
 import { insert } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
-import { code } from "../../text/words";
+import { code, series } from "../../text/words";
 import { editValue } from "../../yaml/edits";
 import { headOf, isText, nodeAt, type Path, pathText, toPlain } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -34,21 +34,30 @@ export const immutableFollowsSpec: Rule = {
         const declaration = editableAt(rgd, follower.input);
         if (declaration) byDeclaration.set(declaration, [...(byDeclaration.get(declaration) ?? []), follower]);
       }
-      for (const [declaration, [first, ...others]] of byDeclaration) {
+      // One value may follow several spec fields, and is safe only once all of them are fixed.
+      const byValue = new Map<Field, [Declaration, Follower[]][]>();
+      for (const entry of byDeclaration) {
+        const field = entry[1][0]?.field;
+        if (field) byValue.set(field, [...(byValue.get(field) ?? []), entry]);
+      }
+      for (const entries of byValue.values()) {
+        const [first, ...others] = entries.flatMap(([, followers]) => followers);
         if (!first) continue;
-        const name = code(pathText(first.input.slice(1)));
+        const declarations = entries.map(([declaration]) => declaration);
+        const names = entries.map(([, [follower]]) => code(pathText(follower?.input.slice(1) ?? [])));
+        const [edited, noun] = names.length > 1 ? ["one of them", "each"] : [names[0], "the field"];
         const scalars = new Set(others.map(({ field }) => field.scalar).filter((each) => each !== first.field.scalar));
         yield {
           range: headOf(first.field.scalar),
           message:
-            `${code(pathText(first.fixed))} of this ${first.resource.gvk?.kind} cannot change, but it follows ${name}. ` +
-            `Once an instance edits ${name}, the API server refuses every update and the instance stays in \`ERROR\`. ` +
-            "Mark the field `immutable=true`, or make it part of the object's name.",
+            `${code(pathText(first.fixed))} of this ${first.resource.gvk?.kind} cannot change, but it follows ${series(names)}. ` +
+            `Once an instance edits ${edited}, the API server refuses every update and the instance stays in \`ERROR\`. ` +
+            `Mark ${noun} \`immutable=true\`, or make it part of the object's name.`,
           related: [
-            { range: declaration.entry.key, message: `${name} is declared here.` },
+            ...declarations.map(({ entry }, at) => ({ range: entry.key, message: `${names[at]} is declared here.` })),
             ...[...scalars].map((scalar) => ({ range: headOf(scalar), message: "This cannot change either." })),
           ],
-          fixes: rgd.release.absentMarkers.includes("immutable") ? [] : markerFix(declaration),
+          fixes: rgd.release.absentMarkers.includes("immutable") ? [] : markerFix(declarations),
         };
       }
     },
@@ -91,8 +100,15 @@ function editableAt({ simpleSchema }: TypedRgd, [, ...path]: Path): Declaration 
   return simpleSchema.declarations.get(schema);
 }
 
-function markerFix({ entry: { value, name }, markers }: Declaration): Fix[] {
-  if (!isText(value) || markers.some(({ marker }) => marker.key.text === "immutable")) return [];
-  const marker = insert(value.value.trimEnd().length, `${value.value.includes("|") ? "" : " |"} immutable=true`);
-  return unsafeFix(`Mark ${code(name)} as \`immutable=true\``, editValue(value, [marker]));
+function markerFix(declarations: readonly Declaration[]): Fix[] {
+  const edits = declarations.map(({ entry: { value }, markers }) => {
+    if (!isText(value) || markers.some(({ marker }) => marker.key.text === "immutable")) return [];
+    const marker = insert(value.value.trimEnd().length, `${value.value.includes("|") ? "" : " |"} immutable=true`);
+    return editValue(value, [marker]);
+  });
+  if (edits.some((each) => each.length === 0)) return [];
+  return unsafeFix(
+    `Mark ${series(declarations.map(({ entry }) => code(entry.name)))} as \`immutable=true\``,
+    edits.flat(),
+  );
 }
