@@ -186,8 +186,10 @@ export class Definitions {
     const crds = indexes.some((index) => index.candidate(from, gvk.group).crds);
     let found = among([{ path: from, rgds: !isScript(from), crds }]);
     const ready = this.scanned(indexes);
+    if (isSettled(found) || ready.length === 0) return found;
+    if (!ready.some((index) => index.names(gvk.kind))) return NOT_FOUND;
     const question = `${wanted} ${catalogued} ${gvkName(gvk)} ${ready.map(({ root }) => root)}`;
-    for (const folder of ready.length > 0 ? ancestors(dirname(from)) : []) {
+    for (const folder of ancestors(dirname(from))) {
       if (isSettled(found)) break;
       found = this.shared(`${question} ${folder}`, () =>
         among(ready.flatMap((index) => [...index.candidates(gvk, folder)])),

@@ -177,6 +177,11 @@ export class FolderIndex {
     return { path, rgds: !!found?.rgds && (named || group === "kro.run"), crds: !!found?.crds && named };
   }
 
+  /** Whether any file that may define kinds names this one. */
+  names(kind: string): boolean {
+    return !!this.byKind.get(keyOf(kind, this.root))?.size;
+  }
+
   /** Whether an RGD may define a kind of this name. */
   mayDefine(kind: string): boolean {
     for (const { rgds } of this.candidates({ kind })) if (rgds) return true;

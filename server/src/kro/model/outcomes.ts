@@ -5,6 +5,8 @@ import { allows, type PossibleValues, type Scalar, scalarOf, type Values } from 
 /** A test of one operand against constants. Any other plain test is its own operand, compared with `true`. */
 export interface Comparison {
   readonly operand: Expr;
+  /** Equal for two spellings of one operand. */
+  readonly key: string;
   readonly values: Values;
   readonly constants: readonly Scalar[];
   holds(value: Scalar): boolean;
@@ -25,34 +27,42 @@ export const isTest = (node: Expr): boolean =>
   (node.kind === "unary" && node.operator === "!") ||
   (node.kind === "binary" && (node.operator in COMPARE || ["&&", "||", "in"].includes(node.operator)));
 
+const BOOLEANS: Values = { members: [true, false] };
+
+const comparison = (
+  operand: Expr,
+  values: Values,
+  constants: readonly Scalar[],
+  holds: Comparison["holds"],
+): Comparison => ({ operand, key: canonical(operand), values, constants, holds });
+
+const plain = (node: Expr): Comparison => comparison(node, BOOLEANS, [], Boolean);
+
 export function testOf(expr: Expr, possible: PossibleValues): Test {
   const node = ungroup(expr);
-  const plain: Test = { operand: node, values: { members: [true, false] }, constants: [], holds: (value) => !!value };
   if (node.kind === "literal" && node.type === "bool") return node.value;
   if (node.kind === "unary" && node.operator === "!") return { not: testOf(node.operand, possible) };
-  if (node.kind !== "binary") return plain;
+  if (node.kind !== "binary") return plain(node);
   const { operator, left, right } = node;
   const sides = () => [left, right].map((side) => testOf(side, possible));
   if (operator === "&&") return { all: sides() };
   if (operator === "||") return { not: { all: sides().map((not) => ({ not })) } };
   if (operator === "in") {
     const constants = right.kind === "list" ? children(right).map(scalarOf) : [undefined];
-    if (!constants.every((each) => each !== undefined)) return plain;
-    return { operand: left, values: possible.of(left), constants, holds: (value) => constants.includes(value) };
+    if (!constants.every((each) => each !== undefined)) return plain(node);
+    return comparison(left, possible.of(left), constants, (value) => constants.includes(value));
   }
   const compare = COMPARE[operator];
   const [first, second] = [scalarOf(left), scalarOf(right)];
   const constant = second ?? first;
-  if (!compare) return plain;
-  if (constant === undefined) return canonical(left) === canonical(right) ? compare(0, 0) : plain;
-  if (typeof constant !== "number" && operator !== "==" && operator !== "!=") return plain;
+  if (!compare) return plain(node);
+  if (constant === undefined) return canonical(left) === canonical(right) ? compare(0, 0) : plain(node);
+  if (typeof constant !== "number" && operator !== "==" && operator !== "!=") return plain(node);
   const operand = second === undefined ? right : left;
-  return {
-    operand,
-    values: typeof constant === "boolean" ? { members: [true, false] } : possible.of(operand),
-    constants: [constant],
-    holds: (value) => (operand === left ? compare(value, constant) : compare(constant, value)),
-  };
+  const values = typeof constant === "boolean" ? BOOLEANS : possible.of(operand);
+  return comparison(operand, values, [constant], (value) =>
+    operand === left ? compare(value, constant) : compare(constant, value),
+  );
 }
 
 export function comparisonsIn(test: Test): Comparison[] {
@@ -64,14 +74,18 @@ export function comparisonsIn(test: Test): Comparison[] {
 /** Nothing where the outcome hangs on another operand than the one named `key`. */
 function evaluate(test: Test, key: string, value: Scalar): boolean | undefined {
   if (typeof test === "boolean") return test;
-  if ("operand" in test) return canonical(test.operand) === key ? test.holds(value) : undefined;
+  if ("operand" in test) return test.key === key ? test.holds(value) : undefined;
   if ("not" in test) {
     const inner = evaluate(test.not, key, value);
     return inner === undefined ? undefined : !inner;
   }
-  const each = test.all.map((part) => evaluate(part, key, value));
-  if (each.includes(false)) return false;
-  return each.includes(undefined) ? undefined : true;
+  let outcome: boolean | undefined = true;
+  for (const part of test.all) {
+    const each = evaluate(part, key, value);
+    if (each === false) return false;
+    outcome &&= each;
+  }
+  return outcome;
 }
 
 /** A value that equals no constant. */
@@ -97,8 +111,8 @@ export function constantOutcome(test: Test): { outcome: boolean; operand?: Compa
   const settled = evaluate(test, "", ANOTHER);
   if (settled !== undefined) return { outcome: settled };
   for (const operand of comparisons.length > MOST_COMPARISONS ? [] : comparisons) {
-    const key = canonical(operand.operand);
-    const constants = comparisons.flatMap((each) => (canonical(each.operand) === key ? each.constants : []));
+    const { key } = operand;
+    const constants = comparisons.flatMap((each) => (each.key === key ? each.constants : []));
     const values = samples(operand.values, constants);
     const outcome = values[0] === undefined ? undefined : evaluate(test, key, values[0]);
     if (outcome !== undefined && values.every((value) => evaluate(test, key, value) === outcome))

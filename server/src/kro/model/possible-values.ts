@@ -2,6 +2,7 @@ import { type Call, type Expr, type Ident, stringConstant, ungroup, walk } from 
 import { propertyName } from "../../cel/property-names";
 import { memberOf, type Schema } from "../../kube/schema/schema";
 import { CONDITION_STATUS, CONDITION_TYPE, isCount, spellingsAt } from "../../kube/schema/status-values";
+import { cached } from "../../text/memo";
 import { nodeAt } from "../../yaml/tree";
 import type { Expression, GraphNode } from "../read/node";
 import { BUILT_IN_CONDITIONS, definerOf, INSTANCE_STATES } from "./instance-kind";
@@ -69,7 +70,8 @@ export class PossibleValues {
     private readonly nesting = 0,
   ) {}
 
-  of(expr: Expr): Values {
+  /** Each test around an operand asks again. */
+  readonly of: (expr: Expr) => Values = cached((expr: Expr): Values => {
     const node = ungroup(expr);
     const scalar = scalarOf(node);
     if (scalar !== undefined) return { members: [scalar] };
@@ -81,7 +83,7 @@ export class PossibleValues {
     if (node.name.text !== "size") return {};
     const schema = this.placeOf(first)?.schema;
     return { minimum: schema?.minItems ?? schema?.minLength ?? 0, maximum: schema?.maxItems ?? schema?.maxLength };
-  }
+  });
 
   ofItems(list: Expr): Values {
     return this.at(this.itemOf(list));

@@ -48,7 +48,6 @@ class Described implements Resource {
   readonly collection: boolean;
   readonly kind: Resource["kind"];
   readonly conditions: Resource["conditions"];
-  private labelMaps: LabelMap[] | undefined;
 
   constructor(
     private readonly graph: TypedGraph,
@@ -69,10 +68,7 @@ class Described implements Resource {
   }
 
   get labels(): LabelMap[] {
-    const { body, role } = this.resource;
-    this.labelMaps ??=
-      body && (role === "template" || role === "patch") ? labelMaps(this.graph, this.resource, body) : [];
-    return this.labelMaps;
+    return labelMapsOf(this.graph.original ?? this.graph, this.resource);
   }
 
   get references(): Reference[] {
@@ -128,8 +124,10 @@ const dependenciesOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode):
   ...new Set(referencesOf(graph, resource).flatMap(({ target }) => graph.source.resource(target) ?? [])),
 ]);
 
-function labelMaps(graph: TypedGraph, resource: GraphNode, body: Mapping): LabelMap[] {
+const labelMapsOf = memoizedPerPart((graph: TypedGraph, resource: GraphNode): LabelMap[] => {
+  const { body, role } = resource;
   const maps: LabelMap[] = [];
+  if (!body || (role !== "template" && role !== "patch")) return maps;
   visit(body, (node, path) => {
     if (isSelectorKeyAt(path) && isText(node)) {
       maps.push({ use: "selector", keys: [{ name: node.value, computed: false, ...written(node) }], copies: [] });
@@ -148,7 +146,7 @@ function labelMaps(graph: TypedGraph, resource: GraphNode, body: Mapping): Label
     }
   });
   return maps;
-}
+});
 
 function writtenKeys(mapping: Mapping): LabelKey[] {
   return entriesOf(mapping).map((entry) => ({

@@ -28,10 +28,8 @@ export function storedInstance(graph: TypedGraph, instance: object): Data {
   const { status: _, ...stored } = asData(withDefaults(instance, { properties: { spec } }));
   const { namespace, ...rest } = metadataOf(instance);
   const metadata = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
-  return {
-    ...stored,
-    metadata: graph.source.namespaced ? { ...metadata, namespace: namespace || DEFAULT_NAMESPACE } : metadata,
-  };
+  if (graph.source.namespaced) metadata.namespace = namespace || DEFAULT_NAMESPACE;
+  return { ...stored, metadata };
 }
 
 const LONG_NUMBER = /\d{16}/;

@@ -55,6 +55,7 @@ export function brokenRules(value: unknown, schema: Schema, { isDefault = false 
         found.push({ path: [...path], cause: "rule", rule, message: `fails ${message ? "a" : "the"} rule ${words}` });
       }
     }
+    if (typeof part !== "object") return;
     for (const [step, member] of Array.isArray(part) ? part.entries() : isMap(part) ? Object.entries(part) : []) {
       const inner = typeof step === "number" ? partSchema.items : memberOf(partSchema, step);
       if (!inner) continue;

@@ -1,5 +1,5 @@
 export const isDnsSubdomain = (name: string): boolean =>
-  name.length <= 253 && name.split(".").every((label) => /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(label));
+  name.length <= 253 && /^[a-z0-9]+((\.|-+)[a-z0-9]+)*$/.test(name);
 
 /** A DNS-1035 label, which unlike other labels starts with a letter. */
 export const isDnsName = (name: string): boolean => name.length <= 63 && /^[a-z]([-a-z0-9]*[a-z0-9])?$/.test(name);

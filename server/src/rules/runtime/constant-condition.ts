@@ -1,8 +1,8 @@
-import { type TypedGraph } from "../../kro/model/typed-graph";
 import { type Binary, children, type Expr, ungroup, walk } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { type Comparison, constantOutcome, isTest, type Test, testOf } from "../../kro/model/outcomes";
 import { allows, PossibleValues, scalarOf, type Values } from "../../kro/model/possible-values";
+import type { TypedGraph } from "../../kro/model/typed-graph";
 import type { Expression, Field } from "../../kro/read/node";
 import { replace } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
@@ -44,6 +44,7 @@ function constantsIn(graph: TypedGraph, expression: Expression): Report[] {
   const reports: Report[] = [];
   // `condition` is the whole test that the node is a part of, and `owner` what that decides.
   const descend = (node: Expr, outer: Expr | undefined, owner: Expr | undefined): void => {
+    if (node.kind === "ident" || node.kind === "literal") return;
     const before = reports.length;
     const condition = isTest(node) || node.kind === "group" ? (outer ?? node) : undefined;
     for (const child of children(node)) descend(child, condition, condition ? owner : node);

@@ -2,10 +2,12 @@ import { ungroup } from "../../cel/ast";
 import { soundExpressions } from "../../kro/model/expression-faults";
 import { type OptionalRead, OptionalReads } from "../../kro/model/presence/absent";
 import type { TypedRgd } from "../../kro/model/typed-rgd";
+import type { Expression } from "../../kro/read/node";
 import type { Declaration } from "../../kro/read/simpleschema/build";
 import { SchemaStruct } from "../../kube/schema/cel-types";
 import { insert, type TextEdit } from "../../text/edit";
 import { type Fix, unsafeFix, type Wording } from "../../text/finding";
+import { memoized, memoizedPerPart } from "../../text/memo";
 import type { Range } from "../../text/range";
 import { code, series } from "../../text/words";
 import { editValue } from "../../yaml/edits";
@@ -95,10 +97,14 @@ function ofMany(rgd: TypedRgd, first: OptionalRead, fields: readonly Reads[]): W
   };
 }
 
+const finderOf = memoized((rgd: TypedRgd) => new OptionalReads(rgd));
+const unguardedIn = memoizedPerPart((rgd: TypedRgd, expression: Expression) =>
+  finderOf(rgd.whole).unguardedIn(expression),
+);
+
 function readsByField(rgd: TypedRgd): Map<Declaration, OptionalRead[]> {
-  const finder = new OptionalReads(rgd);
   // A status field that cannot be worked out is only left unset.
-  const reads = soundExpressions(rgd).flatMap((each) => (each.field.resource ? finder.unguardedIn(each) : []));
+  const reads = soundExpressions(rgd).flatMap((each) => (each.field.resource ? unguardedIn(rgd, each) : []));
   const byField = new Map<Declaration, OptionalRead[]>();
   for (const read of reads.sort((a, b) => a.expression.field.scalar.start - b.expression.field.scalar.start)) {
     const earlier = byField.get(read.declaration);

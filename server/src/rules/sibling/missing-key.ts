@@ -58,7 +58,7 @@ function* readByExpressions(graph: TypedGraph, kind: Kind, holders: readonly Wri
   const byResource = new Map(holders.filter((each) => !mayGainKeys(each)).map((each) => [each.resource, each]));
   for (const expression of byResource.size > 0 ? soundExpressions(graph) : []) {
     // `readyWhen` is how an author waits for a key that something else adds.
-    if (expression.field.position === "readyWhen" || !expression.text.includes("data")) continue;
+    if (expression.field.position === "readyWhen" || !/\bdata\b/.test(expression.text)) continue;
     const reads = unguardedItemReads(graph, expression, (map, key) => {
       const { root, steps } = chainOf(map);
       const resource =

@@ -15,6 +15,8 @@ export interface LateGuard {
 }
 
 export function lateGuardsIn(graph: TypedGraph, expression: Expression): LateGuard[] {
+  // No step is doubtful but below these.
+  if (!/status|annotations|labels/.test(expression.text)) return [];
   const found = new Map<string, LateGuard>();
   const { root: whole } = expression.parsed;
   const isAsking = (holder: Expression, node: Expr, parent?: Expr) =>
