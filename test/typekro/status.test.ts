@@ -70,3 +70,41 @@ test("`allowLiteralStatus` decides the severity", async () => {
     { status: "x: «1»", options: "{ allowLiteralStatus: false }" },
   );
 });
+
+const UP = "web.status.readyReplicas > 0";
+
+test.each([`${UP} || spec.debug`, `spec.debug || ${UP}`, `${UP} ? 'a' : spec.name`, "spec.tag ?? web.metadata.uid"])(
+  "dropped, because it gives a spec value while rendering: %s",
+  (leaf) => expectIn("", { rule: DROPPED }, { status: `x: «${leaf}»` }),
+);
+
+test.each([
+  [`«${UP}» ? 'none' : web.metadata.uid`, "structure/frozen-choice"],
+  ["`${«spec.debug» ? 'http' : 'https'}://${web.metadata.uid}`", "structure/frozen-choice"],
+  ["`${web.metadata.uid}-${«web.status.replicas + 1»}`", "structure/frozen-value"],
+  [`${UP} ? «\`https://\${web.metadata.uid}\`» : 'none'`, "structure/javascript-in-cel"],
+  ["«!(web.status.readyReplicas» > 0)", "cel/operand-type"],
+])("in the RGD, but not as it was written: %s", (leaf, rule) => expectIn("", { rule }, { status: `x: ${leaf}` }));
+
+test.each([
+  `${UP} ? spec.name : 'none'`,
+  "spec.debug ? spec.name : web.metadata.uid",
+  "web.metadata.uid ? `a-${web.metadata.uid}` : 'pending'",
+  `\`is-\${${UP} ? 'up' : 'down'}\``,
+])("kept beside those: %s", (leaf) => expectIn("", [], { status: `x: ${leaf}` }));
+
+test.each([
+  [
+    "const api = worker('apiServer'); named('apiProxy');",
+    "«api».status.readyReplicas > 0",
+    "structure/javascript-in-cel",
+  ],
+  ["const db = worker('postgres'); named('dbBackup');", "«db».status.readyReplicas > 0", "structure/javascript-in-cel"],
+  ["worker('apiServer');", "Cel.expr('«ap».status.readyReplicas')", "reference/unknown-name"],
+])("TypeKro guesses only at one id, by a whole word: %s %s", (body, leaf, rule) =>
+  expectIn(
+    body,
+    { rule },
+    { top: `${top}\nconst named = (id) => Deployment({ id, name: 'other', image: 'x' });`, status: `x: ${leaf}` },
+  ),
+);

@@ -73,6 +73,7 @@ import { labelCopyingOperator as ownershipLabelCopyingOperator } from "./ownersh
 import { reservedPrefix as ownershipReservedPrefix } from "./ownership/reserved-prefix";
 import { sameObject as ownershipSameObject } from "./ownership/same-object";
 import { selectedLabel as ownershipSelectedLabel } from "./ownership/selected-label";
+import { foreignResource as referenceForeignResource } from "./reference/foreign-resource";
 import { mixedScopes as referenceMixedScopes } from "./reference/mixed-scopes";
 import { outOfScope as referenceOutOfScope } from "./reference/out-of-scope";
 import { shellVariable as referenceShellVariable } from "./reference/shell-variable";
@@ -121,6 +122,7 @@ import { invalidListType as schemaInvalidListType } from "./schema/invalid-list-
 import { invalidMarker as schemaInvalidMarker } from "./schema/invalid-marker";
 import { invalidType as schemaInvalidType } from "./schema/invalid-type";
 import { invalidValidation as schemaInvalidValidation } from "./schema/invalid-validation";
+import { unsupportedType as schemaUnsupportedType } from "./schema/unsupported-type";
 import { missingKey as siblingMissingKey } from "./sibling/missing-key";
 import { missingPort as siblingMissingPort } from "./sibling/missing-port";
 import { selectsNoPod as siblingSelectsNoPod } from "./sibling/selects-no-pod";
@@ -134,6 +136,7 @@ import { faultInHelper as structureFaultInHelper } from "./structure/fault-in-he
 import { frozenChoice as structureFrozenChoice } from "./structure/frozen-choice";
 import { frozenCondition as structureFrozenCondition } from "./structure/frozen-condition";
 import { frozenValue as structureFrozenValue } from "./structure/frozen-value";
+import { inlineSecret as structureInlineSecret } from "./structure/inline-secret";
 import { javascriptInCel as structureJavascriptInCel } from "./structure/javascript-in-cel";
 import { leakedMarker as structureLeakedMarker } from "./structure/leaked-marker";
 import { lostCheck as structureLostCheck } from "./structure/lost-check";
@@ -236,6 +239,7 @@ export const RULES: readonly Rule[] = [
   ownershipReservedPrefix,
   ownershipSameObject,
   ownershipSelectedLabel,
+  referenceForeignResource,
   referenceMixedScopes,
   referenceOutOfScope,
   referenceShellVariable,
@@ -284,6 +288,7 @@ export const RULES: readonly Rule[] = [
   schemaInvalidMarker,
   schemaInvalidType,
   schemaInvalidValidation,
+  schemaUnsupportedType,
   siblingMissingKey,
   siblingMissingPort,
   siblingSelectsNoPod,
@@ -297,6 +302,7 @@ export const RULES: readonly Rule[] = [
   structureFrozenChoice,
   structureFrozenCondition,
   structureFrozenValue,
+  structureInlineSecret,
   structureJavascriptInCel,
   structureLeakedMarker,
   structureLostCheck,

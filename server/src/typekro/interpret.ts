@@ -87,7 +87,9 @@ export class Interpreter {
       // Each gets a share of the work, so that one cannot use up that of the others.
       machine.steps = MOST_STEPS - Math.floor(MOST_STEPS / Math.ceil(own.length / 4));
       const result = render(composition, frame);
-      const values = new Map(syntaxOf(composition.build).map((node) => [node, machine.values.get(node)]));
+      const values = new Map(
+        syntaxOf(composition.buildStatus ?? composition.build).map((node) => [node, machine.values.get(node)]),
+      );
       return { ...result, values, described: describeComposition(composition, result, environment) };
     });
     const compositions = rendered.map(({ described }) => described);

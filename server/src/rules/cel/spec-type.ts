@@ -10,11 +10,15 @@ export const specType: Rule = {
   summary: "A composition puts a spec value in a field that kro will not take its type for.",
   check: {
     *composition({ specUses }, { catalog }) {
-      for (const { place, name, type, gvk, path, related, asInteger, asString } of specUses) {
+      for (const { place, name, type, why, gvk, path, related, asInteger, asString } of specUses) {
         const { type: expected, comparesStructs } = expectationAt(catalog.lookup(gvk).definition?.schema, path, false);
         if (!misfit(type, expected, comparesStructs)) continue;
         const wantsInteger = type.kind === "double" && expected.kind === "int";
-        const hint = wantsInteger ? " arktype's `'number'` is a float, so declare `'number.integer'`." : "";
+        const hint = wantsInteger
+          ? " arktype's `'number'` is a float, so declare `'number.integer'`."
+          : why
+            ? ` ${why}`
+            : "";
         const conversion =
           expected.kind === "string" ? " Neither a template literal nor `String` converts it: use CEL's `string`." : "";
         yield {

@@ -62,11 +62,13 @@ export function analyzeCompositions(
     const graphs = rendering.map(({ graph }) => graph);
     if (source.emitted) emitted.push({ ...source.emitted, path: source.path, rgds, graphs, refusals });
     for (const [index, composition] of rendering.entries()) {
-      const faults = composition.faults.filter((fault) => !readsOnlyConstants(fault, composition, calls));
+      // Where it is nested, TypeKro resolves its variables in another way, and writes no schema for it.
+      const isNested = calls.some(({ place }) => samePlace(place, composition.graph.place));
+      const faults = composition.faults.filter(
+        (fault) => !readsOnlyConstants(fault, composition, calls) && !(isNested && fault.kind === "unsupported-type"),
+      );
       // Where it is always given a constant, its RGD reads no such field.
       const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);
-      // Where it is nested, TypeKro resolves its variables in another way.
-      const isNested = calls.some(({ place }) => samePlace(place, composition.graph.place));
       const inRgd = analyses[index]?.reported.filter(
         ({ line, isLeftName }) => !(isNested && isLeftName) && !constants.some((field) => line.includes(field)),
       );

@@ -12,7 +12,7 @@ export interface Context {
   readonly run: Run | undefined;
   /** Nothing in the status. */
   readonly resource?: Resource;
-  /** What each expression of the outermost composition's function gave. */
+  /** What each expression of the function that returns the outermost composition's status gave. */
   readonly values: ReadonlyMap<ts.Node, Value | undefined>;
   readonly ids: ReadonlyMap<Resource, string>;
   /** The defaults that TypeKro gives the spec's fields, by their dotted paths. */

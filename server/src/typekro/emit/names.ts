@@ -5,6 +5,7 @@ import { UNKNOWN_NAME } from "../../kro/read/emitted";
 import { findInterpolations } from "../../kro/read/interpolation";
 import { code } from "../../text/words";
 import { resourceNamed } from "../lowering/output/names";
+import { guessedId } from "../lowering/versions";
 import { bare, isReturned } from "../values/syntax";
 import type { Entry, Run } from "../values/types";
 import { type Context, unknownPiece } from "./context";
@@ -71,8 +72,13 @@ export function withVariablesLeft(
     const { node, text } = piece;
     const target = own.find((each) => ids.get(each) === text);
     if (!target || !node || !ts.isIdentifier(node) || !rendering.aliases.has(node.text)) return piece;
-    const name = node.text.replace(/^_+/, "").toLowerCase();
-    if ([...ids.values()].some((id) => id.toLowerCase().endsWith(name))) return piece;
+    if (
+      guessedId(
+        node.text,
+        own.flatMap((each) => ids.get(each) ?? []),
+      )
+    )
+      return piece;
     const note = `TypeKro inlines a nested status with its variables' names. Give the variable the name of the id, ${code(target.id ?? text)}.`;
     return { text: node.text, node, note };
   });

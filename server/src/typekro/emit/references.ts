@@ -3,8 +3,8 @@ import { code } from "../../text/words";
 import { isLoop } from "../lowering/control-flow/conditions";
 import { refsBehind } from "../values/derived";
 import { fieldShape, type Shape } from "../values/shape";
-import { bare, isInside } from "../values/syntax";
-import type { Primitive, Ref, Run, Value } from "../values/types";
+import { bare } from "../values/syntax";
+import type { Primitive, Ref, Value } from "../values/types";
 import { isRef } from "../values/values";
 import type { Context } from "./context";
 import { joined, type Piece, pieceOf } from "./draft";
@@ -88,14 +88,3 @@ export const presenceOf = ({ path }: Ref): string =>
 /** The constant that `??`, `||` or a default gives an optional field of the spec. */
 export const fallbackOf = ({ fallback, optional, resource }: Ref): Primitive =>
   optional && !resource && fallback?.value.kind === "plain" ? (fallback.value.value ?? undefined) : undefined;
-
-/** Whether it is an operator in the text of the composition's function. */
-export function isFallbackWritten({ fallback }: Ref, run: Run | undefined): boolean {
-  const build = run?.composition.build;
-  return (
-    !!fallback &&
-    build?.kind === "function" &&
-    ts.isBinaryExpression(fallback.node) &&
-    isInside(fallback.node, build.node)
-  );
-}

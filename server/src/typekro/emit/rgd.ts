@@ -15,7 +15,7 @@ import { type Context, interpolated, lineOf, unknownDraft } from "./context";
 import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
 import { resourcesOf } from "./resources";
 import { defaultsOf, specOf } from "./schema";
-import { statusText } from "./status-text";
+import { statusTemplate, statusText } from "./status-text";
 import { stringOfValue } from "./strings";
 import { headOf } from "./template";
 import { addValidations } from "./validations";
@@ -118,7 +118,10 @@ function statusOf(
     if (text) dropped.push({ node, pieces: text });
     if (isDropped || (isNullish(value) && !value.from && !value.via)) return undefined;
     const computed = statusText(node, context);
-    const pieces = computed === undefined ? stringOfValue(entry, context) : computed && interpolated(computed);
+    const pieces =
+      computed === undefined
+        ? (statusTemplate(entry, context) ?? stringOfValue(entry, context))
+        : computed && interpolated(computed);
     return pieces?.some(({ text }) => text.includes("${")) ? { node, pieces } : unknownDraft(node, context);
   };
   for (const [name, entry] of object.entries) {

@@ -1,5 +1,6 @@
 import ts from "typescript";
 import { UNKNOWN_TYPE } from "../../kro/read/emitted";
+import { isFallbackWritten } from "../lowering/output/fallbacks";
 import { ADDED_SPEC_FIELD } from "../lowering/versions";
 import { piecesOf, templateValues } from "../values/paths";
 import { type Field, fieldShape, type Shape } from "../values/shape";
@@ -7,7 +8,7 @@ import { operatorOf } from "../values/syntax";
 import type { Primitive, Ref, Rendering } from "../values/types";
 import { isRef } from "../values/values";
 import { type Draft, type MapDraft, mapDraft, opened, stringDraft } from "./draft";
-import { fallbackOf, isFallbackWritten } from "./references";
+import { fallbackOf } from "./references";
 
 /** TypeKro searches the function's text for `spec.x ?? literal`. */
 function isPlainNullish({ fallback }: Ref): boolean {
@@ -49,23 +50,26 @@ function bounds(definition: string, [least, most]: readonly [string, string], is
 
 const LITERAL = /"([^"]*)"|'([^']*)'/g;
 
-/** TypeKro puts the choices of a list's items on the list, where kro refuses them. */
 function choicesOf(shape: Shape, definition: string): readonly string[] {
-  if (shape.kind === "list") return choicesOf(shape.element, /^\((.*)\)\[\]$/s.exec(definition)?.[1] ?? "");
   if (shape.kind !== "string" || /[^\s|]/.test(definition.replace(LITERAL, ""))) return [];
   return shape.choices ?? Array.from(definition.matchAll(LITERAL), (match) => match[1] ?? match[2] ?? "");
 }
 
+const ELEMENT = /^(?:\((.*)\)|(.*))\[\]$|^Record<\s*string\s*,(.*)>$/s;
+
 function markersOf(shape: Shape, written = ""): string[] {
   const [{ kind }, definition] = [shape, written.replace(/\s=\s.*|\?$/s, "")];
+  if (kind === "list" && /\[\]\s*[<>]/.test(definition)) return bounds(definition, ["minItems", "maxItems"], true);
+  // TypeKro puts the markers of the items on the list or map, where kro refuses them.
+  if ("element" in shape) return markersOf(shape.element, ELEMENT.exec(definition)?.slice(1).find(Boolean));
   const choices = choicesOf(shape, definition);
   if (choices.length > 0) return [`enum=${JSON.stringify(choices.toSorted().join(","))}`];
   if (kind === "string") return bounds(definition, ["minLength", "maxLength"], true);
-  if (kind === "list") return /\[\]\s*[<>]/.test(definition) ? bounds(definition, ["minItems", "maxItems"], true) : [];
   return kind === "integer" || kind === "number" ? bounds(definition, ["minimum", "maximum"], false) : [];
 }
 
 function typeOf(shape: Shape): string | undefined {
+  if (shape.rendered) return shape.rendered.type;
   if (shape.kind === "list" || shape.kind === "map") {
     const element = typeOf(shape.element);
     if (shape.kind === "map") return element ? `map[string]${element}` : "object";
@@ -81,7 +85,8 @@ function fieldDraft({ shape, source }: Field, path: string, defaults: ReadonlyMa
   if (!type) return stringDraft(UNKNOWN_TYPE, undefined);
   const fallback = defaults.has(path) ? [`default=${JSON.stringify(defaults.get(path))}`] : [];
   const markers = [...markersOf(shape, source?.definition), ...fallback];
-  return stringDraft(markers.length > 0 ? `${type} | ${markers.join(" ")}` : type, source?.node);
+  const separator = type.includes("|") ? " " : " | ";
+  return stringDraft(markers.length > 0 ? type + separator + markers.join(" ") : type, source?.node);
 }
 
 function fieldsDraft(

@@ -1,13 +1,15 @@
 import ts from "typescript";
 import { code } from "../../text/words";
 import { constantNamed } from "../fixes/to-cel";
+import { isBuilderTranslated } from "../lowering/control-flow/status-builder";
 import { bare, chainRoot, descendants, isInside, isNamed, isReturned, operatorOf, syntaxOf } from "../values/syntax";
-import type { Ref, Run } from "../values/types";
+import type { Entry, Ref, Run, Value } from "../values/types";
+import { holdsRef } from "../values/values";
 import type { Context } from "./context";
 import { joined, type Piece, pieceOf, textOf } from "./draft";
 import { pathOf, presenceOf, referenceIn } from "./references";
 
-// `kubernetesComposition` makes CEL from the text of its status, and much of that is CEL that kro refuses.
+// TypeKro makes CEL from the text of the status, and much of that is CEL that kro refuses.
 
 interface Translating {
   readonly context: Context;
@@ -25,9 +27,11 @@ const LONGEST = 4000;
  */
 export function statusText(source: ts.Node, context: Context): Piece[] | null | undefined {
   const { run } = context;
-  if (!run || run.outer || run.composition.buildStatus || !isReturned(source, run)) return undefined;
+  if (!run || run.outer || !isReturned(source, run)) return undefined;
   const node = inlined(source, run);
   if (!ts.isConditionalExpression(node) && !operatorOf(node)) return undefined;
+  if (run.composition.buildStatus)
+    return isBuilderTranslated(run) ? translated(node, { context, run, isCopied: false }) : undefined;
   const isCopied =
     node === bare(source) &&
     isOwnField(source) &&
@@ -41,6 +45,32 @@ export function statusText(source: ts.Node, context: Context): Piece[] | null | 
   return (chosen && translated(node, translating)) ?? null;
 }
 
+/** A template literal that is made from its text gets no `string(…)` round its parts. */
+export function statusTemplate({ value, node: source }: Entry, context: Context): Piece[] | undefined {
+  const { run } = context;
+  const isRead =
+    run &&
+    !run.outer &&
+    isReturned(source, run) &&
+    (run.composition.buildStatus ? isBuilderTranslated(run) : !holdsRef(value));
+  const node = isRead && inlined(source, run);
+  if (!node || !ts.isTemplateExpression(node)) return undefined;
+  const note = "TypeKro does not convert this part of the status. Use `Cel.expr` with `string(…)`.";
+  const spans = node.templateSpans.map(({ expression, literal }) => {
+    const pieces = translated(expression, { context, run, isCopied: false });
+    return joined(
+      "${",
+      pieces?.map((piece) => ({ note, ...piece })),
+      "}",
+      pieceOf(literal.text, literal),
+    );
+  });
+  return joined(pieceOf(node.head.text, node.head), ...spans);
+}
+
+/** The function whose text the status is made from. */
+const statusFunction = ({ composition }: Run): Value => composition.buildStatus ?? composition.build;
+
 /** Whether a value is that of a key of the returned object itself. */
 function isOwnField({ parent }: ts.Node): boolean {
   const holder = ts.findAncestor(parent.parent.parent, (each) => bare(each) === each);
@@ -49,7 +79,7 @@ function isOwnField({ parent }: ts.Node): boolean {
 
 /** TypeKro puts the value of a function's own `const` in place of its name. */
 function inlined(source: ts.Node, run: Run): ts.Node {
-  const [node, { build }] = [bare(source), run.composition];
+  const [node, build] = [bare(source), statusFunction(run)];
   const value = ts.isIdentifier(node) ? constantNamed(node) : undefined;
   return value && build.kind === "function" && isInside(value, build.node) ? inlined(value, run) : node;
 }
@@ -111,8 +141,12 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
   }
   const operator = operatorOf(node) ?? "";
   if (ts.isPrefixUnaryExpression(node)) {
-    const inner = operand(node.operand);
     const asksIfSet = operator === "!" && translating.isCopied;
+    if (operator === "!" && !asksIfSet && ts.isBinaryExpression(bare(node.operand))) {
+      const note = "In the status, TypeKro drops the parentheses after `!`. Turn the test round, or use `Cel.expr`.";
+      return joined({ text: operator, node, note }, translated(node.operand, translating));
+    }
+    const inner = operand(node.operand);
     return /^[!-]$/.test(operator)
       ? joined(token(operator), asksIfSet ? asTest(node.operand, inner, translating) : inner)
       : undefined;
@@ -160,7 +194,7 @@ function pasted(name: ts.Identifier, { run }: Translating): Piece[] | undefined 
   const declares = (node: ts.Node) =>
     (ts.isVariableDeclaration(node) || ts.isBindingElement(node) || ts.isParameter(node)) &&
     isNamed(node.name, name.text);
-  if (syntaxOf(run.composition.build).some(declares)) return undefined;
+  if (syntaxOf(statusFunction(run)).some(declares)) return undefined;
   const note = "TypeKro copies the name of a constant from outside the function. Declare it inside, or use `Cel.expr`.";
   return [{ text: name.text, node: name, ...(name.text !== "undefined" && { note }) }];
 }

@@ -1,6 +1,7 @@
 import ts from "typescript";
 import { UNKNOWN_NAME } from "../../kro/read/emitted";
 import { findInterpolations } from "../../kro/read/interpolation";
+import { isFallbackWritten } from "../lowering/output/fallbacks";
 import { faultsOf, refsBehind } from "../values/derived";
 import { bare, operatorOf } from "../values/syntax";
 import type { CelValue, Entry, Ref, Value } from "../values/types";
@@ -9,7 +10,7 @@ import { type Context, interpolated, unknownPiece } from "./context";
 import { copied } from "./copied";
 import { joined, type Piece, pieceOf, textOf } from "./draft";
 import { withNamesResolved, withVariablesLeft } from "./names";
-import { fallbackOf, isFallbackWritten, orOmitted, pathOf, presenceOf, referenceIn } from "./references";
+import { fallbackOf, orOmitted, pathOf, presenceOf, referenceIn } from "./references";
 
 /** Whether the value is the same whatever the instance sets, but for the references that it holds. */
 export function isCertain(value: Value, context: Context): boolean {

@@ -6,7 +6,8 @@ import type { Range } from "../../text/range";
 import { code } from "../../text/words";
 import type { Machine } from "../values/frame";
 import { quote, rangeOf } from "../values/places";
-import { holdsComments, mentions, operatorOf, wrapped } from "../values/syntax";
+import type { Field } from "../values/shape";
+import { holdsComments, keyText, mentions, operatorOf, wrapped } from "../values/syntax";
 import type { Closure, Ref } from "../values/types";
 
 // Fixes that rewrite an expression or a string where it stands, and need no `Cel.expr`.
@@ -63,6 +64,16 @@ export function nameFunctionFix({ node, bound }: Closure): Fix[] {
   const keyword = node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.FunctionKeyword);
   const isFree = keyword && !bound && !mentions(node.getSourceFile(), "compose");
   return unsafeFix("Give the function a name", isFree ? [insert(keyword.end, " compose")] : undefined);
+}
+
+/** For `key: 'T | null'`. */
+export function optionalFix({ key, node, definition = "" }: Partial<NonNullable<Field["source"]>> = {}): Fix[] {
+  const [name, rest] = [key && keyText(key), definition.replace(/^\s*null\s*\|\s*|\s*\|\s*null\s*$/, "")];
+  if (!key || !name || !node || !ts.isStringLiteral(node) || rest === definition) return [];
+  return unsafeFix("Make the field optional instead", [
+    replace(rangeOf(key), stringLiteral(name.replace(/\??$/, "?"))),
+    replace(rangeOf(node), stringLiteral(rest)),
+  ]);
 }
 
 export function integerFix(definition: ts.Node): Fix[] {

@@ -43,3 +43,16 @@ export function derivedId(kind: string, name: string): string {
   const prefix = kind.toLowerCase();
   return camelCase(name.toLowerCase().includes(prefix) ? name : `${prefix}-${name}`);
 }
+
+/** The id that TypeKro takes a name in the status for. Mirrors `remapVariableNames` in core/composition/nested-status-cel.ts. */
+export function guessedId(name: string, ids: readonly string[]): string | undefined {
+  const wanted = name.toLowerCase().replace(/^_+/, "");
+  const startsWord = (id: string, index: number) => /[A-Z_-]/.test(id.charAt(index));
+  const candidates = [
+    ids.filter((id) => id.toLowerCase() === wanted),
+    ids,
+    ids.filter((id) => id.toLowerCase().startsWith(wanted) && startsWord(id, wanted.length)),
+    ids.filter((id) => id.toLowerCase().endsWith(wanted) && startsWord(id, id.length - wanted.length)),
+  ];
+  return ids.includes(name) ? name : candidates.find(({ length }) => length === 1)?.[0];
+}

@@ -1,7 +1,14 @@
 import type ts from "typescript";
 
 /** What an arktype definition says of a value. */
-export type Shape =
+export type Shape = Structure & {
+  /** Why TypeKro throws when it meets this in a spec, and what to do. */
+  readonly refusal?: string | undefined;
+  /** The SimpleSchema that TypeKro writes in place of what was declared, and why. */
+  readonly rendered?: { readonly type: string; readonly why: string };
+};
+
+type Structure =
   | { readonly kind: "unknown" | "boolean" | "integer" }
   /** `choices` are the only values that it may have. */
   | { readonly kind: "string"; readonly choices?: readonly string[] }

@@ -227,6 +227,9 @@ export type FaultKind =
   | "namespace-use"
   | "namespace-in-status"
   | "dropped-field"
+  | "inline-secret"
+  | "unsupported-type"
+  | "foreign-resource"
   | "unknown-name"
   | "unknown-spec-field"
   | "unescaped-variable";

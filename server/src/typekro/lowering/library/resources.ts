@@ -1,8 +1,9 @@
 import { gvkOf } from "../../../kube/gvk";
+import { code } from "../../../text/words";
 import { interpolate, refsBehind, withFaults } from "../../values/derived";
 import { type Call, type Frame, faultIn, mayAddResources, type PlainCall } from "../../values/frame";
 import { quote } from "../../values/places";
-import type { Entry, Member, ObjectValue, Resource, Value } from "../../values/types";
+import type { Entry, Fault, Member, ObjectValue, Resource, Value } from "../../values/types";
 import {
   contents,
   fieldOf,
@@ -134,6 +135,12 @@ function checkedId(entry: Entry, frame: Frame): Entry {
   return inLoop ? { ...entry, value: UNKNOWN } : refused(entry, effect, frame);
 }
 
+/** It names the key alone, because the value may be a real secret. */
+export function inlineSecret(key: string, { node }: Entry, how = "is fixed while TypeKro renders"): Fault {
+  const effect = `The Secret's ${code(key)} ${how}, and TypeKro puts no such value in an RGD, so rendering throws.`;
+  return { kind: "inline-secret", node, effect, refs: [], rejected: true };
+}
+
 /** What the factory makes of an argument that it does not pass on as it is. */
 function converted({ enumerates }: Factory, key: string, entry: Entry, frame: Frame): Entry {
   if (key !== enumerates) return entry;
@@ -147,7 +154,14 @@ function converted({ enumerates }: Factory, key: string, entry: Entry, frame: Fr
   }
   const effect =
     "`simple.Secret` encodes `stringData` while TypeKro renders, and throws on a placeholder. The lower-case `secret` passes it on.";
-  const checked = entries.map(([name, each]): Member => [name, refused(each, effect, frame)]);
+  const checked = entries.map(([name, each]): Member => {
+    const held = refused(each, effect, frame);
+    const isExplained = held.value.faults?.length || name.startsWith("\0");
+    return [
+      name,
+      isExplained ? held : { ...each, value: withFaults(UNKNOWN, faultIn(frame, inlineSecret(name, each))) },
+    ];
+  });
   // What is encoded is no longer text that kro could read as CEL.
   const encoded = checked.filter(([, { value }]) => value.faults?.length);
   return { ...entry, value: objectOf(encoded, frame.conditions, true) };

@@ -4,6 +4,7 @@ import type { Frame, Machine, PlainCall } from "../../values/frame";
 import { isParsed } from "../../values/syntax";
 import type { CompositionValue, Entry, Member, Rendering, Run, Value } from "../../values/types";
 import { fieldOf, OPAQUE, objectOf, optionsOf, rootRef, UNDEFINED, UNKNOWN } from "../../values/values";
+import { untranslatedCall } from "../control-flow/status-builder";
 import { stubFaults } from "../control-flow/stubs";
 import { callUnknown, noteUnchecked } from "../placeholders/unknown-call";
 import { shapeOf } from "./arktype";
@@ -31,10 +32,18 @@ function build(run: Run, spec: Value, caller: Frame): Value {
   const schema = { value: objectOf([["spec", { value: spec, node }]], [], true), node };
   const resources = callClosure(build, [schema], frame);
   for (const [key, { value }] of resources.kind === "object" ? resources.entries : []) {
-    run.rendering.aliases.set(key, value.kind === "resource" ? value.resource : undefined);
+    const resource = value.kind === "resource" ? value.resource : undefined;
+    run.rendering.aliases.set(key, resource);
+    // What the builder returns joins the graph, wherever it was made.
+    if (resource && !run.rendering.resources.includes(resource)) run.rendering.resources.push(resource);
   }
   return buildStatus.kind === "function"
-    ? callClosure(buildStatus, [schema, { value: resources, node }], frame, isParsed(buildStatus))
+    ? callClosure(
+        buildStatus,
+        [schema, { value: resources, node }],
+        frame,
+        isParsed(buildStatus) && !untranslatedCall(run),
+      )
     : OPAQUE;
 }
 

@@ -7,6 +7,7 @@ import { contents, fieldOf, stringOf } from "../../values/values";
 import type { render } from "../library/runs";
 import { lostFallbacks } from "./fallbacks";
 import type { Composition } from "./model";
+import { specFieldFaults } from "./spec-fields";
 import { specUsesOf } from "./spec-uses";
 import { statusFaults } from "./status";
 import { resourceFaults } from "./templates";
@@ -19,6 +20,7 @@ export function describeComposition(
 ): Composition {
   const { rendering } = run;
   const found: Fault[] = [
+    ...specFieldFaults(rendering.spec, composition.node.expression),
     ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, machine, environment)),
     ...lostFallbacks(rendering, machine),
     ...rendering.faults,

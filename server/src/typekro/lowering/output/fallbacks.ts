@@ -1,3 +1,4 @@
+import ts from "typescript";
 import { code } from "../../../text/words";
 import { celFix } from "../../fixes/cel-expr";
 import { faultsOf } from "../../values/derived";
@@ -5,7 +6,8 @@ import type { Machine } from "../../values/frame";
 import { type Located, templateValues } from "../../values/paths";
 import { quote } from "../../values/places";
 import { type Field, fieldShape, type Shape } from "../../values/shape";
-import type { Fault, Ref, Rendering, Resource } from "../../values/types";
+import { isInside } from "../../values/syntax";
+import type { Fault, Ref, Rendering, Resource, Run } from "../../values/types";
 import { holdsRef, isRef, refName, soleOf } from "../../values/values";
 import { isTestedInText } from "../control-flow/conditions";
 
@@ -68,4 +70,15 @@ function isEntry(ref: Ref, spec: Shape): boolean {
   const kind = holders.at(-1)?.shape.kind;
   const isSpecific = ref.shape.kind !== "unknown" && ref.path.at(-1) !== "$item";
   return (kind === "map" || kind === "list") && isSpecific && holders.every((field) => field && !field.optional);
+}
+
+/** Whether the fallback is an operator in the text of the composition's function. */
+export function isFallbackWritten({ fallback }: Ref, run: Run | undefined): boolean {
+  const build = run?.composition.build;
+  return (
+    !!fallback &&
+    build?.kind === "function" &&
+    ts.isBinaryExpression(fallback.node) &&
+    isInside(fallback.node, build.node)
+  );
 }

@@ -10,6 +10,8 @@ export interface SpecUse {
   readonly place: Place;
   readonly name: string;
   readonly type: Type;
+  /** Why that is not the type that was declared. */
+  readonly why: string | undefined;
   readonly gvk: Gvk;
   readonly path: readonly (string | number)[];
   readonly related: readonly Related[];

@@ -4,7 +4,7 @@ import { changeToFix, escapeFix } from "../../fixes/rewrites";
 import { fieldShape } from "../../values/shape";
 import type { Fault, Rendering, Resource } from "../../values/types";
 import { fieldOf, stringOf } from "../../values/values";
-import { ADDED_SPEC_FIELD, camelCase } from "../versions";
+import { ADDED_SPEC_FIELD, camelCase, guessedId } from "../versions";
 import type { CelText, Chain, Token } from "./cel-text";
 
 /** Where an expression stands: in a resource's template or, without one, in the status. */
@@ -18,9 +18,10 @@ export function resourceNamed(name: string, { rendering, resource }: CelPosition
   const { resources, aliases } = rendering;
   const exact = resources.find(({ id }) => id === name);
   if (exact || resource || name === "schema") return exact;
-  const [wanted, owned] = [name.toLowerCase(), resources.filter(({ role }) => role !== "hoisted")];
-  const near = ({ id = "" }: Resource) => id.toLowerCase().startsWith(wanted) || id.toLowerCase().endsWith(wanted);
-  return aliases.get(name) ?? resources.find(near) ?? (owned.length === 1 ? owned[0] : undefined);
+  const owned = resources.filter(({ role }) => role !== "hoisted");
+  const guess = guessedId(name, [...new Set(resources.flatMap(({ id }) => id ?? []))]);
+  const near = resources.find(({ id }) => id && id === guess);
+  return aliases.get(name) ?? near ?? (owned.length === 1 ? owned[0] : undefined);
 }
 
 function mayBeBound(name: string, position: CelPosition): boolean {

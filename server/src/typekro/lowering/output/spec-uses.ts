@@ -12,12 +12,16 @@ import type { SpecUse } from "./model";
 
 const TYPES: Partial<Record<Shape["kind"], Type>> = { string: STRING, boolean: BOOL, integer: INT, number: DOUBLE };
 
+function typeOf({ kind, rendered }: Shape): Type | undefined {
+  return rendered?.type.startsWith("string") ? STRING : TYPES[kind];
+}
+
 export function specUsesOf(resource: Resource): SpecUse[] {
   const { gvk, role } = resource;
   if (!gvk || role !== "owned") return [];
   return manifestValues(resource).flatMap(({ value, node, path }) => {
     const ref = soleOf(value);
-    const type = isRef(ref) && !ref.resource && faultsOf(ref).length === 0 ? TYPES[ref.shape.kind] : undefined;
+    const type = isRef(ref) && !ref.resource && faultsOf(ref).length === 0 ? typeOf(ref.shape) : undefined;
     if (!type || !isRef(ref)) return [];
     const literal = ref.shape.kind === "number" ? ref.shape.literal : undefined;
     const declared = literal ? [relatedAt(literal, "Its type is declared here.")] : [];
@@ -27,6 +31,7 @@ export function specUsesOf(resource: Resource): SpecUse[] {
       place: placeOf(node),
       name: refName(ref),
       type,
+      why: ref.shape.rendered?.why,
       gvk,
       path,
       related,

@@ -21,8 +21,11 @@ import {
   operatorOf,
   wrapped,
 } from "../../values/syntax";
-import type { Fault, Run } from "../../values/types";
+import type { Fault, Resource, Run } from "../../values/types";
 import { isRef, optionsOf } from "../../values/values";
+import { isBuilderTranslated } from "../control-flow/status-builder";
+import { guessedId } from "../versions";
+import { idsOf } from "./topology";
 
 // Where a status field is a constant while TypeKro renders, it makes CEL from the field's text. Mirrors
 // src/core/expressions/composition/imperative-analyzer.ts and src/core/serialization/status-analysis-pipeline.ts.
@@ -87,7 +90,7 @@ function isRead(node: ts.Node): boolean {
 }
 
 /** A ternary on the spec is copied by another part of TypeKro. */
-function testsSpec({ node, path, run }: Leaf): boolean {
+export function testsSpec({ node, path, run }: Leaf): boolean {
   const inner = bare(node);
   return path.length === 1 && ts.isConditionalExpression(inner) && mentions(inner.condition, run.specName);
 }
@@ -136,6 +139,13 @@ export function whyNotTranslated(leaf: Leaf, { values }: Machine): string | unde
 export function copiedNameFault(leaf: Leaf, machine: Machine): Fault[] {
   const nodes = (testsSpec(leaf) ? undefined : textOf(leaf)) ?? [];
   const name = nodes.filter(isVariable).find((each) => isForeign(each, leaf, machine));
+  const translated = isBuilderTranslated(leaf.run) ? descendants(leaf.node) : nodes;
+  const template = translated.find(ts.isTemplateLiteral);
+  if (!name && template && template !== translated.find((each) => bare(each) === each)) {
+    const effect =
+      "TypeKro copies this template literal into the status without its quotes, so the field is no longer this expression.";
+    return [{ kind: "javascript-in-cel", node: template, effect, refs: [], fixes: () => celFix(leaf.node, machine) }];
+  }
   if (!name)
     return nodes
       .filter(isOnlyJavaScript)
@@ -147,7 +157,7 @@ export function copiedNameFault(leaf: Leaf, machine: Machine): Fault[] {
   const value = machine.values.get(name);
   const id = value?.kind === "resource" ? value.resource.id : undefined;
   const effect = id
-    ? `TypeKro copies the name ${quote(name)} into the status, and cannot tell that it holds ${code(id)}, so kro refuses the RGD. Give the variable the name of the id.`
+    ? `TypeKro copies the name ${quote(name)} into the status, and cannot tell that it holds ${code(id)}, so the RGD reads another resource, or none. Give the variable the name of the id.`
     : `TypeKro copies the name ${quote(name)} into the status, where it means nothing, so kro refuses the RGD.`;
   return [{ kind: "javascript-in-cel", node: name, effect, refs: [], fixes: () => celFix(leaf.node, machine) }];
 }
@@ -165,7 +175,7 @@ function isForeign(name: ts.Identifier, { run }: Leaf, { values }: Machine): boo
   const isOwn = build.kind === "function" && ts.findAncestor(name, isFunction) === build.node;
   if (!value || !isOwn || /^(spec|resources)$/.test(name.text)) return false;
   if (name.text === run.specName) return true;
-  if (value.kind === "resource") return !isResolved(name, build.node, run);
+  if (value.kind === "resource") return !isResolved(name, value.resource, build.node, run);
   if (value.kind === "object")
     return !value.entries.has("status") && !value.identity.open && chainRoot(parent) === name;
   const isDeclared = descendants(build.node).some(
@@ -181,15 +191,11 @@ function isForeign(name: ts.Identifier, { run }: Leaf, { values }: Machine): boo
 const isArm = (node: ts.Node): boolean => ts.isConditionalExpression(node.parent) && node.parent.condition !== node;
 
 /** TypeKro knows a variable that a call with a literal `id` sets, and guesses at any other. */
-function isResolved(name: ts.Identifier, build: ts.Node, { rendering }: Run): boolean {
+function isResolved(name: ts.Identifier, resource: Resource, build: ts.Node, { rendering }: Run): boolean {
   const source = initializerOf(name, build);
-  const wanted = name.text.toLowerCase().replace(/^_+/, "");
-  const ids = rendering.resources.map(({ id }) => id);
-  const isNear = (id: string | undefined) =>
-    id === undefined ||
-    [...`${id}_`.matchAll(/[A-Z_-]|^/g)].some(({ index }) =>
-      [id.slice(0, index), id.slice(index)].some((part) => part.toLowerCase() === wanted),
-    );
-  const isAlone = rendering.resources.filter(({ role }) => role !== "hoisted").length === 1;
-  return (!!source && ts.isCallExpression(source) && hasLiteralId(source)) || isAlone || ids.some(isNear);
+  if (source && ts.isCallExpression(source) && hasLiteralId(source)) return true;
+  const ids = idsOf(rendering);
+  const kept = rendering.resources.filter(({ role }) => role !== "hoisted");
+  const guess = guessedId(name.text, [...new Set(kept.flatMap((each) => ids.get(each) ?? []))]);
+  return resource.role === "hoisted" || kept.some(({ id }) => !id) || guess === ids.get(resource);
 }

@@ -6,24 +6,29 @@ import { configMapFix, type Leaf, type NamespaceRead, observeNamespaceFix } from
 import { faultsOf, refsBehind, sourcesIn } from "../../values/derived";
 import type { Machine } from "../../values/frame";
 import { celSources, type Located, locate, piecesOf } from "../../values/paths";
+import { quote } from "../../values/places";
 import { ANY, fieldShape } from "../../values/shape";
 import {
   bare,
   calleeText,
   chainRoot,
   descendants,
+  isInside,
   isNamed,
   isReturned,
+  mentions,
   operatorOf,
   syntaxOf,
 } from "../../values/syntax";
 import type { Fault, Ref, Resource, Run, Value } from "../../values/types";
-import { contents, fieldOf, isNullish, isRef } from "../../values/values";
+import { contents, fieldOf, holdsRef, isNullish, isRef } from "../../values/values";
+import { isBuilderTranslated, parameterFault, untranslatedCall } from "../control-flow/status-builder";
 import { shapeOf } from "../library/arktype";
 import { celTextsIn } from "./cel-text";
+import { foreignReads } from "./foreign";
 import { isHoisted, isNamedBySpecField, nameOf, namespaceFault } from "./hoisting";
 import { nameFaults, resourceNamed } from "./names";
-import { copiedNameFault, whyNotTranslated } from "./status-source";
+import { copiedNameFault, testsSpec, whyNotTranslated } from "./status-source";
 
 /** What is wrong with the status that a composition returns. */
 export function statusFaults(status: Value, run: Run, machine: Machine, environment: Environment): Fault[] {
@@ -62,6 +67,9 @@ function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fau
   const heads = celTexts.flatMap(({ chains }) => chains ?? []).filter(([{ text }]) => text !== "schema");
   const refs = sources.filter(isRef).filter(({ resource }) => resource);
 
+  const foreign = foreignReads([...piecesOf(value), ...(value.from ?? [])], node, run.rendering);
+  if (foreign.length > 0) return foreign;
+
   const named = heads.flatMap(([head]) => ({ head, target: resourceNamed(head.text, position) }));
   const others = refs.some((ref) => !isHoisted(ref)) || named.some(({ target }) => target?.role !== "hoisted");
   const hoisted = [
@@ -90,13 +98,26 @@ function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fau
     const faults = isComputed && holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
     return [
       ...misnamed,
-      ...(isComputed ? copiedNameFault(leaf, machine) : []),
-      ...faults.filter(({ loweredInStatus }) => !loweredInStatus),
+      ...(isComputed ? [...copiedNameFault(leaf, machine), ...parameterFault(node, run)] : []),
+      ...faults.filter((fault) => !fault.loweredInStatus || (isLeftAsItRan(leaf) && isLostFor(fault, machine))),
     ];
   }
   const effect = `${code(["status", ...leaf.path].join("."))} ${reason}, so TypeKro leaves it out of the RGD and no instance ever has it.`;
   const fixes = () => (refs.length > 0 && !value.via ? celFix(node, machine) : configMapFix(leaf, refs));
   return [{ kind: "dropped-field", node, effect, refs: refsBehind(value), fixes }];
+}
+
+/** Whether TypeKro reads no text for a field that gives a reference while it renders. */
+const isLeftAsItRan = (leaf: Leaf): boolean =>
+  !leaf.value.status && (leaf.run.composition.buildStatus ? !!untranslatedCall(leaf.run) : !testsSpec(leaf));
+
+/** A test of whether a resource's field is set loses little, because kro leaves out a status field that reads an absent one. */
+function isLostFor({ node, choosesResource, refs }: Fault, { values }: Machine): boolean {
+  const tested = values.get(node);
+  if (choosesResource || refs.length === 0) return false;
+  if (tested?.kind === "ref") return !tested.resource && tested.shape.kind === "boolean";
+  // The `length` of a resource's list is a reference too, so another arm runs than the one that is followed.
+  return !!operatorOf(bare(node)) && !tested?.tests && !mentions(node, "length");
 }
 
 const isUnexplained = (value: Value): boolean => value.kind === "unknown" && !value.via && !value.from?.length;
@@ -122,11 +143,14 @@ function inStatus(
   return [namespaceFault(namespace, node, consequence, { kind: "namespace-in-status", range, fixes })];
 }
 
-function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): string | undefined {
+function whyDropped(leaf: Leaf, refs: readonly Ref[], run: Run): string | undefined {
+  const { value, node } = leaf;
   const faults = faultsOf(value);
   const fromSpec = refsBehind(value).some(({ resource }) => !resource);
   if (isNullish(value) && !fromSpec) return undefined;
   if (refs.length === 0) return fromSpec ? "comes from the spec alone" : "is a constant";
+  if (leaf.path.length > 1 && isBuilderTranslated(run))
+    return "is in a nested object, which `toResourceGraph` keeps only if the status uses `Cel` somewhere";
   if (value.via) {
     const readsBack = value.via.path[0] !== "spec" && contents(value).some((each) => isRef(each) && !each.resource);
     return readsBack && !holdsResource({ ...value, via: undefined })
@@ -134,6 +158,11 @@ function whyDropped({ value, node }: Located, refs: readonly Ref[], run: Run): s
       : undefined;
   }
   if (holdsResource(value)) return undefined;
+  const call = untranslatedCall(run);
+  if (call && faults.length > 0 && !isInside(call, node))
+    return `is computed in JavaScript, and ${quote(call)} beside it stops \`toResourceGraph\` from translating any of the status`;
+  if (holdsRef(value) && isLeftAsItRan(leaf))
+    return "gives a value of the spec while TypeKro renders, which hides the rest of the expression";
   const method = run.composition.buildStatus ? undefined : lastMethod(node);
   if (method && contents(value).some(({ kind, from }) => kind === "unknown" && from?.length))
     return `calls ${code(method)} on a placeholder, which has no such method`;

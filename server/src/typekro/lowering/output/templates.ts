@@ -11,8 +11,10 @@ import { findVariable } from "../../values/scope";
 import { descendants, isFunction, isVariable, mentions, resultOf } from "../../values/syntax";
 import type { Condition, Entry, Fault, Rendering, Resource } from "../../values/types";
 import { celTextsIn } from "./cel-text";
+import { foreignDependencies, foreignReads } from "./foreign";
 import { namespaceDependencies, namespaceIdClashes, namespaceInCel, namespaceReads } from "./hoisting";
 import { nameFaults, resourceNamed } from "./names";
+import { secretFaults } from "./secrets";
 
 function optionalItemFault(resource: Resource, loop: Condition): Fault[] {
   const reads = optionalItemReads(resource, loop);
@@ -70,7 +72,10 @@ export function resourceFaults(
       .flatMap((piece) => (piece.kind === "either" ? [piece, ...piece.options] : piece))
       .flatMap(faultsOf)
       .filter(({ loweredInTemplates }) => !loweredInTemplates);
-    const reads = namespaceReads(entry, inCondition);
+    const reads = [
+      ...namespaceReads(entry, inCondition),
+      ...foreignReads(piecesOf(entry.value), entry.node, rendering),
+    ];
     return [...faults, ...reads, ...hoisted, ...celTexts.flatMap((each) => nameFaults(each, position))];
   };
   const values = templateValues(resource);
@@ -86,6 +91,8 @@ export function resourceFaults(
     ...resource.includeWhen.flatMap((entry) => frozenPresence(entry, machine)),
     ...resource.readyWhen.flatMap(readinessFault),
     ...namespaceDependencies(resource, rendering),
+    ...foreignDependencies(resource, rendering),
+    ...secretFaults(resource, machine, environment),
     ...namespaceIdClashes(values, rendering),
   ];
 }

@@ -23,6 +23,7 @@ import {
   UNKNOWN,
 } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
+import { memberOfComposition } from "./compositions";
 import { frozen } from "./frozen";
 import { marked } from "./markers";
 import { putInUrl, textOfUrl } from "./urls";
@@ -87,6 +88,8 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Val
       return key === "length" && holdsRef(target) ? textLength(target, node, frame) : unknownFrom([target]);
     case "either":
       return either(target.options.map((option) => member(option, key, node, frame)));
+    case "composition":
+      return memberOfComposition(target, key, node);
     case "module":
       return frame.machine.evaluator.exportOf(target.path, key) ?? UNKNOWN;
     case "api":

@@ -1,0 +1,133 @@
+import { test } from "vitest";
+import { expectFindings } from "../support/findings";
+import { expectIn, IMPORTS } from "./support";
+
+// Each verdict here was seen in what TypeKro 0.33.7 rendered or threw.
+
+const check = (text, expected) => expectFindings(text, [expected].flat(), { name: "app.ts" });
+
+const secretTop = `import { secret, simple } from 'typekro';
+import { token } from 'vault';
+const orElse = (value) => value ?? 'none';`;
+const withSecret = (value) => `secret({ id: 'login', metadata: { name: spec.name }, stringData: { key: ${value} } });`;
+
+test.each([
+  "'hunter2'",
+  "''",
+  `Cel.expr('"hunter2"')`,
+  "spec.tag ?? 'hunter2'",
+  "`user:${spec.tag ?? 'hunter2'}`",
+  "spec.debug ? 'hunter2' : spec.name",
+  "process.env.TOKEN ?? 'hunter2'",
+  "Buffer.from('hunter2').toString('base64')",
+])("a Secret's value that makes rendering throw: %s", (value) =>
+  expectIn(withSecret(`«${value}»`), { rule: "structure/inline-secret", severity: "error" }, { top: secretTop }),
+);
+
+test.each([
+  "spec.name",
+  "spec.tag",
+  "`user:${spec.name}`",
+  "web.metadata.uid",
+  "Cel.expr('web.metadata.uid')",
+  "Cel.default(spec.tag, 'none')",
+  "orElse(spec.tag)",
+  "spec.debug ? spec.name : 'none'",
+  "token()",
+  "undefined",
+])("a Secret's value that may be rendered: %s", (value) => expectIn(withSecret(value), [], { top: secretTop }));
+
+test.each(["stringData: { key: «'a'» }", "stringData: { key: «Cel.expr(spec.name)» }", "data: { key: «'YQ=='» }"])(
+  "simple.Secret with %s",
+  (data) =>
+    expectIn(
+      `simple.Secret({ id: 'login', name: spec.name, ${data} });`,
+      { rule: "structure/inline-secret" },
+      { top: secretTop },
+    ),
+);
+
+const withField = (field, body = "") => `${IMPORTS}
+const app = kubernetesComposition({ name: 'app', kind: 'App', spec: type({ name: 'string', ${field} }), status: type({}) }, (spec) => {
+  Deployment({ id: 'web', name: spec.name, image: 'nginx', ${body} });
+  return {};
+});`;
+
+test.each([
+  "«'string | null'»",
+  "«type('string').or('null')»",
+  "«['number', '|', 'null']»",
+  "«'(string | null)[]'»",
+  "«'Record<string, string | null>'»",
+  "type({ inner: «'string | null'» }).array()",
+  "«/^a/i»",
+  "«/^(?!a)/»",
+  "«'string.email'»",
+  "«'string.semver[]'»",
+])("a spec field that makes rendering throw: %s", (type) =>
+  check(withField(`x: ${type}`), { rule: "schema/unsupported-type" }),
+);
+
+test.each([
+  `'"null" | "a"'`,
+  "/^a+$/",
+  "'string.url'",
+  "'string.uuid'",
+  `'string.email | ""'`,
+  "type({ to: 'string.email' }).array()",
+])("a spec field that is rendered: %s", (type) => check(withField(`x: ${type}`), []));
+
+test("a nullable field is made optional", () =>
+  check(withField("x: «'string | null'»"), {
+    rule: "schema/unsupported-type",
+    fix: "Make the field optional instead",
+  }));
+
+test("the spec of a nested composition is not written", () =>
+  check(
+    `${withField("x: 'string | null'")}
+kubernetesComposition({ name: 'outer', kind: 'Outer', spec: type({ name: 'string' }), status: type({}) }, (spec) => {
+  app({ name: spec.name, x: null });
+  return {};
+});`,
+    [],
+  ));
+
+test.each([
+  ["'1 | 3 | 5'", "a choice of constants as strings"],
+  ["type.enumerated(1, 3)", "a choice of constants as strings"],
+  ["type('number.integer').describe('How many')", "has a description"],
+])("%s is no integer in the RGD", (type, message) =>
+  check(withField(`x: ${type}`, "replicas: «spec.x»"), {
+    rule: "cel/spec-type",
+    message: message,
+  }),
+);
+
+test("a union with undefined is an object in the RGD", () =>
+  check(withField("x: 'string | undefined'", "env: { X: «spec.x» }"), { rule: "cel/result-type" }));
+
+test.each([`'(string > 0)[]'`, `'Record<string, "a" | "b">'`, "type.enumerated('a', 'b').array()"])(
+  "the markers of the items of %s go on the whole",
+  (type) => check(withField(`x: «${type}»`), { rule: "schema/invalid-marker" }),
+);
+
+const foreignTop = `const loose = Service({ id: 'loose', name: 'loose', selector: { app: 'a' }, ports: [{ port: 80 }] });
+const other = kubernetesComposition({ name: 'other', kind: 'Other', spec: type({ name: 'string' }), status: type({}) }, (spec) => {
+  Service({ id: 'db', name: spec.name, selector: { app: 'db' }, ports: [{ port: 5432 }] });
+  return {};
+});`;
+
+test.each([
+  ["data({ k: «loose.spec.clusterIP» });", ""],
+  ["data({ k: `http://${«loose.spec.selector.app»}` });", ""],
+  ["data({ k: «other.db.spec.clusterIP» });", ""],
+  ["web.dependsOn(«loose»);", ""],
+  ["", "x: «other.db.metadata.uid»"],
+])("a resource from outside the function: %s%s", (body, status) =>
+  expectIn(body, { rule: "reference/foreign-resource" }, { top: foreignTop, status }),
+);
+
+test.each(["loose.metadata.name", "other.db.metadata.name", "other.name"])("%s is no reference", (value) =>
+  expectIn(`data({ k: ${value} });`, [], { top: foreignTop }),
+);
