@@ -119,3 +119,13 @@ test.each([
   ["if («spec.tag !== null») MAKE;", "structure/javascript-in-cel"],
   ["if («isKubernetesRef(spec.name)») MAKE;", "structure/javascript-in-cel"],
 ])("wrong: %s", (body, rule) => expectIn(body, rule));
+
+test("`withIncludeWhen` under a test of its own is there for every instance", async () => {
+  await expectIn("const made = MAKE; if («spec.debug») made.withIncludeWhen(spec.db.ha);", "structure/frozen-choice");
+  await expectIn("if (spec.debug) MAKE.withIncludeWhen(spec.db.ha);", []);
+});
+
+test("a factory behind a test of the environment may become a stub", async () => {
+  await expectIn("if («process.env.CI») MAKE;", { rule: "structure/not-followed", message: "empty template" });
+  await expectIn("if (process.env.CI) extra();", []);
+});

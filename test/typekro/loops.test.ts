@@ -91,3 +91,18 @@ test.each([
   ],
   ["for (const item of «spec.hosts») ConfigMap({ id: 'c', name: item, data: { k: 'v' } });", "graph/invalid-iterator"],
 ])("wrong: %s", (body, rule) => expectIn(body, rule));
+
+const EACH = "(u) => ConfigMap({ id: 'c', name: u.name, data: { k: 'v' } })";
+
+test.each([
+  [`«spec.users\n  .filter((u) => u.admin)»\n  .map(${EACH});`, "spec.users.filter((u) => u.admin)\n"],
+  [`«spec.users.filter((u) => u.admin &&\r\n  u.name !== 'a')».map(${EACH});`, "u.admin && u.name"],
+])("a line break in the list loses the item: %j", (body, becomes) =>
+  expectIn(body, { rule: "structure/unlowered-loop", becomes }),
+);
+
+test.each([
+  `spec.users\n  .map(${EACH});`,
+  `spec.users.filter((u) => u.admin)\n  .map(${EACH});`,
+  `spec.users.filter(\n  (u) =>\n    u.admin\n).map(${EACH});`,
+])("other line breaks are harmless: %j", (body) => expectIn(body, []));

@@ -236,3 +236,18 @@ test.each([
     "structure/frozen-choice",
   ],
 ])("wrong: %s", (body, rule) => expectIn(body, rule));
+
+test.each([
+  "data({ k: [spec.name, spec.image].«sort»().join(',') });",
+  "data({ k: [{ n: spec.name }, { n: 'a' }].«toSorted»((a, b) => (a.n < b.n ? -1 : 1)).map((a) => a.n).join() });",
+  "data({ k: [...new «Set»([spec.name, 'shop'])].join(',') });",
+])("the order and the repeats of spec values are said to be unchecked: %s", (body) =>
+  expectIn(body, "structure/not-followed"),
+);
+
+test.each([
+  "data({ k: ['b', 'a'].sort().join(',') });",
+  "data(Object.fromEntries(Object.entries({ b: spec.name, a: spec.image }).sort(([a], [b]) => a.localeCompare(b))));",
+  "data(Object.fromEntries(Object.entries({ b: spec.name, a: spec.image }).sort()));",
+  "data({ k: [...new Set([spec.name])].join(',') });",
+])("an order that constants decide is right: %s", (body) => expectIn(body, []));

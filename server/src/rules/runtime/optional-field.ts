@@ -14,13 +14,21 @@ import { editValue } from "../../yaml/edits";
 import { isText } from "../../yaml/tree";
 import type { Rule } from "../rule";
 import { conversions, verified } from "../shared/cel-fixes";
+import { sourceFault } from "../source-fault";
 
-export const optionalField: Rule = {
+const inComposition = sourceFault({
   id: "runtime/optional-field",
   severity: "warning",
   summary: "A spec field that an instance may leave out is read without a guard.",
+  fault: "unguarded-field",
+  advice: "Give it a fallback with `??`, or make it required.",
+});
+
+export const optionalField: Rule = {
+  ...inComposition,
   gathers: true,
   check: {
+    ...inComposition.check,
     *rgdResource(rgd) {
       // TypeKro checks instances itself and marks no field as required, so its output does not say which are.
       if (rgd.source.rendered) return;

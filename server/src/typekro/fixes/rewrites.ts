@@ -41,6 +41,14 @@ export function templateFix(step: ts.Node, { values }: Machine): Fix[] {
   return safeFix("Use a template literal", [replace(rangeOf(node), `\`${operands(node).map(piece).join("")}\``)]);
 }
 
+/** Takes out the line break before each of the `tokens` of `node`. */
+export function joinLinesFix(node: ts.Node, tokens: readonly ts.Node[]): Fix[] {
+  const edits = tokens.map((token) =>
+    replace({ start: token.pos, end: token.getStart() }, ts.isPropertyAccessExpression(token.parent) ? "" : " "),
+  );
+  return safeFix("Write the list on one line", holdsComments(node) ? undefined : edits);
+}
+
 export function explicitTrueFix(node: ts.Node, { path }: Ref): Fix[] {
   const isPlain = path.length === 1 && ts.isPropertyAccessExpression(node) && operatorOf(wrapped(node).parent) !== "!";
   return isPlain ? unsafeFix("Compare with `true`", [insert(node.end, " === true")]) : [];

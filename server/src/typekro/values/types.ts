@@ -205,6 +205,8 @@ export interface Rendering {
   readonly nested: { readonly composition: CompositionValue; readonly argument: Value }[];
   /** The calls that some instance could get to. */
   readonly reached: Set<ts.Node>;
+  /** The paths in the spec that were tested or given a fallback. A test that was not understood gives the empty one. */
+  readonly tested: (readonly string[])[];
   /** Code that was not followed may have made more resources. */
   open: boolean;
 }
@@ -216,6 +218,7 @@ export type FaultKind =
   | "empty-branch"
   | "javascript-in-cel"
   | "optional-flag"
+  | "unguarded-field"
   | "frozen-choice"
   | "frozen-value"
   | "computed-key"

@@ -43,11 +43,17 @@ function leavesReferencesToLater(test: ts.Node): boolean {
   return guards.some(isTested) || leavesReferencesToLater(later);
 }
 
+export function markTested(value: Value, { run }: Frame): void {
+  for (const { resource, path } of refsBehind(value)) if (!resource) run?.rendering.tested.push(path);
+}
+
 export function conditionOf(form: Form, test: ts.Node, value: Value, frame: Frame, holds = true): Condition {
   const usual = categoryOf(value);
   const category = usual === "computed" && !frame.inComposition && leavesReferencesToLater(test) ? "constant" : usual;
   const truth = category === "opaque" ? undefined : truthOf(value);
   if (form === "count" && category !== "constant") mayAddResources(frame);
+  if (category === "opaque") frame.run?.rendering.tested.push([]);
+  else if (form !== "each") markTested(value.tests?.ref ?? value, frame);
   const taken = truth === undefined ? undefined : truth === holds;
   return { form, test, value, holds, taken, category, writtenIn: frame.inComposition ? frame.run : undefined };
 }

@@ -7,9 +7,11 @@ import { wrapped } from "../../values/syntax";
 import type { Ref, Value } from "../../values/types";
 import { isNullish, isPlain, isRef, optionsOf, truthOf } from "../../values/values";
 import { merged } from "./choices";
+import { markTested } from "./conditions";
 
 /** `ref ?? fallback`, which TypeKro turns into a default. */
 export function withFallback(ref: Ref, fallback: Value, node: ts.Node, frame: Frame): Value {
+  markTested(ref, frame);
   const kept = {
     ...ref,
     defaulted: ref.defaulted || truthOf(fallback) !== false,

@@ -3,6 +3,7 @@ import { nameProblem } from "../../../kro/read/names";
 import { code } from "../../../text/words";
 import { includeWhenFix } from "../../fixes/include-when";
 import { loopFix } from "../../fixes/loop";
+import { joinLinesFix } from "../../fixes/rewrites";
 import { refsBehind } from "../../values/derived";
 import { type Frame, isUnderOpaqueTest, type Machine } from "../../values/frame";
 import { quote, relatedAt } from "../../values/places";
@@ -73,7 +74,8 @@ function conditionFault(condition: Condition, factoryCall: FactoryCall): Fault |
     const effect = `This loop does not repeat ${factoryCall.name} for each instance, because ${cause}. ${result}.`;
     const { frame } = factoryCall;
     const fixes = () => loopFix(condition, frame, (call) => !!frame.run && isKnownFactory(call, frame.run));
-    return cause ? { kind: "unlowered-loop", node: condition.test, effect, refs, fixes } : iteratorFault(condition);
+    if (cause) return { kind: "unlowered-loop", node: condition.test, effect, refs, fixes };
+    return iteratorFault(condition) ?? lineBreakFault(condition);
   }
   const fixes = () => includeWhenFix(condition.test, factoryCall.frame);
   if (!reason) {
@@ -94,6 +96,25 @@ function iteratorFault({ iterator, test, value }: Condition): Fault | undefined 
   if (!iterator || !nameProblem(iterator)) return undefined;
   const effect = `TypeKro names this loop's iterator ${code(iterator)}, which kro refuses.`;
   return { kind: "invalid-iterator", node: test, effect, refs: refsBehind(value) };
+}
+
+/** TypeKro finds the list's name in its text, with a pattern that stops at the end of a line. */
+function lineBreakFault({ test, value }: Condition): Fault | undefined {
+  const breaks = keptLineBreaks(test);
+  if (breaks.length === 0) return undefined;
+  const effect =
+    "TypeKro does not recognise a list that is written over several lines, so the template keeps a placeholder for the item and kro refuses the RGD.";
+  const fixes = () => joinLinesFix(test, breaks);
+  return { kind: "unlowered-loop", node: test, effect, refs: refsBehind(value), fixes };
+}
+
+/** The tokens that start a line and still do once compiled: those round a dot or an operator. */
+function keptLineBreaks(list: ts.Node): ts.Node[] {
+  const isChain = [ts.isPropertyAccessExpression, ts.isBinaryExpression, ts.isConditionalExpression];
+  return descendants(list)
+    .filter((node) => isChain.some((is) => is(node)))
+    .flatMap((node) => node.getChildren().slice(1))
+    .filter((token) => token.getFullText().slice(0, token.getLeadingTriviaWidth()).includes("\n"));
 }
 
 const FORMS: Partial<Record<Condition["form"], string>> = {

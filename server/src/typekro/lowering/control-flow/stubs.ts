@@ -17,7 +17,8 @@ export function stubFaults(run: Run): Fault[] {
     const hasStub = STUBBED_CALLEES.has(callee) || resources.some(({ gvk }) => gvk?.kind === callee);
     const made = resources.some((each) => each.node === call || (each.id === id && each.run === run));
     const mayRun = open && ts.findAncestor(call, isFunction) !== build;
-    if (!hasStub || callee === "Namespace" || made || mayRun || rendering.reached.has(call)) return [];
+    if (!hasStub || callee === "Namespace") return [];
+    if (made || mayRun || rendering.reached.has(call)) return environmentNotes(call, run);
     const branch = around.findLast((test) => !mentions(test, run.specName)) ?? around.at(-1);
     const inTernary = branch && ts.isConditionalExpression(wrapped(branch).parent) && !mentions(branch, run.specName);
     if (inTernary || faults.some(({ node }) => around.some((test) => isInside(node, test)))) return [];
@@ -27,4 +28,17 @@ export function stubFaults(run: Run): Fault[] {
     const related = [relatedAt(calleeName(call) ?? call, "The factory is called here.")];
     return [{ kind: "skipped-factory", node, effect, refs: [], related }];
   });
+}
+
+/** Whether a factory behind a test of the environment runs is known only to the build. */
+function environmentNotes(call: ts.CallExpression, { rendering: { resources } }: Run): Fault[] {
+  const resource = resources.find(({ node }) => node === call);
+  // Another call with the same id may take its place.
+  if (!resource || resources.some((other) => other !== resource && other.id === resource.id)) return [];
+  return resource.conditions
+    .filter(({ form, taken, test }) => form === "if" && taken === undefined && /\bprocess\.env\b/.test(test.getText()))
+    .map(({ test }) => {
+      const effect = `${quote(test)} is not known, so it was not checked that this factory runs. If it does not, TypeKro adds ${code(resource.id ?? "")} to the RGD as an empty template.`;
+      return { kind: "not-followed", node: test, effect, refs: [] };
+    });
 }

@@ -15,8 +15,10 @@ import {
   objectOf,
   plain,
   stringOf,
+  UNDEFINED,
   UNKNOWN,
 } from "../../values/values";
+import { afterWrite } from "../control-flow/choices";
 import { isLoop } from "../control-flow/conditions";
 import { controlFlowFaults } from "../control-flow/resource-conditions";
 import { type Factory, manifestPath, SOURCE_NAME, takesApart } from "../factories";
@@ -184,8 +186,13 @@ function place(object: ObjectValue, [key = "", ...rest]: readonly string[], entr
   object.entries.set(key, { node, value: inList ? listOf([{ node, value: inner }], []) : inner });
 }
 
-export function resourceMethod(handle: Value & { kind: "resource" }, name: string, { args }: Call): Value {
-  if (name === "withIncludeWhen") handle.resource.includeWhen.push(...args);
+export function resourceMethod(handle: Value & { kind: "resource" }, name: string, { args, frame }: Call): Value {
+  // A call under a test that the factory was not under is made for every instance, or for none.
+  const written = (entry: Entry): Entry => ({
+    ...entry,
+    value: afterWrite(UNDEFINED, entry.value, handle.resource.conditions, frame, "keys"),
+  });
+  if (name === "withIncludeWhen") handle.resource.includeWhen.push(...args.map(written));
   else if (name === "withReadyWhen") handle.resource.readyWhen.push(...args);
   else if (name === "dependsOn") handle.resource.dependsOn.push(...args);
   else if (!name.startsWith("with")) return OPAQUE;

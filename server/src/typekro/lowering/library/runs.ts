@@ -57,6 +57,7 @@ export function render(composition: CompositionValue, frame: Frame): { run: Run;
     aliases: new Map(),
     nested: [],
     reached: new Set(),
+    tested: [],
     open: false,
   });
   const status = build(run, rootRef(spec), frame);

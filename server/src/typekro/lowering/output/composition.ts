@@ -5,6 +5,7 @@ import { trailOf } from "../../values/trail";
 import type { CompositionValue, Fault, Value } from "../../values/types";
 import { contents, fieldOf, stringOf } from "../../values/values";
 import type { render } from "../library/runs";
+import { absentFieldFaults } from "./absent-fields";
 import { lostFallbacks } from "./fallbacks";
 import type { Composition } from "./model";
 import { specFieldFaults } from "./spec-fields";
@@ -23,6 +24,7 @@ export function describeComposition(
     ...specFieldFaults(rendering.spec, composition.node.expression),
     ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, machine, environment)),
     ...lostFallbacks(rendering, machine),
+    ...absentFieldFaults(run, machine),
     ...rendering.faults,
     ...statusFaults(status, run, machine, environment),
   ];

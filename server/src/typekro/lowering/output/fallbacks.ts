@@ -14,12 +14,21 @@ import { isTestedInText } from "../control-flow/conditions";
 // TypeKro finds a fallback in the composition's own text, or by rendering again without the optional fields and
 // comparing each field that holds nothing but a reference. Mirrors src/core/serialization/schema.ts in TypeKro.
 
-/** The fallbacks that reach a template and that TypeKro does not find. */
-export function lostFallbacks({ resources, spec }: Rendering, machine: Machine): Fault[] {
-  const placed = resources
+export type Placed = Located & { readonly resource: Resource };
+
+/** All that goes into the RGD's templates. */
+export const placedValues = ({ resources }: Rendering): Placed[] =>
+  resources
     .filter(({ role }) => role !== "hoisted")
     .flatMap((resource) => templateValues(resource).map((located) => ({ ...located, resource })));
-  const defaulted = new Set(placed.flatMap((each) => fieldWithDefault(each, each.resource) ?? []));
+
+export const fieldsWithDefaults = (placed: readonly Placed[]): Set<string> =>
+  new Set(placed.flatMap((each) => fieldWithDefault(each, each.resource) ?? []));
+
+/** The fallbacks that reach a template and that TypeKro does not find. */
+export function lostFallbacks(rendering: Rendering, machine: Machine): Fault[] {
+  const [placed, { spec }] = [placedValues(rendering), rendering];
+  const defaulted = fieldsWithDefaults(placed);
   return placed.flatMap(({ value, resource }) =>
     (value.kind === "text" ? value.parts : [value]).filter(isRef).flatMap((ref): Fault[] => {
       if (ref.resource || ref.via || faultsOf(ref).length > 0 || resource.run?.outer) return [];
@@ -56,13 +65,13 @@ function fieldWithDefault({ value, path }: Located, { additions }: Resource): st
   return isKept || !additions || additions[path.join(".")] !== undefined ? refName(ref) : undefined;
 }
 
-function fieldsOn({ path }: Ref, spec: Shape): (Field | undefined)[] {
+export function fieldsOn({ path }: Ref, spec: Shape): (Field | undefined)[] {
   const fields: (Field | undefined)[] = [];
   for (const key of path) fields.push(fieldShape(fields.at(-1)?.shape ?? spec, key));
   return fields;
 }
 
-const hasNoDefault = (ref: Ref, spec: Shape): boolean =>
+export const hasNoDefault = (ref: Ref, spec: Shape): boolean =>
   fieldsOn(ref, spec).every((field) => field?.source && !field.hasDefault);
 
 function isEntry(ref: Ref, spec: Shape): boolean {

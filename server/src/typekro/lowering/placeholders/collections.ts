@@ -1,17 +1,23 @@
+import { code } from "../../../text/words";
 import { either, inheriting, unknownFrom } from "../../values/derived";
 import { type Call, valuesOf } from "../../values/frame";
+import { calleeOf } from "../../values/syntax";
 import type { Entry, ListValue, Value } from "../../values/types";
-import { holdsRef, isPlain, listOf, plain, UNDEFINED, UNKNOWN } from "../../values/values";
+import { holdsRef, isLoopItem, isPlain, isRef, listOf, plain, refName, UNDEFINED, UNKNOWN } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
 import { conditionsSince } from "../control-flow/conditions";
 import { spreadItems } from "./iteration";
 import { add, eachResult, includes } from "./lists";
 import { indexed } from "./members";
-import { notFollowed } from "./unknown-call";
+import { noteUnchecked, notFollowed } from "./unknown-call";
 
 // A `Set` is the list of its items and a `Map` that of its pairs, as a loop over them sees them.
 
-export function newCollection(collection: "Map" | "Set", { args: [source], frame }: Call): Value {
+export function newCollection(collection: "Map" | "Set", call: Call): Value {
+  const {
+    args: [source],
+    frame,
+  } = call;
   const list = listOf([], frame.conditions);
   list.identity.collection = collection;
   if (source && !isPlain(source.value, undefined)) spreadItems(list, source.value, source.node);
@@ -20,7 +26,16 @@ export function newCollection(collection: "Map" | "Set", { args: [source], frame
     const at = find(list, keyOf(list, item.value));
     list.items[at < 0 ? list.items.length : at] = item;
   }
+  noteRepeats(list, call);
   return list;
+}
+
+/** A set drops repeats once, and not among an instance's values. */
+function noteRepeats({ items, identity }: ListValue, { node, frame }: Call): void {
+  const ref = items.map(({ value }) => value).find(isRef);
+  if (identity.collection !== "Set" || !ref || (items.length < 2 && !isLoopItem(ref))) return;
+  const effect = `This set is filled once, with placeholders, so whether ${code(refName(ref))} repeats another item was not checked.`;
+  noteUnchecked(calleeOf(node), effect, frame);
 }
 
 const partOf = (pair: Value, index: number): Value =>
@@ -73,6 +88,7 @@ export function collectionMethod(list: ListValue, name: string, call: Call): Val
         const value = afterWrite(valueIn(found.value), given, identity.createdUnder, frame, "value");
         items[at] = { value: pair(value), node };
       }
+      noteRepeats(list, call);
       return list;
     case "delete":
       if (key.kind !== "plain" || conditionsSince(identity.createdUnder, frame).length > 0) break;

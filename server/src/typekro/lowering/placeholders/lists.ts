@@ -22,7 +22,7 @@ import { afterWrite } from "../control-flow/choices";
 import { conditionOf, conditionsSince, isLoop, isTestedInText } from "../control-flow/conditions";
 import { frozen } from "./frozen";
 import { iterate, spreadItems } from "./iteration";
-import { callUnknown, notFollowed, RESOURCE_METHODS } from "./unknown-call";
+import { callUnknown, noteUnchecked, notFollowed, RESOURCE_METHODS } from "./unknown-call";
 
 const receiverNode = ({ node }: Call): ts.Node =>
   (bare(calleeOf(node)) as Partial<ts.PropertyAccessExpression>).expression ?? node;
@@ -137,9 +137,32 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   const moved = rearranged(list, name, call);
   if (moved) return moved;
   if (/^(pop|shift|splice)$/.test(name)) return shortened(list, call);
+  if (name === "sort" || name === "toSorted") noteOrder(list, call);
   if (KEEPS_ITEMS.includes(name)) return inheriting(listOf([...list.items], frame.conditions, true), list);
   list.identity.open ||= !/^(indexOf|lastIndexOf|at|keys|values|toString)$/.test(name);
   return notFollowed([list, ...valuesOf(call)], call);
+}
+
+/** What a value's text starts with, which is what mostly decides its place in a sorted list. */
+function leading(value: Value): Value {
+  const first = value.kind === "text" ? value.parts.find((part) => !isPlain(part, "")) : undefined;
+  return first ?? ((value.kind === "list" && value.items[0]?.value) || value);
+}
+
+/** A list is sorted once, and not by an instance's values. */
+function noteOrder({ items }: ListValue, call: Call): void {
+  const [compare] = valuesOf(call);
+  const { callClosure } = call.frame.machine.evaluator;
+  const keys = items.flatMap((item, index) => {
+    const before = items[index - 1];
+    if (!before) return [];
+    return compare?.kind === "function"
+      ? callClosure(compare, [item, before], call.frame)
+      : [before.value, item.value].map(leading);
+  });
+  const [ref] = keys.flatMap(refsBehind);
+  const effect = `This list is sorted once, on placeholders, so the place of ${code(ref ? refName(ref) : "")} in it was not checked.`;
+  if (ref) noteUnchecked(calleeName(call.node) ?? call.node, effect, call.frame);
 }
 
 /** Which items the list has is not known from here on, but what is wrong with them is. */
