@@ -131,3 +131,33 @@ test.each([
 test.each(["loose.metadata.name", "other.db.metadata.name", "other.name"])("%s is no reference", (value) =>
   expectIn(`data({ k: ${value} });`, [], { top: foreignTop }),
 );
+
+const LOWER = "Cel.expr(spec.name, '.lowerAscii()')";
+
+test.each([
+  [`data({ k: «\`\${${LOWER}}-a\`» });`, "structure/frozen-value", "Tag it with `cel`"],
+  [`data({ k: «'a' + ${LOWER}» });`, "structure/frozen-value"],
+  [
+    "data({ k: Cel.expr(«`${spec.debug} ? 'a' : 'b'`») });",
+    "structure/javascript-in-cel",
+    "Pass each part as an argument",
+  ],
+  ["data({ k: Cel.template(«`${spec.name}-%s`», spec.image) });", "structure/frozen-value"],
+  ["data({ k: Cel.template('%s-a', «Cel.template('%s-b', spec.name)») });", "structure/javascript-in-cel"],
+  ["data({ k: Cel.template('«plain»') });", "reference/unknown-name"],
+  ["web.withReadyWhen((self) => self.status«?.»readyReplicas > 0);", "structure/javascript-in-cel"],
+  ["web.withReadyWhen((«{ status }») => status.readyReplicas > 0);", "structure/javascript-in-cel"],
+  ["web.withReadyWhen((self) => «{ const n = self.status.replicas; return n > 0; }»);", "structure/javascript-in-cel"],
+  ["web.withReadyWhen(«web.status.readyReplicas > 0»);", "structure/frozen-value"],
+  ["extra(); web.dependsOn('«extr»');", "reference/unknown-name", "Change to `extra`"],
+])("not the CEL that was meant: %s", (body, rule, fix) => expectIn(body, { rule, fix }));
+
+test.each([
+  "data({ k: `a-${Cel.cond(spec.debug, 'a', 'b')}` });",
+  "data({ k: Cel.expr(`${spec.name}-b`) });",
+  "extra().withIncludeWhen(Cel.expr(`${spec.replicas} > 1`));",
+  "web.withReadyWhen((self) => { return self.status.readyReplicas > 0; });",
+  "extra(); web.dependsOn('extra');",
+  "configMap({ id: 'same', metadata: web.metadata });",
+  "configMap({ id: 'nameless', data: {} });",
+])("rendered as it was meant: %s", (body) => expectIn(body, []));

@@ -42,7 +42,6 @@ test.each([
   "ConfigMap({ id: 'c', name: 'c', data: { k: Cel.expr(spec.name, '.upperAscii()') } });",
   "ConfigMap({ id: 'c', name: 'c', data: { k: Cel.cond(spec.debug, 'a', 'b') } });",
   "ConfigMap({ id: 'c', name: 'c', data: { k: Cel.template('%s-a', spec.name) } });",
-  "ConfigMap({ id: 'c', name: 'c', data: { k: Cel.expr(`${spec.name} + \"a\"`) } });",
   "ConfigMap({ id: 'c', name: 'c', data: { k: 'echo $HOME' } });",
   "const level = spec.tag ? 'a' : 'b'; data({ level });",
   "const pick = (t) => t ?? 'x'; data({ a: pick(spec.tag) });",

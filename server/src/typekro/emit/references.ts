@@ -43,7 +43,7 @@ function rootOf({ resource, path }: Ref, context: Context): [string | undefined,
 /** The CEL that reads a reference, with each field's name at the place where the source has it. */
 export function pathOf(ref: Ref, context: Context): Piece[] | undefined {
   const [root, steps] = rootOf(ref, context);
-  if (!root || !steps.every((step) => (ref.resource ? /^[\w.-]+$/ : /^\w+$/).test(step))) return undefined;
+  if (!root || !steps.every((step) => /^[\w./-]+$/.test(step))) return undefined;
   let node = ref.trail[0];
   const pieces = steps.toReversed().flatMap((step): Piece[] => {
     const access = node && bare(node);

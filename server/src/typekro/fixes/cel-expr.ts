@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { replace, surround, type TextEdit } from "../../text/edit";
+import { insert, replace, surround, type TextEdit } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import type { Machine } from "../values/frame";
 import { rangeOf } from "../values/places";
@@ -28,6 +28,25 @@ export function replaceWithCel(title: string, node: ts.Node, parts: CelParts | u
   if (!parts || holdsComments(node)) return [];
   const { text, edits } = celCall(parts, type, node.getSourceFile());
   return unsafeFix(title, [...edits, replace(rangeOf(node), text)]);
+}
+
+/** For a template literal that is an argument of `Cel.expr`. A value inside CEL's quotes needs more than that. */
+export function celArgumentsFix(node: ts.Node): Fix[] {
+  if (!ts.isTemplateExpression(node) || holdsComments(node)) return [];
+  const texts = [node.head.text, ...node.templateSpans.map(({ literal }) => literal.text)];
+  if (texts.some((text) => /["']/.test(text.replace(/"[^"]*"|'[^']*'/g, "")))) return [];
+  const parts = texts.flatMap((text, index) => [
+    ...(text ? [stringLiteral(text)] : []),
+    ...(node.templateSpans[index] ? [node.templateSpans[index].expression.getText()] : []),
+  ]);
+  return unsafeFix("Pass each part as an argument", [replace(rangeOf(node), parts.join(", "))]);
+}
+
+/** For a template literal that is a field's value. */
+export function celTagFix(node: ts.Node): Fix[] {
+  if (!ts.isTemplateExpression(node) || !ts.isPropertyAssignment(node.parent)) return [];
+  const { local, edits } = importing("cel", node.getSourceFile());
+  return unsafeFix("Tag it with `cel`", [...edits, insert(node.getStart(), local)]);
 }
 
 /** The whole computation that `node` is a step of. */

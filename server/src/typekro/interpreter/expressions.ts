@@ -4,6 +4,7 @@ import { coalesce, shortCircuit } from "../lowering/control-flow/logical";
 import { ternary } from "../lowering/control-flow/ternary";
 import { celTag } from "../lowering/library/cel-helpers";
 import { globalNamed } from "../lowering/placeholders/built-ins";
+import { joinedText } from "../lowering/placeholders/frozen";
 import { spreadItems } from "../lowering/placeholders/iteration";
 import { add } from "../lowering/placeholders/lists";
 import { entriesOf, indexed, lettersOf, member, replacing, setMember } from "../lowering/placeholders/members";
@@ -57,7 +58,11 @@ function dispatch(node: ts.Node, frame: Frame): Value {
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(node, frame);
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(node.elements, frame);
   if (ts.isTemplateExpression(node))
-    return interpolate(templateParts(node, frame).map((part) => asText(part, node, frame)));
+    return joinedText(
+      templateParts(node, frame).map((part) => asText(part, node, frame)),
+      node,
+      frame,
+    );
   if (ts.isTaggedTemplateExpression(node)) return taggedTemplate(node, frame);
   if (ts.isConditionalExpression(node)) return conditional(node, frame);
   if (ts.isBinaryExpression(node)) return binaryExpression(node, frame);

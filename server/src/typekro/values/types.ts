@@ -110,7 +110,14 @@ export interface Closure extends Provenance {
 }
 
 /** `parts` are joined as CEL text or, in a `template`, as a string with `${…}` in it. */
-export type CelValue = Provenance & { kind: "cel"; parts: readonly Value[]; template: boolean; node?: ts.Node };
+export type CelValue = Provenance & {
+  kind: "cel";
+  parts: readonly Value[];
+  template: boolean;
+  node?: ts.Node;
+  /** It turns into its `${…}` when it is put in a string. */
+  printable?: boolean;
+};
 
 export interface CompositionValue extends Provenance {
   readonly kind: "composition";

@@ -1,8 +1,9 @@
 import { replaceWithCel } from "../../fixes/cel-expr";
 import type { CelParts } from "../../fixes/to-cel";
+import { refsBehind } from "../../values/derived";
 import { type Call, faultIn } from "../../values/frame";
 import type { CelValue, Fault, Value } from "../../values/types";
-import { isRef, plain, stringOf, UNKNOWN } from "../../values/values";
+import { holdsRef, isRef, plain, stringOf, UNKNOWN } from "../../values/values";
 
 const cel = (parts: readonly Value[], template = false): CelValue => ({ kind: "cel", parts, template });
 
@@ -47,13 +48,16 @@ export function celHelper(name: string, args: readonly Value[]): CelValue {
   if (["expr", "boolean", "str", "number"].includes(name)) return expression(args);
   if (name === "concat") return concatenated(args);
   if (name === "template" && format !== undefined) {
-    if (!format.includes("%s")) return cel([first], true);
+    // With no `${` in the result, TypeKro takes it for CEL.
+    if (!format.includes("%s")) return cel([first], format.includes("${"));
     return cel(
       format.split("%s").flatMap((text, index) => [plain(text), ...args.slice(index + 1, index + 2)]),
       true,
     );
   }
-  if (name === "cond") return cel([first, plain(" ? "), ...operand(second), plain(" : "), ...operand(third)]);
+  if (name === "math" && format !== undefined) return cel(call(format, args.slice(1)));
+  if (name === "cond")
+    return { ...cel([first, plain(" ? "), ...operand(second), plain(" : "), ...operand(third)]), printable: true };
   if (name === "conditional") return expression([first, plain(" ? "), second, plain(" : "), third]);
   if (["has", "min", "max", "size", "string", "int", "double"].includes(name)) return cel(call(name, args));
   if (name === "not" && first.kind === "cel") return cel(call("!", [first]));
@@ -73,10 +77,32 @@ export function celTag(tag: Value, parts: readonly Value[]): Value | undefined {
   return isCel ? concatenated(parts.filter((part) => stringOf(part) !== "" || part.via)) : undefined;
 }
 
-/** Two of TypeKro's helpers write other CEL than their names suggest. */
+/** Some of TypeKro's helpers write other CEL than their names suggest. */
 export function celHelperFaults(name: string, { node, args, frame }: Call): Fault[] {
   const [first, second] = args;
   const ref = first?.value;
+  const marked = name === "Cel.template" && ref?.kind === "text" && args.length > 1 && holdsRef(ref);
+  if (first && marked && args.slice(1).some(({ value }) => isRef(value))) {
+    const effect =
+      "`Cel.template` leaves TypeKro's raw marker for a reference in its first argument. Give each value a `%s`.";
+    return faultIn(frame, {
+      kind: "frozen-value",
+      node: first.node,
+      effect,
+      refs: refsBehind(ref),
+      loweredInStatus: false,
+    });
+  }
+  const inner =
+    name === "Cel.template" &&
+    args
+      .slice(1)
+      .find(({ value }) => value.kind === "cel" && value.template && !value.via && value.parts.some(stringOf));
+  if (inner) {
+    const effect =
+      "`Cel.template` puts another template inside `${…}`, where its text is read as CEL. Write the two as one.";
+    return faultIn(frame, { kind: "javascript-in-cel", node: inner.node, effect, refs: [], loweredInStatus: false });
+  }
   if (!first || !ref || !isRef(ref) || ref.resource) return [];
   const operand = { code: first.node.getText() };
   const fault = (effect: string, parts: CelParts | undefined) =>

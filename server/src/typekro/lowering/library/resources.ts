@@ -37,6 +37,7 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
     if (!path) unplaced.push(key === "id" ? checkedId(entry, frame) : entry);
     else place(manifest, path.split("."), converted(factory, key, entry, frame));
   }
+  completeMetadata(factory, manifest, node);
   const name = config.entries.get("name");
   if (factory.labelled && name) place(manifest, ["metadata", "labels", "app"], name);
   const repository = factory.adds?.[SOURCE_NAME] && repositoryName(config);
@@ -70,6 +71,19 @@ export function makeResource(factory: Factory, call: PlainCall): Value {
   if (!id) mayAddResources(frame);
   frame.run?.rendering.resources.push(resource);
   return { kind: "resource", resource };
+}
+
+/** Another resource's `metadata` gives what was written there, and a kind's own factory makes up a name for none. */
+function completeMetadata({ kind, fields }: Factory, manifest: ObjectValue, node: Entry["node"]): void {
+  const given = manifest.entries.get("metadata");
+  const { value } = given ?? {};
+  if (given && value && isRef(value) && value.resource && value.path.join() === "metadata") {
+    const written = fieldOf(value.resource.manifest, "metadata");
+    const entries = written?.kind === "object" ? written.entries : [];
+    manifest.entries.set("metadata", { ...given, value: objectOf(entries, [], true) });
+  }
+  if (!given && kind && !fields && !manifest.identity.open)
+    place(manifest, ["metadata", "name"], { value: UNKNOWN, node });
 }
 
 /** The argument's members by dotted path, as deep as the factory goes and as they are known. */

@@ -6,6 +6,7 @@ import { parse } from "../../../cel/parser";
 import { findInterpolations } from "../../../kro/read/interpolation";
 import type { Range } from "../../../text/range";
 import type { Value } from "../../values/types";
+import { CEL_SYNTAX, markedArgument } from "./cel-templates";
 
 /** Text that the author wrote, and where it stands in the whole. */
 interface Piece extends Range {
@@ -89,7 +90,10 @@ export function celTextsIn(value: Value, node: ts.Node, environment: Environment
   if (!pieces) return undefined;
   const text = pieces.map((piece) => piece.text).join("");
   const { found } = findInterpolations(text);
-  if (value.kind === "cel" && !value.template && found.length === 0) return [read(text, 0, pieces, environment)];
+  // Text that only has references put into it names nothing.
+  const isText = value.kind === "cel" && !!markedArgument(value) && !CEL_SYNTAX.test(text);
+  if (value.kind === "cel" && !value.template && found.length === 0 && !isText)
+    return [read(text, 0, pieces, environment)];
   return found.map((range) => ({
     ...read(text.slice(range.start + 2, range.end - 1), range.start + 2, pieces, environment),
     interpolation: tokenAt(pieces, range),

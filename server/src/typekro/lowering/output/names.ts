@@ -1,3 +1,4 @@
+import ts from "typescript";
 import { advice, code, nearest } from "../../../text/words";
 import { declareFix } from "../../fixes/declare";
 import { changeToFix, escapeFix } from "../../fixes/rewrites";
@@ -51,6 +52,21 @@ export function nameFaults(celText: CelText, position: CelPosition): Fault[] {
     ? []
     : (chains ?? []).flatMap((chain) => unknownField(chain, celText, position) ?? []);
   return [...ofSpec, ...unbound.flatMap(([head]) => unknownName(head, position) ?? [])];
+}
+
+/** `.dependsOn('id')` with an id that no resource has. */
+export function unknownDependencies({ dependsOn, run }: Resource, { resources, open, nested }: Rendering): Fault[] {
+  if (open || run?.outer || nested.length > 0) return [];
+  const ids = resources.flatMap(({ id }) => id ?? []);
+  return dependsOn.flatMap(({ value, node }): Fault[] => {
+    const name = value.via ? undefined : stringOf(value);
+    if (name === undefined || ids.includes(name)) return [];
+    const effect = `There is no resource ${code(name)}, so rendering throws.${advice(nearest(name, ids), ids, "ids")}`;
+    const range = ts.isStringLiteral(node) ? { start: node.getStart() + 1, end: node.end - 1 } : undefined;
+    return [
+      { kind: "unknown-name", node, range, effect, refs: [], fixes: () => changeToFix(range, nearest(name, ids)) },
+    ];
+  });
 }
 
 const specFields = ({ rendering: { spec } }: CelPosition): string[] =>

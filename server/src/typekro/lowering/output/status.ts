@@ -24,6 +24,7 @@ import type { Fault, Ref, Resource, Run, Value } from "../../values/types";
 import { contents, fieldOf, holdsRef, isNullish, isRef } from "../../values/values";
 import { isBuilderTranslated, parameterFault, untranslatedCall } from "../control-flow/status-builder";
 import { shapeOf } from "../library/arktype";
+import { celAsText } from "./cel-templates";
 import { celTextsIn } from "./cel-text";
 import { foreignReads } from "./foreign";
 import { isHoisted, isNamedBySpecField, nameOf, namespaceFault } from "./hoisting";
@@ -97,6 +98,7 @@ function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fau
     // CEL that reads no resource is left out, and what is wrong with it too.
     const faults = isComputed && holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
     return [
+      ...celAsText(value),
       ...misnamed,
       ...(isComputed ? [...copiedNameFault(leaf, machine), ...parameterFault(node, run)] : []),
       ...faults.filter((fault) => !fault.loweredInStatus || (isLeftAsItRan(leaf) && isLostFor(fault, machine))),

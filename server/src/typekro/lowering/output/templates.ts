@@ -8,12 +8,13 @@ import type { Machine } from "../../values/frame";
 import { celSources, piecesOf, templateValues } from "../../values/paths";
 import { quote } from "../../values/places";
 import { findVariable } from "../../values/scope";
-import { descendants, isFunction, isVariable, mentions, resultOf } from "../../values/syntax";
+import { descendants, isFunction, isVariable, mentions, operatorOf, resultOf } from "../../values/syntax";
 import type { Condition, Entry, Fault, Rendering, Resource } from "../../values/types";
+import { celAsText } from "./cel-templates";
 import { celTextsIn } from "./cel-text";
 import { foreignDependencies, foreignReads } from "./foreign";
 import { namespaceDependencies, namespaceIdClashes, namespaceInCel, namespaceReads } from "./hoisting";
-import { nameFaults, resourceNamed } from "./names";
+import { nameFaults, resourceNamed, unknownDependencies } from "./names";
 import { secretFaults } from "./secrets";
 
 function optionalItemFault(resource: Resource, loop: Condition): Fault[] {
@@ -33,8 +34,19 @@ function frozenPresence({ value, node }: Entry, machine: Machine): Fault[] {
 
 /** TypeKro copies the text of the callback, and knows only its parameter. */
 function readinessFault({ value }: Entry): Fault[] {
-  const body = value.kind === "function" ? resultOf(value.node) : undefined;
-  if (!body || value.kind !== "function") return [];
+  // Anything but a function, a reference or CEL is written as it was computed.
+  if (value.kind !== "function") return value.kind === "plain" ? [...faultsOf(value)] : [];
+  const body = resultOf(value.node);
+  const [parameter] = value.node.parameters;
+  const foreign = !body
+    ? value.node.body
+    : parameter && !ts.isIdentifier(parameter.name)
+      ? parameter.name
+      : descendants(body).find((each) => operatorOf(each) === "??" || each.kind === ts.SyntaxKind.QuestionDotToken);
+  if (foreign || !body) {
+    const effect = `TypeKro copies ${quote(foreign ?? value.node)} into \`readyWhen\`, where it is not CEL, so kro refuses the RGD.`;
+    return [{ kind: "javascript-in-cel", node: foreign ?? value.node, effect, refs: [] }];
+  }
   const isParameter = (name: ts.Identifier) =>
     !!ts.findAncestor(name, (each) =>
       each === value.node.parent
@@ -72,11 +84,12 @@ export function resourceFaults(
       .flatMap((piece) => (piece.kind === "either" ? [piece, ...piece.options] : piece))
       .flatMap(faultsOf)
       .filter(({ loweredInTemplates }) => !loweredInTemplates);
+    const asText = inCondition ? [] : celAsText(entry.value);
     const reads = [
       ...namespaceReads(entry, inCondition),
       ...foreignReads(piecesOf(entry.value), entry.node, rendering),
     ];
-    return [...faults, ...reads, ...hoisted, ...celTexts.flatMap((each) => nameFaults(each, position))];
+    return [...faults, ...asText, ...reads, ...hoisted, ...celTexts.flatMap((each) => nameFaults(each, position))];
   };
   const values = templateValues(resource);
   const conditioned =
@@ -91,6 +104,7 @@ export function resourceFaults(
     ...resource.includeWhen.flatMap((entry) => frozenPresence(entry, machine)),
     ...resource.readyWhen.flatMap(readinessFault),
     ...namespaceDependencies(resource, rendering),
+    ...unknownDependencies(resource, rendering),
     ...foreignDependencies(resource, rendering),
     ...secretFaults(resource, machine, environment),
     ...namespaceIdClashes(values, rendering),

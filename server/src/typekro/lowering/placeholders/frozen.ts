@@ -1,6 +1,6 @@
 import type ts from "typescript";
-import { celFix } from "../../fixes/cel-expr";
-import { computed, faultsOf, refsBehind, withFaults } from "../../values/derived";
+import { celFix, celTagFix } from "../../fixes/cel-expr";
+import { computed, faultsOf, interpolate, refsBehind, withFaults } from "../../values/derived";
 import { type Call, type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
 import type { Fault, Value } from "../../values/types";
@@ -23,7 +23,19 @@ export function frozen(
   return first && faults.length === 0 ? OPAQUE : withFaults(computed(result, inputs), faults);
 }
 
-/** The same for an operation that throws, which counts wherever its result goes. */
+/** Joins values as a template literal or `+` does. Of the `Cel` expressions, only `Cel.cond` has a text. */
+export function joinedText(parts: readonly Value[], node: ts.Node, frame: Frame): Value {
+  const cel = parts.find(
+    (each) => each.kind === "cel" && !each.printable && !each.via && !each.status && each.parts[0] !== UNKNOWN,
+  );
+  if (!cel) return interpolate(parts);
+  const effect = `This \`Cel\` expression is an object, so the RGD has \`[object Object]\` in its place in this text.`;
+  const fixes = () => celTagFix(node);
+  const fault = { kind: "frozen-value", node, effect, refs: refsBehind(cel), loweredInStatus: false, fixes } as const;
+  return withFaults(interpolate(parts), faultIn(frame, fault));
+}
+
+/** The same as `frozen`, for an operation that throws, which counts wherever its result goes. */
 export function throwing(inputs: readonly Value[], node: ts.Node, frame: Frame, effect: string): Value {
   const result = frozen(OPAQUE, inputs, node, frame, effect, {
     rejected: !frame.guarded,

@@ -18,7 +18,7 @@ import {
   UNKNOWN,
 } from "../../values/values";
 import { callBuiltIn, loosePlaceholders } from "./built-ins";
-import { counted, frozen, throwing } from "./frozen";
+import { counted, frozen, joinedText, throwing } from "./frozen";
 import { eachResult, listMethod } from "./lists";
 import { entriesOf, keysOf, replacing, setMember } from "./members";
 import { binary, tested, unary } from "./operators";
@@ -30,7 +30,7 @@ export function callGlobal(name: string, call: Call): Value {
   const [first = UNDEFINED] = args;
   switch (name) {
     case "String":
-      return interpolate([first]);
+      return joinedText([first], node, frame);
     case "String.raw": {
       const pieces = fieldOf(first, "raw") ?? first;
       if (pieces.kind !== "list" || pieces.identity.open) return callBuiltIn(name, call);

@@ -20,7 +20,7 @@ import {
 } from "../../values/values";
 import { afterWrite } from "../control-flow/choices";
 import { conditionOf, conditionsSince, isLoop, isTestedInText } from "../control-flow/conditions";
-import { frozen } from "./frozen";
+import { frozen, joinedText } from "./frozen";
 import { iterate, spreadItems } from "./iteration";
 import { callUnknown, noteUnchecked, notFollowed, RESOURCE_METHODS } from "./unknown-call";
 
@@ -119,7 +119,7 @@ export function listMethod(list: Value, name: string, call: Call): Value {
   if (name === "join") {
     const separator = args[0]?.value ?? plain(",");
     const parts = list.items.flatMap(({ value }, index) => (index > 0 ? [separator, value] : [value]));
-    return inheriting(interpolate(open ? [...parts, UNKNOWN] : parts), list);
+    return inheriting(joinedText(open ? [...parts, UNKNOWN] : parts, node, frame), list);
   }
   if (name === "includes" && args[0]) return includes(list, args[0].value, call);
   if (/^(indexOf|at|slice)$/.test(name) && valuesOf(call).some(isRef)) {

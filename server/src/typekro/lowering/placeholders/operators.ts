@@ -1,12 +1,12 @@
 import type ts from "typescript";
 import { templateFix } from "../../fixes/rewrites";
-import { computed, either, inheriting, interpolate, unknownFrom } from "../../values/derived";
+import { computed, either, inheriting, unknownFrom } from "../../values/derived";
 import type { Frame } from "../../values/frame";
 import { quote } from "../../values/places";
 import { mentions } from "../../values/syntax";
 import type { Fault, Primitive, Ref, Value } from "../../values/types";
 import { holdsRef, isNullish, isPlain, isRef, OPAQUE, plain, stringOf, truthOf, UNKNOWN } from "../../values/values";
-import { frozen } from "./frozen";
+import { frozen, joinedText } from "./frozen";
 import { isSpeltOut, marked, seeksMarker } from "./markers";
 import { lineageOf } from "./members";
 
@@ -48,7 +48,7 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
     const fixes = joins ? { fixes: () => templateFix(node, frame.machine) } : {};
     return frozen(plain(joins ? "NaN" : Number.NaN), inputs, node, frame, effect, fixes);
   }
-  if (operator === "+" && inputs.some(isString)) return interpolate(inputs);
+  if (operator === "+" && inputs.some(isString)) return joinedText(inputs, node, frame);
   if (left.kind !== "plain" || right.kind !== "plain") return computed(unknownFrom(inputs), inputs);
   return computed(plain(operation(left.value as number, right.value as number)), inputs);
 }

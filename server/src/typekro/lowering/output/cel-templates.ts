@@ -1,0 +1,30 @@
+import ts from "typescript";
+import { code } from "../../../text/words";
+import { celArgumentsFix } from "../../fixes/cel-expr";
+import { faultsOf } from "../../values/derived";
+import { piecesOf } from "../../values/paths";
+import type { CelValue, Fault, Value } from "../../values/types";
+import { holdsRef, isRef, refName, stringOf } from "../../values/values";
+
+// A template literal turns a reference into a marker. Outside a condition, TypeKro then takes the whole for text.
+
+export const CEL_SYNTAX = /[<>=!]=|&&|\|\||[()?]|\s[-+*/%<>]\s/;
+
+/** The template literal with a reference in it, among the arguments of `Cel.expr`. */
+export const markedArgument = ({ parts, template }: CelValue): Value | undefined =>
+  template ? undefined : parts.find((part) => part.kind === "text" && !part.via && holdsRef(part));
+
+/** `Cel.expr` of such text gives that text, which is wrong only if it was meant as CEL. */
+export function celAsText(value: Value): Fault[] {
+  return piecesOf(value).flatMap((cel): Fault[] => {
+    const marked = cel.kind === "cel" && !cel.via && !cel.status && markedArgument(cel);
+    const pieces = marked ? piecesOf(cel) : [];
+    const ref = marked && piecesOf(marked).find(isRef);
+    const text = pieces.map((piece) => stringOf(piece) ?? "").join("");
+    if (!ref || !cel.node || !CEL_SYNTAX.test(text) || pieces.some((piece) => faultsOf(piece).length > 0)) return [];
+    const call = cel.node;
+    const node = (ts.isCallExpression(call) && call.arguments.find(ts.isTemplateExpression)) || call;
+    const effect = `${code(refName(ref))} is put in by a template literal, so TypeKro writes this as text with the value in it, and not as CEL. Pass the reference as an argument of its own.`;
+    return [{ kind: "javascript-in-cel", node, effect, refs: [ref], fixes: () => celArgumentsFix(node) }];
+  });
+}
