@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { SHOP } from "../kro/generate/fixture";
 import { checkJson, cli } from "../support/cli";
 import { folder } from "../support/files";
+import { composition } from "../typekro/support";
 
 const generate = (root, ...args) => cli(root, ["generate", ...args]);
 const OTHER = SHOP.replace("ShopPolicy", "Other");
@@ -77,4 +78,20 @@ test.each([
   const result = await generate(root, "crd", "a.yaml", "b.yaml", "--out", out);
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   expect(readFileSync(join(root, out), "utf8")).toBe(files[out]);
+});
+
+test("a composition is taken, unless a part that the result needs is unknown", async () => {
+  const root = folder({
+    "app.ts": composition("extra();"),
+    "spec.ts": composition("", { top: "import { Size } from 'sizes';" }).replace("ratio: 'number'", "ratio: Size"),
+    "more.ts": composition("monitor(web);", { top: "import { monitor } from 'monitors';" }),
+  });
+  const { spec } = JSON.parse((await generate(root, "crd", "app.ts", "--format", "json")).stdout);
+  expect(spec.versions[0].schema.openAPIV3Schema.properties).toMatchObject({
+    spec: { properties: { replicas: { type: "integer" } } },
+    status: { properties: { ready: { type: "boolean" } } },
+  });
+  expect((await generate(root, "rbac", "app.ts")).stdout).toContain("configmaps");
+  expect(await generate(root, "crd", "spec.ts")).toMatchObject({ stdout: "", stderr: expect.stringContaining("spec") });
+  expect((await generate(root, "rbac", "more.ts")).stderr).toContain("may make more resources");
 });

@@ -11,11 +11,13 @@ import { type Permission, permissionsOf } from "../kro/model/permissions";
 import { pluralOf } from "../kro/model/plural";
 import type { TypedRgd } from "../kro/model/typed-rgd";
 import { isStandalone, type TypedStandaloneGraph } from "../kro/model/typed-standalone";
+import { unknownInSpec } from "../kro/read/emitted";
 import { stampsGraph } from "../kro/read/standalone";
 import { DEFAULT_NAMESPACE } from "../kro/render/instance";
 import { jsonText } from "../kro/render/json-text";
 import { yamlText } from "../kro/render/yaml-text";
 import type { Gvk } from "../kube/gvk";
+import { refusalsIn, rgdsOf } from "../project/analysis";
 import type { Workspace } from "../project/workspace";
 import { LineIndex } from "../text/lines";
 import { UserError } from "../text/user-error";
@@ -65,7 +67,10 @@ export const GENERATED = Object.keys(GENERATORS) as Generated[];
 function untypedStatus(rgd: TypedRgd): string[] {
   const untyped = rgd.source.statusFields.filter((field) => rgd.valueOf(field) === UNKNOWN);
   const names = untyped.map(({ path }) => code(path.join(".")));
-  return names.length > 0 ? [`The status has a free-form ${series(names)}, for want of a schema. Give --crds.`] : [];
+  const cause = rgd.source.emitted
+    ? "for want of a schema or of the CEL that TypeKro writes."
+    : "for want of a schema. Give --crds.";
+  return names.length > 0 ? [`The status has a free-form ${series(names)}, ${cause}`] : [];
 }
 
 function roleNote({ gvk, resource, node }: Permission, holder: string): string[] {
@@ -193,14 +198,20 @@ async function filesAt(workspace: Workspace, what: Generated, target: string): P
 async function productsOf(workspace: Workspace, what: Generated, path: string, named: boolean): Promise<Product[]> {
   requireValid(workspace.host, workspace.configuration(path));
   const text = workspace.documents.requireText(path);
-  const { findings = [], manifests } = (await check(workspace, path, text)) ?? {};
+  const analysis = await check(workspace, path, text);
+  const { findings = [], manifests } = analysis ?? {};
   const inOtherObject = (at: number) => manifests?.file.others.some(({ start, end }) => start <= at && at < end);
-  const error = findings.find(({ severity, range }) => severity === "error" && !inOtherObject(range.start));
+  // A composition's error may stand in a helper.
+  const error =
+    findings.find(({ severity, range }) => severity === "error" && !inOtherObject(range.start)) ??
+    (analysis?.emitted && refusalsIn(analysis)[0]);
   if (error) {
-    const line = new LineIndex(text).positionAt(error.range.start).line + 1;
-    throw new UserError(`Nothing was generated, because of an error at ${shownPath(path)}:${line}. ${error.message}`);
+    const at = error.path ?? path;
+    const line = new LineIndex(workspace.documents.requireText(at)).positionAt(error.range.start).line + 1;
+    throw new UserError(`Nothing was generated, because of an error at ${shownPath(at)}:${line}. ${error.message}`);
   }
-  const rgds = manifests?.rgds ?? [];
+  const rgds = rgdsOf(analysis);
+  for (const rgd of rgds) requireKnown(rgd, what, path);
   const graphs = manifests?.models.filter(isStandalone) ?? [];
   const roles = what === "rbac" ? graphs.map(graphRoles) : [];
   if (named && rgds.length + roles.length === 0) {
@@ -208,6 +219,16 @@ async function productsOf(workspace: Workspace, what: Generated, path: string, n
     throw new UserError(`Found no RGD in ${shownPath(path)}. ${why ?? ""}`.trim());
   }
   return [...rgds.flatMap((rgd) => (rgd.source.gvk ? GENERATORS[what](rgd, rgd.source.gvk) : [])), ...roles];
+}
+
+/** A file that lacks a part of a composition would pass for the whole. */
+function requireKnown({ source }: TypedRgd, what: Generated, path: string): void {
+  if (!source.emitted) return;
+  const unknown = !source.gvk ? "Its kind is not known." : what === "rbac" ? source.gaps[0] : unknownInSpec(source);
+  if (unknown)
+    throw new UserError(
+      `Nothing was generated from ${shownPath(path)}. ${unknown} Give the YAML that TypeKro renders.`,
+    );
 }
 
 function joined(products: readonly (Product & { text: string })[], what: Generated, format: Format): string {

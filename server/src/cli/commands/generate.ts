@@ -22,7 +22,7 @@ export function generateCommand(program: Command): void {
       "write an RGD's CRD, a JSON Schema for its instances, a starter instance, or the roles that it or a Graph needs",
     )
     .addArgument(new Argument("<what>", "what to write").choices(GENERATED))
-    .argument("<rgd...>", "files or folders of RGDs or Graphs, or - for standard input")
+    .argument("<rgd...>", "files or folders of RGDs or Graphs, compositions, or - for standard input")
     .option("--out <path>", "a file, or a folder with a file for each RGD; by default standard output")
     .option("--check", "write nothing, and exit with 1 if what --out holds is out of date")
     .addOption(new Option("--format <format>", "by default yaml, and json for a schema").choices(["yaml", "json"]));

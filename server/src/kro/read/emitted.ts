@@ -44,6 +44,15 @@ export interface Provenance {
 export const unknownsIn = (source: SourceGraph, text: string): string[] =>
   Array.from(text.matchAll(new RegExp(UNKNOWN_NAME, "g"))).flatMap(([name]) => source.whyUnknown(name) ?? []);
 
+/** Says so if a declaration of a composition's spec was not understood. */
+export function unknownInSpec({ node }: SourceGraph): string | undefined {
+  let isKnown = true;
+  visit(nodeAt(node, "spec", "schema", "spec") ?? node, (each) => {
+    isKnown &&= each.kind !== "unreadable" && !asMapping(each)?.damaged;
+  });
+  return isKnown ? undefined : "A part of its spec is declared in a way that is not followed.";
+}
+
 class EmittedRgd extends Rgd {
   override readonly emitted = true;
   override readonly scripts: Provenance["scripts"];
