@@ -22,6 +22,7 @@ const CEL = "y: Cel.expr(READY, ' > 0')";
 test.each([
   "x: READY > 0 && READY === schema.spec.size",
   "x: READY > 0 ? 'up' : schema.spec.name",
+  "x: resources.web.metadata.name",
   "x: `http://${resources.shared.spec.clusterIP}`",
   `x: READY ?? 0, ${CEL}`,
   `x: \`\${READY} ready\`, ${CEL}`,

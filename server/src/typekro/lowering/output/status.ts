@@ -154,6 +154,7 @@ function whyDropped(leaf: Leaf, refs: readonly Ref[], run: Run): string | undefi
   if (leaf.path.length > 1 && isBuilderTranslated(run))
     return "is in a nested object, which `toResourceGraph` keeps only if the status uses `Cel` somewhere";
   if (value.via) {
+    if (isBuilderTranslated(run)) return undefined;
     const readsBack = value.via.path[0] !== "spec" && contents(value).some((each) => isRef(each) && !each.resource);
     return readsBack && !holdsResource({ ...value, via: undefined })
       ? "reads back a value that was written from the spec, and gets that value"
