@@ -70,7 +70,16 @@ describe("the CEL that TypeKro makes from the status", () => {
     ["web.status.replicas !== «undefined»", "structure/pasted-javascript", "not CEL"],
     ["«held».status.replicas >= spec.replicas ? 'up' : 'down'", "reference/unknown-resource", "`worker`"],
     ["Cel.conditional(Cel.expr(web.status.replicas, ' > 0'), '«up»', '\"down\"')", "reference/unknown-name", ""],
-    ["«web.status?.replicas > 0»", "status/dropped-field", "leaves it out"],
+    ["«web.status?.replicas > 0»", "status/dropped-field", "with `status?.`"],
+    ["«Boolean»(web.status.replicas) ? 'up' : 'down'", "cel/operand-type", "`bool(a)`"],
+    ["«Number(web.status.replicas) > 0»", "cel/operand-type", "`float` and `integer`"],
+    ["«Math.round»(web.status.replicas / 3)", "cel/operand-type", "`int(a + 0.5)`"],
+    ["Math.«trunc»(web.status.replicas)", "structure/pasted-javascript", "not CEL"],
+    ["«!!web.status.replicas»", "runtime/wrong-shape", "cancels out"],
+    ["«web.spec.strategy.type» ? `a-${web.metadata.uid}` : 'b'", "cel/operand-type", "must be `boolean`"],
+    ["web.spec.replicas > 0 ? «`n${web.status.replicas}`» : 'b'", "cel/operand-type", "converts none"],
+    ["«Number»(web.spec.replicas) > 0 ? 'a' : 'b'", "structure/pasted-javascript", "not CEL"],
+    ["spec.hosts.«includes»('a') ? web.metadata.uid : 'b'", "structure/pasted-javascript", "not CEL"],
   ])("%s is a fault", (status, rule, message) => inStatus(status, { rule, message }));
 
   test.each([
@@ -79,6 +88,14 @@ describe("the CEL that TypeKro makes from the status", () => {
     "held.status.replicas > 0 ? 'up' : 'down'",
     "web.status.replicas >= spec.replicas || spec.debug ? 'up' : 'down'",
     "web.status?.replicas === spec.replicas",
+    "Boolean(web.status.replicas > 0) && Boolean(held.status.replicas > 0)",
+    "Number(web.status.replicas) > 0.5",
+    "web.status.replicas >= Math.floor(spec.replicas / 2)",
+    "Math.min(web.status.replicas, 3)",
+    "String(web.status.replicas)",
+    "!!web.spec.paused",
+    "web.spec.replicas > 0 ? `a-${web.metadata.uid}` : 'b'",
+    "spec.name.startsWith('a') ? web.metadata.uid : 'b'",
     "!spec.tag || spec.count > 1 ? web.status.replicas : 0",
   ])("%s is right", (status) => inStatus(status, []));
 

@@ -1,5 +1,6 @@
 import type { Type } from "../../cel/types";
 import { describeType } from "../../kro/model/type-words";
+import type { Expression } from "../../kro/read/node";
 import { code } from "../../text/words";
 import { pathText } from "../../yaml/tree";
 import type { Rule } from "../rule";
@@ -15,8 +16,13 @@ export const wrongShape: Rule = {
       yield* refusedFor(graph, "type").map(reportOf);
       for (const expression of acceptedResults(graph)) {
         const { field } = expression;
-        if (field.position !== "template" || field.resource?.external) continue;
         const result = graph.resultOf(expression);
+        if (field.position === "status" && isNegation(expression) && NO_BOOLEANS.has(result.kind))
+          yield {
+            range: expression.range,
+            message: `In CEL, \`!!\` cancels out, so this status field is ${describeType(result)} and no boolean. Compare the value, or use \`has(…)\`.`,
+          };
+        if (field.position !== "template" || field.resource?.external) continue;
         const wanted = mismatch(result, graph.expectationOf(field).type);
         if (!wanted) continue;
         yield {
@@ -30,6 +36,9 @@ export const wrongShape: Rule = {
   },
 };
 
+const isNegation = ({ parsed: { root } }: Expression): boolean => root.kind === "unary" && root.operator === "!";
+
+const NO_BOOLEANS = new Set<Type["kind"]>(["string", "int", "uint", "double", "list", "map", "struct"]);
 const NO_OBJECTS = new Set<Type["kind"]>(["string", "bool", "int", "uint", "double", "list"]);
 
 /** What the field takes, in words, when the result cannot be that. */

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { code } from "../../text/words";
 import { constantNamed } from "../fixes/to-cel";
 import { isBuilderTranslated } from "../lowering/control-flow/status-builder";
+import { STATUS_CONVERSIONS } from "../lowering/versions";
 import { bare, chainRoot, descendants, isInside, isNamed, isReturned, operatorOf, syntaxOf } from "../values/syntax";
 import type { Entry, Ref, Run, Value } from "../values/types";
 import { holdsRef } from "../values/values";
@@ -29,7 +30,9 @@ export function statusText(source: ts.Node, context: Context): Piece[] | null | 
   const { run } = context;
   if (!run || run.outer || !isReturned(source, run)) return undefined;
   const node = inlined(source, run);
-  if (!ts.isConditionalExpression(node) && !operatorOf(node)) return undefined;
+  // `String` leaves a reference as it is.
+  const isConverted = (builtInAt(node, context) ?? "String") !== "String";
+  if (!ts.isConditionalExpression(node) && !operatorOf(node) && !isConverted) return undefined;
   if (run.composition.buildStatus)
     return isBuilderTranslated(run) ? translated(node, { context, run, isCopied: false }) : undefined;
   const isCopied =
@@ -110,6 +113,9 @@ function whileRendering(source: ts.Node, translating: Translating): { node?: ts.
   if (refAt(node, translating)) return { node, truth: true };
   const readsRef = (part: ts.Node) =>
     descendants(inlined(part, translating.run)).some((each) => refAt(each, translating));
+  const builtIn = builtInAt(node, translating.context);
+  if (ts.isCallExpression(node) && node.arguments[0] && builtIn === "Boolean")
+    return { node, truth: of(node.arguments[0]).truth };
   const isOnRef = ts.isBinaryExpression(node) && (readsRef(node.left) || readsRef(node.right));
   // A placeholder equals nothing, and is NaN as a number.
   return { node, truth: isOnRef ? operator.startsWith("!=") : undefined };
@@ -124,6 +130,8 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
   if (ts.isNumericLiteral(node)) return token(node.text);
   if (/^(true|false|null)$/.test(node.getText())) return token(node.getText());
   if (ts.isIdentifier(node)) return pasted(node, translating);
+  if (ts.isCallExpression(node)) return translatedCall(node, translating);
+  if (ts.isTemplateExpression(node) && translating.isCopied) return concatenation(node, translating);
   if (ts.isPropertyAccessExpression(node)) {
     const list = node.name.text === "length" && refAt(inlined(node.expression, translating.run), translating)?.resource;
     return list && !translating.isCopied
@@ -173,6 +181,48 @@ function translated(source: ts.Node, translating: Translating): Piece[] | undefi
     : joined(left, token(` ${operator.slice(0, 2)} `), right);
 }
 
+/** The name of the function of JavaScript's own that is called, if TypeKro may meet it in the status. */
+function builtInAt(node: ts.Node, { values }: Context): string | undefined {
+  const callee = ts.isCallExpression(node) ? values.get(node.expression) : undefined;
+  const name = callee?.kind === "api" && callee.owner === "global" ? callee.name : undefined;
+  return name && (STATUS_CONVERSIONS.has(name) || name.startsWith("Math.")) ? name : undefined;
+}
+
+function translatedCall(call: ts.CallExpression, translating: Translating): Piece[] | undefined {
+  const { expression: callee, arguments: given } = call;
+  const name = builtInAt(call, translating.context);
+  const args = given.map((each, index) => joined(index > 0 ? ", " : "", translated(each, translating)));
+  const conversion = name && !translating.isCopied ? STATUS_CONVERSIONS.get(name) : undefined;
+  if (name && conversion) {
+    const note = `In the status, TypeKro writes ${code(`${name}(a)`)} as ${code(conversion.join("a"))}. Use \`Cel.expr\`.`;
+    const [opening, closing] = conversion.map((text): Piece[] => [{ text, node: callee, note }]);
+    return joined(opening, args[0], closing);
+  }
+  // These become ternaries, which kro takes. Any other call is copied as it stands.
+  if (!translating.isCopied && (!name || /^Math\.(min|max|abs)$/.test(name))) return undefined;
+  if (!ts.isPropertyAccessExpression(callee))
+    return name ? joined(pieceOf(name, callee), "(", ...args, ")") : undefined;
+  const isOnRef = refAt(inlined(callee.expression, translating.run), translating);
+  const receiver = name ? pieceOf("Math", callee.expression) : isOnRef && translated(callee.expression, translating);
+  return joined(receiver, ".", pieceOf(callee.name.text, callee.name), "(", ...args, ")");
+}
+
+/** In a ternary that it copies, TypeKro joins the parts of a template literal with `+`. */
+function concatenation({ head, templateSpans }: ts.TemplateExpression, translating: Translating): Piece[] | undefined {
+  const note =
+    "TypeKro joins the parts of this template literal with `+`, and converts none. Use `Cel.expr` with `string(…)`.";
+  const text = (node: ts.TemplateLiteralLikeNode) => (node.text ? [[{ text: JSON.stringify(node.text), node }]] : []);
+  const parts = [
+    ...text(head),
+    ...templateSpans.flatMap(({ expression, literal }) => [
+      joined("(", translated(expression, translating), ")"),
+      ...text(literal),
+    ]),
+  ];
+  const plus: Piece = { text: " + ", node: head.parent, note };
+  return joined("(", ...parts.map((part, index) => joined(index > 0 ? plus : "", part)), ")");
+}
+
 function reference(ref: Ref, node: ts.Node, { context, isCopied }: Translating): Piece[] | undefined {
   const [root, ...steps] = pathOf(ref, context)?.map((step) => withOptionalIndex(step, isCopied ? "." : "?")) ?? [];
   if (!root || !ref.resource || !isCopied) return root && [root, ...steps];
@@ -204,7 +254,7 @@ const hasComparison = (text: string): boolean => / ([=!<>]=|[<>]) /.test(text);
 /** TypeKro goes by the text: a comparison, a negation, or a field with one of a few names. */
 function looksBoolean(pieces: readonly Piece[]): boolean {
   const text = textOf(pieces);
-  if (/^\(*(!|(true|false)$)/.test(text)) return true;
+  if (/^\(*(!|bool\(|(true|false)$)/.test(text)) return true;
   return hasComparison(text)
     ? !text.includes("?") && !pieces.some(({ node }) => node && ts.isOptionalChain(node))
     : /\.(ready|available|enabled|healthy|succeeded|success)$/i.test(text);
@@ -225,7 +275,7 @@ function asTest(source: ts.Node, pieces: Piece[] | undefined, translating: Trans
   const ref = refAt(node, translating);
   if (translating.isCopied) return ref?.optional && !ref.resource ? [{ text: `(${presenceOf(ref)})`, node }] : pieces;
   const text = textOf(pieces ?? []);
-  if (!pieces || hasComparison(text) || / (&&|\|\|) /.test(text) || text.startsWith("!")) return pieces;
+  if (!pieces || hasComparison(text) || / (&&|\|\|) /.test(text) || /^(!|bool\()/.test(text)) return pieces;
   const note =
     'In the status, TypeKro tests a value by comparing it with `null`, `""`, `false` and `0`. Compare it yourself, or use `Cel.has`.';
   const comparisons = ["null", '""', "false", "0"].map((falsy, index) =>

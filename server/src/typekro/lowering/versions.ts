@@ -56,3 +56,15 @@ export function guessedId(name: string, ids: readonly string[]): string | undefi
   ];
   return ids.includes(name) ? name : candidates.find(({ length }) => length === 1)?.[0];
 }
+
+/** The CEL that TypeKro writes before and after a function's argument in the status. */
+export const STATUS_CONVERSIONS: ReadonlyMap<string, readonly [string, string]> = new Map([
+  ["Boolean", ["bool(", ")"]],
+  ["Number", ["double(", ")"]],
+  ["String", ["string(", ")"]],
+  ["parseFloat", ["double(", ")"]],
+  ["parseInt", ["int(", ")"]],
+  ["Math.floor", ["int(", ")"]],
+  ["Math.ceil", ["int(", " + 0.999999)"]],
+  ["Math.round", ["int(", " + 0.5)"]],
+]);

@@ -130,8 +130,9 @@ export function whyNotTranslated(leaf: Leaf, { values }: Machine): string | unde
   if (method) return `calls ${code(calleeText(method))} on a placeholder, which has no such method`;
   if (calls.some((call) => values.get(call)?.kind === "cel"))
     return "puts JavaScript's operators round a `Cel` expression";
-  return nodes.some(isRead)
-    ? undefined
+  if (nodes.some(isRead)) return undefined;
+  return nodes.some((each) => each.getText().includes(".status?."))
+    ? "reads the resource with `status?.`, and TypeKro translates only what has `status.`"
     : "is computed, and has no read of the form `name.status.field`, with plain dots, for TypeKro to find";
 }
 

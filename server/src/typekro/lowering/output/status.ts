@@ -160,6 +160,8 @@ function whyDropped(leaf: Leaf, refs: readonly Ref[], run: Run): string | undefi
       ? "reads back a value that was written from the spec, and gets that value"
       : undefined;
   }
+  if (isAuthoredMetadata(leaf))
+    return "is metadata that the composition does not set, and that TypeKro does not read from the cluster";
   if (holdsResource(value)) return undefined;
   const call = untranslatedCall(run);
   if (call && faults.length > 0 && !isInside(call, node))
@@ -170,23 +172,19 @@ function whyDropped(leaf: Leaf, refs: readonly Ref[], run: Run): string | undefi
   if (method && contents(value).some(({ kind, from }) => kind === "unknown" && from?.length))
     return `calls ${code(method)} on a placeholder, which has no such method`;
   if (faults.length === 0) return undefined;
-  const texts = [node, ...refs.flatMap(({ trail }) => trail.slice(0, 1))].map((each) =>
-    each.getText().replaceAll("!.", "."),
-  );
-  if (
-    !run.composition.buildStatus &&
-    texts.some((text) => text.includes(".status?.")) &&
-    !texts.some((text) => READ.test(text))
-  )
-    return "reads the resource with `status?.`, and TypeKro translates only what has `status.`";
   if (faults.some((fault) => readsDestructured(fault.node, run))) return "is computed from a destructured field";
   if (faults.some(({ loweredInStatus }) => !loweredInStatus))
     return "is computed where TypeKro does not translate it, in a helper or by statements";
   return isReturned(node, run) ? undefined : "is computed in an object that is not written in the `return`";
 }
 
-/** What TypeKro searches a field's text for, before it translates that. */
-const READ = /\w\.(status|metadata|data)\.|\bspec\./;
+/** TypeKro takes these for fields that only the author writes, unless they stand in text or in CEL. */
+const isAuthoredMetadata = (leaf: Leaf, { value, run } = leaf): boolean =>
+  isRef(value) &&
+  !!value.resource &&
+  /^metadata\.(namespace|labels|annotations)(\.|$)/.test(value.path.join(".")) &&
+  !run.composition.buildStatus &&
+  isLeftAsItRan(leaf);
 
 /** The clock and the environment, which are unknown to us but hold no reference. */
 function isBuildTimeFact(source: ts.Node): boolean {

@@ -146,14 +146,15 @@ function resourceField(parent: Ref, key: string, node: ts.Node): Value {
   if (authored) return { ...authored, via };
   const isAdded = (added: string) =>
     `${added}.`.startsWith(`${path.join(".")}.`) || path.join(".").startsWith(`${added}.`);
+  const mayBeAdded = !resource.additions || Object.keys(resource.additions).some(isAdded);
+  const { open } = resource.manifest.identity;
   const mayBeWritten =
     !resource.complete &&
-    (path[0] === "metadata"
-      ? ["labels", "namespace", "name"].includes(path[1] ?? "")
-      : path[0] !== "spec" ||
-        !resource.additions ||
-        resource.manifest.identity.open ||
-        Object.keys(resource.additions).some(isAdded));
+    (path[0] !== "metadata"
+      ? path[0] !== "spec" || open || mayBeAdded
+      : path[1] === "namespace"
+        ? open || (mayBeAdded && resource.role !== "external")
+        : ["labels", "name"].includes(path[1] ?? ""));
   return mayBeWritten ? { ...OPAQUE, via } : via;
 }
 
