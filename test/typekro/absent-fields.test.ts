@@ -31,6 +31,7 @@ describe("a fallback that becomes the schema's default", () => {
     "data({ a: «spec.cache?.size ?? '1Gi'», b: spec.cache?.size ?? '2Gi' });",
     "if («spec.tag») MAKE; data({ a: spec.tag ?? 'x' });",
     "data({ a: spec.tag ?? 'x', pinned: «spec.tag» ? 'yes' : 'no' });",
+    "data({ a: spec.tag ?? 'x', ...(«spec.tag» && { pinned: spec.tag }) });",
   ])("defeats another fallback or a test: %s", (body) =>
     expectIn(body, { rule: "structure/frozen-choice", message: "always set" }, { top }),
   );

@@ -104,5 +104,5 @@ test.each([
   "data({ k: new «Proxy»({}, { get: (_, key) => key })[spec.name] });",
   "«TIERS».owner = spec.name; data(TIERS);",
   "data(«merge»({}, { k: spec.name + 'a' }));",
-  "data({ k: «web.metadata.namespace.toUpperCase»() });",
+  "data({ k: «web.metadata.labels.team.toUpperCase»() });",
 ])("not followed: %s", check({ rule: "structure/not-followed", severity: "info" }));

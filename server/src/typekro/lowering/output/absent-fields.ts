@@ -3,7 +3,7 @@ import { code } from "../../../text/words";
 import { faultsOf } from "../../values/derived";
 import type { Machine } from "../../values/frame";
 import { quote, relatedAt } from "../../values/places";
-import { bare, chainRoot, isNamed, mentions, operatorOf, syntaxOf } from "../../values/syntax";
+import { bare, chainRoot, isInside, isNamed, mentions, operatorOf, syntaxOf } from "../../values/syntax";
 import type { Entry, Fault, Primitive, Ref, Run, Value } from "../../values/types";
 import { isRef, refName, soleOf, stringOf } from "../../values/values";
 import { isLoop, isTestedInText, testedBy } from "../control-flow/conditions";
@@ -73,13 +73,22 @@ function overriddenFallbacks(placed: readonly Placed[], defaults: Map<string, De
   });
 }
 
-/** Tests of whether a field is set, that decide on a resource or choose between other values. */
+function testOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isConditionalExpression(node)) return node.condition;
+  return ts.isBinaryExpression(node) && operatorOf(node) === "&&" ? node.left : undefined;
+}
+
+/** Tests of whether a field is set, that decide on a resource or a spread, or choose between other values. */
 function defeatedTests(run: Run, placed: readonly Placed[], defaults: Map<string, Default>, machine: Machine): Fault[] {
   const conditions = run.rendering.resources
     .filter((resource) => resource.run === run && resource.role !== "hoisted" && resource.faults.length === 0)
     .flatMap(({ conditions }) => conditions.filter(({ category }) => category === "presence"));
   const choices = placed.map(({ node }) => bare(node)).filter(ts.isConditionalExpression);
-  return [...conditions.map(({ test }) => test), ...choices.map(({ condition }) => condition)].flatMap(
+  const spreads = syntaxOf(run.composition.build)
+    .filter((node) => ts.isSpreadElement(node) || ts.isSpreadAssignment(node))
+    .filter((spread) => placed.some(({ node }) => isInside(node, spread)))
+    .flatMap(({ expression }) => testOf(bare(expression)) ?? []);
+  return [...conditions.map(({ test }) => test), ...choices.map(({ condition }) => condition), ...spreads].flatMap(
     (node): Fault[] => {
       const value = machine.values.get(node);
       const { ref, strict } = (value && testedBy(value)) ?? {};
