@@ -36,8 +36,10 @@ export function registerLiveRequests(session: Session): void {
   );
   session.commands.set(DIAGNOSE_COMMAND, async (uri: string, subject: string | Instance["gvk"]) => {
     const said = await answer(diagnose(session, uri, subject));
-    const [type, text] = "refusal" in said ? [MessageType.Warning, said.refusal] : [MessageType.Info, said.text];
-    void connection.sendNotification(ShowMessageNotification.type, { type, message: asPlainNotice(text) });
+    void connection.sendNotification(ShowMessageNotification.type, {
+      type: "refusal" in said ? MessageType.Warning : MessageType.Info,
+      message: asPlainNotice("refusal" in said ? said.refusal : said.text),
+    });
   });
   connection.onRequest(GUARD_VERSION, (scope: Scope) => answer(versionForGuard(session, scope)));
   connection.onRequest(WRITE_GUARD, (request: Scope & { users: string[] }) => answer(writeGuard(session, request)));

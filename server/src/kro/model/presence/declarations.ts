@@ -1,10 +1,10 @@
-import { type TypedGraph } from "../typed-graph";
 import { type Expr, ungroup } from "../../../cel/ast";
 import { propertyName } from "../../../cel/property-names";
 import type { Type } from "../../../cel/types";
 import { SchemaStruct } from "../../../kube/schema/cel-types";
 import type { Expression } from "../../read/node";
 import type { Declaration } from "../../read/simpleschema/build";
+import type { TypedGraph } from "../typed-graph";
 import { chainOf, isStep, keyOf } from "./paths";
 
 /** The spec field of this name in a struct. A field is known by its declaration, whatever variable leads to it. */
