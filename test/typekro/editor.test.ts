@@ -28,7 +28,7 @@ describe("completion", () => {
     ["an empty status field", "", "up: Cel.expr('‸')", "web", 0],
     ["a status field that names no resource yet", "", "a: { b: Cel.expr('schema.spec.‸') }", "image", 0],
     ["a name that TypeKro would guess", "", "up: Cel.expr('sche‸')", "schema", 4],
-    ["a variable that holds a resource", "const held = extra();", "up: Cel.expr('held.‸')", "data", 0],
+    ["a variable that holds a resource", "const held = MAKE;", "up: Cel.expr('held.‸')", "data", 0],
   ])("in %s", async (_, body, status, label, replaces) => {
     expect(await offered(body, { status })).toEqual({ labels: expect.arrayContaining([label]), replaces });
   });
@@ -54,7 +54,7 @@ describe("hover, definition and signatures", () => {
   test.each([
     [inData("Cel.expr('string(web.status.ready‸Replicas)')"), "", "readyReplicas", "integer"],
     [inData("Cel.expr(spec.name, '.lower‸Ascii()')"), "", "lowerAscii", "lowerAscii()"],
-    ["const held = extra();", "up: Cel.expr('he‸ld.metadata.uid')", "held", "ConfigMap"],
+    ["const held = MAKE;", "up: Cel.expr('he‸ld.metadata.uid')", "held", "ConfigMap"],
   ])("on %s%s", async (body, status, word, said) => {
     expect(await hovered(body, { status })).toEqual([word, expect.stringContaining(said)]);
   });

@@ -1,4 +1,4 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { expectFindings } from "../support/findings";
 import { expectIn, IMPORTS } from "./support";
 
@@ -83,6 +83,12 @@ test("a nullable field is made optional", () =>
     fix: "Make the field optional instead",
   }));
 
+test("but not where the code expects a null", async () => {
+  const text = `${withField("x: «'string | null'»")}\nconst orNone = (x: string | null) => x ?? 'none';`;
+  const [{ fixes }] = await check(text, { rule: "schema/unsupported-type" });
+  expect(fixes).toEqual([]);
+});
+
 test("the spec of a nested composition is not written", () =>
   check(
     `${withField("x: 'string | null'")}
@@ -124,12 +130,17 @@ test.each([
   ["data({ k: «other.db.spec.clusterIP» });", ""],
   ["web.dependsOn(«loose»);", ""],
   ["", "x: «other.db.metadata.uid»"],
+  ["", "x: «loose.metadata.name»"],
 ])("a resource from outside the function: %s%s", (body, status) =>
   expectIn(body, { rule: "reference/foreign-resource" }, { top: foreignTop, status }),
 );
 
 test.each(["loose.metadata.name", "other.db.metadata.name", "other.name"])("%s is no reference", (value) =>
   expectIn(`data({ k: ${value} });`, [], { top: foreignTop }),
+);
+
+test.each(["«other.status».ready", "«other.resources»[0].metadata.uid"])("%s is not followed", (value) =>
+  expectIn(`data({ k: ${value} });`, { rule: "structure/not-followed" }, { top: foreignTop }),
 );
 
 const LOWER = "Cel.expr(spec.name, '.lowerAscii()')";
@@ -149,6 +160,9 @@ test.each([
   ["web.withReadyWhen((«{ status }») => status.readyReplicas > 0);", "structure/javascript-in-cel"],
   ["web.withReadyWhen((self) => «{ const n = self.status.replicas; return n > 0; }»);", "structure/javascript-in-cel"],
   ["web.withReadyWhen(«web.status.readyReplicas > 0»);", "structure/frozen-value"],
+  [`data({ k: «JSON.stringify»({ a: ${LOWER} }) });`, "structure/frozen-value"],
+  ["data({ k: «new Date()» });", "structure/frozen-value"],
+  ["web.withIncludeWhen(«true»);", "structure/frozen-value"],
   ["extra(); web.dependsOn('«extr»');", "reference/unknown-name", "Change to `extra`"],
 ])("not the CEL that was meant: %s", (body, rule, fix) => expectIn(body, { rule, fix }));
 
@@ -158,6 +172,51 @@ test.each([
   "extra().withIncludeWhen(Cel.expr(`${spec.replicas} > 1`));",
   "web.withReadyWhen((self) => { return self.status.readyReplicas > 0; });",
   "extra(); web.dependsOn('extra');",
+  "data({ k: Cel.template(`http://${web.metadata.uid}`) });",
+  "data({ k: JSON.stringify({ a: `${spec.name}-a` }) });",
+  "data({ k: new Date().toISOString() });",
+  "const always = true; if (!always) web.withIncludeWhen(false);",
   "configMap({ id: 'same', metadata: web.metadata });",
   "configMap({ id: 'nameless', data: {} });",
 ])("rendered as it was meant: %s", (body) => expectIn(body, []));
+
+const SERVICE = "const http = Service({ id: 'http', name: 'a', selector: { app: spec.name }, ports: [{ port: 80 }] });";
+const READS_HELD = "Cel.expr('held.metadata.uid')";
+const inStatus = (value) => ({ status: `x: ${value}`, declared: "x: 'string'" });
+
+test.each([
+  ["", "«Cel.template(`http://${web.metadata.uid}`)»", "structure/frozen-value"],
+  [SERVICE, "«Cel.template(`http://${http.spec.clusterIP}`)»", "structure/frozen-value"],
+  ["", "«Cel.template(`http://${spec.name}`)»", "status/dropped-field"],
+  ["const held = extra();", "Cel.expr('«held».metadata.uid')", "reference/unknown-name"],
+  ["const held = MAKE.dependsOn(web);", "Cel.expr('«held».metadata.uid')", "reference/unknown-name"],
+])("a status field that is not the CEL that was meant: %s %s", (body, value, rule) =>
+  expectIn(body, { rule }, inStatus(value)),
+);
+
+test.each([
+  ["", "Cel.template('http://%s', web.metadata.uid)"],
+  ["const held = MAKE;", READS_HELD],
+  ["const make = (config) => ConfigMap(config); const held = make({ id: 'c', name: 'c', data: {} });", READS_HELD],
+  ["const make = () => ConfigMap({ id: 'mainHeld', name: 'c', data: {} }); const held = make();", READS_HELD],
+])("a status field that is rendered as it was meant: %s %s", (body, value) => expectIn(body, [], inStatus(value)));
+
+test("the markers in a nested composition's status are replaced", () =>
+  expectIn("inner({ name: 'db' });", [], {
+    top: `const inner = kubernetesComposition({ name: 'db', kind: 'Db', spec: type({ name: 'string' }), status: type({ url: 'string' }) }, (spec) => {
+  const db = Deployment({ id: 'db', name: spec.name, image: 'x' });
+  return { url: Cel.template(\`http://\${db.metadata.uid}\`) };
+});`,
+  }));
+
+const scaled = (factory, most) => `${factory}({ id: 'api', name: 'api', image: 'x' });
+simple.Hpa({ id: 'scaler', name: 'api', target: { kind: 'Deployment', name: 'api' }, minReplicas: 1, maxReplicas: ${most} });`;
+
+test("a factory's default count beside an autoscaler", async () => {
+  const top = "import { simple } from 'typekro';";
+  const rule = "lifecycle/replicas-beside-autoscaler";
+  const [{ message, fixes }] = await expectIn(scaled("«Deployment»", 5), { rule }, { top });
+  expect(message).toContain("writes `replicas: 1` by default");
+  expect(fixes).toEqual([]);
+  await expectIn(scaled("Deployment", 1), [], { top });
+});

@@ -65,7 +65,9 @@ export function analyzeCompositions(
       // Where it is nested, TypeKro resolves its variables in another way, and writes no schema for it.
       const isNested = calls.some(({ place }) => samePlace(place, composition.graph.place));
       const faults = composition.faults.filter(
-        (fault) => !readsOnlyConstants(fault, composition, calls) && !(isNested && fault.kind === "unsupported-type"),
+        (fault) =>
+          !readsOnlyConstants(fault, composition, calls) &&
+          !(isNested && (fault.onlyAlone || fault.kind === "unsupported-type")),
       );
       // Where it is always given a constant, its RGD reads no such field.
       const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);

@@ -34,6 +34,8 @@ interface Constant {
 export interface DraftEntry {
   readonly key?: ts.Node | undefined;
   readonly value: Draft;
+  /** For a key that a factory writes by itself: what it does, and the way round. */
+  readonly note?: string;
 }
 
 /** What a string or a name of the source says. */

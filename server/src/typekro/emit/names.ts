@@ -24,6 +24,7 @@ function meaningOf(name: string, after: string, context: Context): string | unde
     return name;
   if (!resource && rendering.aliases.has(name) && !rendering.aliases.get(name)) return undefined;
   const target = resourceNamed(name, context);
+  if (!target && !resource && rendering.aliases.has(name)) return undefined;
   if (!target) return rendering.open || rendering.nested.length > 0 ? undefined : name;
   const isGuess = target.id !== name && rendering.aliases.get(name) !== target;
   // TypeKro guesses only at what looks like a read of a resource.

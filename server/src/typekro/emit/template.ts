@@ -79,7 +79,16 @@ function addOwnFields(template: MapDraft, { additions = {}, manifest, node }: Re
           ? unknownDraft(node, writing, `the ${code(path)} that the factory derives at ${lineOf(node)} is not known`)
           : own;
     if (value) setAt(template, path.split("."), value);
+    if (path === "spec.replicas") placeDefaultCount(template, node);
   }
+}
+
+/** An author can avoid this default, so a finding about it stands on the factory. */
+function placeDefaultCount(template: MapDraft, call: ts.CallExpression): void {
+  const [spec, count] = [childOf(template, "spec"), draftAt(template, "spec.replicas")];
+  const note = "This factory writes `replicas: 1` by default. The lower-case one, which takes a manifest, does not.";
+  if (spec && count && "entries" in spec)
+    spec.entries.set("replicas", { value: { ...count, node: headOf({ node: call }) }, note });
 }
 
 /** The client's types spell it `_from`, and the factory sends `from`. */

@@ -61,7 +61,7 @@ export function write(documents: readonly Draft[]): SourceMap {
       else if ("items" in draft) collection("[]", draft.items, value);
       else
         collection("{}", draft.entries, ([name, entry]) => {
-          spanning(entry.key ?? entry.value.node, () => string([pieceOf(name, entry.key)]));
+          spanning(entry.key ?? entry.value.node, () => string([{ ...pieceOf(name, entry.key), note: entry.note }]));
           text += ": ";
           value(entry.value);
         });

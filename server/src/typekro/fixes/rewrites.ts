@@ -7,7 +7,7 @@ import { code } from "../../text/words";
 import type { Machine } from "../values/frame";
 import { quote, rangeOf } from "../values/places";
 import type { Field } from "../values/shape";
-import { holdsComments, keyText, mentions, operatorOf, wrapped } from "../values/syntax";
+import { descendants, holdsComments, keyText, mentions, operatorOf, wrapped } from "../values/syntax";
 import type { Closure, Ref } from "../values/types";
 
 // Fixes that rewrite an expression or a string where it stands, and need no `Cel.expr`.
@@ -78,6 +78,8 @@ export function nameFunctionFix({ node, bound }: Closure): Fix[] {
 export function optionalFix({ key, node, definition = "" }: Partial<NonNullable<Field["source"]>> = {}): Fix[] {
   const [name, rest] = [key && keyText(key), definition.replace(/^\s*null\s*\|\s*|\s*\|\s*null\s*$/, "")];
   if (!key || !name || !node || !ts.isStringLiteral(node) || rest === definition) return [];
+  // Code that expects a `null` would stop compiling, or never see one.
+  if (descendants(node.getSourceFile()).some(({ kind }) => kind === ts.SyntaxKind.NullKeyword)) return [];
   return unsafeFix("Make the field optional instead", [
     replace(rangeOf(key), stringLiteral(name.replace(/\??$/, "?"))),
     replace(rangeOf(node), stringLiteral(rest)),

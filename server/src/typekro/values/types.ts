@@ -261,6 +261,8 @@ export interface Fault {
   readonly loweredInStatus?: boolean;
   /** TypeKro turns it into CEL in templates too. */
   readonly loweredInTemplates?: boolean;
+  /** It is known only of a composition that is rendered by itself, and not nested in another. */
+  readonly onlyAlone?: boolean;
   /** It only chose whether a variable holds a resource. In the status, kro leaves out what reads a skipped one. */
   readonly choosesResource?: boolean;
 }

@@ -55,6 +55,8 @@ export function celHelper(name: string, args: readonly Value[]): CelValue {
       true,
     );
   }
+  const isMarked = first.kind === "text" && (holdsRef(first) || first.parts.some(({ via }) => via?.path[0] === "spec"));
+  if (name === "template" && args.length === 1 && isMarked) return cel(args, true);
   if (name === "math" && format !== undefined) return cel(call(format, args.slice(1)));
   if (name === "cond")
     return { ...cel([first, plain(" ? "), ...operand(second), plain(" : "), ...operand(third)]), printable: true };

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { code } from "../../../text/words";
 import { celArgumentsFix } from "../../fixes/cel-expr";
-import { faultsOf } from "../../values/derived";
+import { faultsOf, refsBehind } from "../../values/derived";
 import { piecesOf } from "../../values/paths";
 import type { CelValue, Fault, Value } from "../../values/types";
 import { holdsRef, isRef, refName, stringOf } from "../../values/values";
@@ -13,6 +13,15 @@ export const CEL_SYNTAX = /[<>=!]=|&&|\|\||[()?]|\s[-+*/%<>]\s/;
 /** The template literal with a reference in it, among the arguments of `Cel.expr`. */
 export const markedArgument = ({ parts, template }: CelValue): Value | undefined =>
   template ? undefined : parts.find((part) => part.kind === "text" && !part.via && holdsRef(part));
+
+/** In a status field, TypeKro takes `Cel.template` of a template literal for finished text. */
+export function markerInStatus(value: Value): Fault[] {
+  if (value.kind !== "cel" || !value.template || value.via || value.status || !value.node) return [];
+  if (value.parts[0]?.kind !== "text") return [];
+  const effect =
+    "In the status, `Cel.template` leaves TypeKro's raw marker for a reference in a template literal, so kro refuses the RGD. Give each value a `%s`.";
+  return [{ kind: "frozen-value", node: value.node, effect, refs: refsBehind(value), onlyAlone: true }];
+}
 
 /** `Cel.expr` of such text gives that text, which is wrong only if it was meant as CEL. */
 export function celAsText(value: Value): Fault[] {

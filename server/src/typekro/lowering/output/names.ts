@@ -3,6 +3,7 @@ import { advice, code, nearest } from "../../../text/words";
 import { declareFix } from "../../fixes/declare";
 import { changeToFix, escapeFix } from "../../fixes/rewrites";
 import { fieldShape } from "../../values/shape";
+import { bare, isNamed, keyText, syntaxOf } from "../../values/syntax";
 import type { Fault, Rendering, Resource } from "../../values/types";
 import { fieldOf, stringOf } from "../../values/values";
 import { ADDED_SPEC_FIELD, camelCase, guessedId } from "../versions";
@@ -22,7 +23,24 @@ export function resourceNamed(name: string, { rendering, resource }: CelPosition
   const owned = resources.filter(({ role }) => role !== "hoisted");
   const guess = guessedId(name, [...new Set(resources.flatMap(({ id }) => id ?? []))]);
   const near = resources.find(({ id }) => id && id === guess);
-  return aliases.get(name) ?? near ?? (owned.length === 1 ? owned[0] : undefined);
+  const held = aliases.get(name);
+  if (held && !isUnseenVariable(name, held, rendering)) return held;
+  return near ?? (owned.length === 1 ? owned[0] : undefined);
+}
+
+/** TypeKro learns a variable's resource only from `name = call({ id: 'literal' })` in the composition's own text. */
+function isUnseenVariable(name: string, { id, run }: Resource, { open, nested }: Rendering): boolean {
+  const { build, buildStatus } = run?.composition ?? {};
+  if (!id || open || nested.length > 0 || buildStatus || build?.kind !== "function") return false;
+  const isId = (each: ts.Node) =>
+    ts.isPropertyAssignment(each) && keyText(each.name) === "id" && ts.isStringLiteralLike(bare(each.initializer));
+  return !syntaxOf(build)
+    .filter(ts.isVariableDeclaration)
+    .some((each) => {
+      const call = isNamed(each.name, name) && each.initializer && bare(each.initializer);
+      const config = call && ts.isCallExpression(call) && call.arguments[0] && bare(call.arguments[0]);
+      return config && ts.isObjectLiteralExpression(config) && config.properties.some(isId);
+    });
 }
 
 function mayBeBound(name: string, position: CelPosition): boolean {
@@ -33,7 +51,9 @@ function mayBeBound(name: string, position: CelPosition): boolean {
   return (
     resourceNamed(name, position) !== undefined ||
     nestedPrefixes.some((prefix) => name.startsWith(prefix)) ||
-    (resource ? resource.conditions.some(({ iterator }) => iterator === name) : rendering.aliases.has(name))
+    (resource
+      ? resource.conditions.some(({ iterator }) => iterator === name)
+      : rendering.aliases.has(name) && !rendering.aliases.get(name))
   );
 }
 
@@ -91,7 +111,16 @@ function unknownName(token: Token, position: CelPosition): Fault | undefined {
     ? `${code(text)} is a variable of the TypeScript, and CEL knows resources by id.`
     : `There is no resource ${code(text)}.`;
   const effect = `${fact} TypeKro passes the text on unchecked, so the RGD cannot work.${advice(suggestion, ids, "ids")}`;
-  return { kind: "unknown-name", node, range, effect, refs: [], fixes: () => changeToFix(range, suggestion) };
+  const onlyAlone = !!held && !position.resource;
+  return {
+    kind: "unknown-name",
+    node,
+    range,
+    effect,
+    refs: [],
+    onlyAlone,
+    fixes: () => changeToFix(range, suggestion),
+  };
 }
 
 function unknownField(

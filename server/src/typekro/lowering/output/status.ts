@@ -24,7 +24,7 @@ import type { Fault, Ref, Resource, Run, Value } from "../../values/types";
 import { contents, fieldOf, holdsRef, isNullish, isRef } from "../../values/values";
 import { isBuilderTranslated, parameterFault, untranslatedCall } from "../control-flow/status-builder";
 import { shapeOf } from "../library/arktype";
-import { celAsText } from "./cel-templates";
+import { celAsText, markerInStatus } from "./cel-templates";
 import { celTextsIn } from "./cel-text";
 import { foreignReads } from "./foreign";
 import { isHoisted, isNamedBySpecField, nameOf, namespaceFault } from "./hoisting";
@@ -68,7 +68,10 @@ function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fau
   const heads = celTexts.flatMap(({ chains }) => chains ?? []).filter(([{ text }]) => text !== "schema");
   const refs = sources.filter(isRef).filter(({ resource }) => resource);
 
-  const foreign = foreignReads([...piecesOf(value), ...(value.from ?? [])], node, run.rendering);
+  // A field that is just such a read is copied from the text, so what the author wrote there is not read back.
+  const copied =
+    value.via?.trail[0] === bare(node) && isReturned(node, run) && !run.composition.buildStatus ? [value.via] : [];
+  const foreign = foreignReads([...copied, ...piecesOf(value), ...(value.from ?? [])], node, run.rendering);
   if (foreign.length > 0) return foreign;
 
   const named = heads.flatMap(([head]) => ({ head, target: resourceNamed(head.text, position) }));
@@ -99,6 +102,7 @@ function leafFaults(leaf: Leaf, machine: Machine, environment: Environment): Fau
     const faults = isComputed && holdsResource(value) ? piecesOf(value).flatMap(faultsOf) : [];
     return [
       ...celAsText(value),
+      ...markerInStatus(value),
       ...misnamed,
       ...(isComputed ? [...copiedNameFault(leaf, machine), ...parameterFault(node, run)] : []),
       ...faults.filter((fault) => !fault.loweredInStatus || (isLeftAsItRan(leaf) && isLostFor(fault, machine))),

@@ -5,10 +5,19 @@ import { celFix } from "../../fixes/cel-expr";
 import { itemsInCel, optionalItemReads } from "../../fixes/optional-items";
 import { faultsOf } from "../../values/derived";
 import type { Machine } from "../../values/frame";
-import { celSources, piecesOf, templateValues } from "../../values/paths";
+import { celSources, manifestValues, piecesOf, templateValues } from "../../values/paths";
 import { quote } from "../../values/places";
 import { findVariable } from "../../values/scope";
-import { descendants, isFunction, isVariable, mentions, operatorOf, resultOf } from "../../values/syntax";
+import {
+  bare,
+  descendants,
+  isFunction,
+  isNamed,
+  isVariable,
+  mentions,
+  operatorOf,
+  resultOf,
+} from "../../values/syntax";
 import type { Condition, Entry, Fault, Rendering, Resource } from "../../values/types";
 import { celAsText } from "./cel-templates";
 import { celTextsIn } from "./cel-text";
@@ -30,6 +39,20 @@ function frozenPresence({ value, node }: Entry, machine: Machine): Fault[] {
   if (!ref?.optional) return [];
   const effect = `${quote(node)} is computed once, on a placeholder, so \`includeWhen\` is the same for every instance.`;
   return [{ kind: "frozen-value", node, effect, refs: [ref], fixes: () => celFix(node, machine) }];
+}
+
+/** TypeKro writes a boolean as bare text, where kro takes only an expression. */
+function constantCondition({ value, node }: Entry): Fault[] {
+  if (value.kind !== "plain" || typeof value.value !== "boolean" || value.via || faultsOf(value).length > 0) return [];
+  const effect = `TypeKro writes this condition as the text \`${value.value}\`, which is no expression, so kro refuses the RGD. Put a condition that is known at build time in an \`if\`.`;
+  return [{ kind: "frozen-value", node, effect, refs: [] }];
+}
+
+function dateFault({ value, node }: Entry): Fault[] {
+  const made = bare(node);
+  if (value.kind !== "unknown" || !ts.isNewExpression(made) || !isNamed(made.expression, "Date")) return [];
+  const effect = "TypeKro cannot write a `Date` into a manifest, so rendering throws. Give it a string.";
+  return [{ kind: "frozen-value", node, effect, refs: [], rejected: true }];
 }
 
 /** TypeKro copies the text of the callback, and knows only its parameter. */
@@ -102,6 +125,8 @@ export function resourceFaults(
     ...values.flatMap((entry) => entryFaults(entry, false)),
     ...resource.includeWhen.flatMap((entry) => entryFaults(entry, true)),
     ...resource.includeWhen.flatMap((entry) => frozenPresence(entry, machine)),
+    ...resource.includeWhen.flatMap(constantCondition),
+    ...(resource.role === "owned" && resource.additions ? manifestValues(resource).flatMap(dateFault) : []),
     ...resource.readyWhen.flatMap(readinessFault),
     ...namespaceDependencies(resource, rendering),
     ...unknownDependencies(resource, rendering),

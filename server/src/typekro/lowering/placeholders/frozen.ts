@@ -3,7 +3,7 @@ import { celFix, celTagFix } from "../../fixes/cel-expr";
 import { computed, faultsOf, interpolate, refsBehind, withFaults } from "../../values/derived";
 import { type Call, type Frame, faultIn } from "../../values/frame";
 import { quote } from "../../values/places";
-import type { Fault, Value } from "../../values/types";
+import type { CelValue, Fault, Value } from "../../values/types";
 import { isRef, listOf, OPAQUE, UNDEFINED, UNKNOWN } from "../../values/values";
 
 /** The result of JavaScript that ran on a placeholder, where the author meant an instance's value. */
@@ -23,11 +23,13 @@ export function frozen(
   return first && faults.length === 0 ? OPAQUE : withFaults(computed(result, inputs), faults);
 }
 
+/** Whether JavaScript is known to have a `Cel` expression's own object here. */
+export const isCelObject = (value: Value): value is CelValue =>
+  value.kind === "cel" && !value.via && !value.status && value.parts[0] !== UNKNOWN;
+
 /** Joins values as a template literal or `+` does. Of the `Cel` expressions, only `Cel.cond` has a text. */
 export function joinedText(parts: readonly Value[], node: ts.Node, frame: Frame): Value {
-  const cel = parts.find(
-    (each) => each.kind === "cel" && !each.printable && !each.via && !each.status && each.parts[0] !== UNKNOWN,
-  );
+  const cel = parts.find((each) => isCelObject(each) && !each.printable);
   if (!cel) return interpolate(parts);
   const effect = `This \`Cel\` expression is an object, so the RGD has \`[object Object]\` in its place in this text.`;
   const fixes = () => celTagFix(node);

@@ -1,5 +1,6 @@
 import { computed, either, inheriting, interpolate, unknownFrom } from "../../values/derived";
 import { type Call, step, valuesOf } from "../../values/frame";
+import { locate } from "../../values/paths";
 import { quote } from "../../values/places";
 import { calleeOf } from "../../values/syntax";
 import type { Entry, Member, Value } from "../../values/types";
@@ -18,7 +19,7 @@ import {
   UNKNOWN,
 } from "../../values/values";
 import { callBuiltIn, loosePlaceholders } from "./built-ins";
-import { counted, frozen, joinedText, throwing } from "./frozen";
+import { counted, frozen, isCelObject, joinedText, throwing } from "./frozen";
 import { eachResult, listMethod } from "./lists";
 import { entriesOf, keysOf, replacing, setMember } from "./members";
 import { binary, tested, unary } from "./operators";
@@ -162,6 +163,12 @@ function stringified(value: Value, call: Call): Value {
   const inside = contents(value);
   const held = new Set(inside.flatMap((each) => (each.kind === "text" || each.kind === "cel" ? each.parts : [])));
   const lost = loosePlaceholders(value);
+  const cel = locate({ value, node }).find((each) => isCelObject(each.value))?.value;
+  if (cel && lost.length === 0 && call.args[1]?.value.kind !== "function") {
+    const effect =
+      "A `Cel` expression is an object, so `JSON.stringify` writes its fields as text and kro never gives its value.";
+    return frozen(OPAQUE, [cel], calleeOf(node), frame, effect, { fixes: undefined, loweredInStatus: false });
+  }
   if (lost.length === 0)
     return held.size > 0 ? { kind: "text", parts: [UNKNOWN, computed(OPAQUE, [value])] } : computed(UNKNOWN, [value]);
   const effect = `\`JSON.stringify\` leaves placeholders out, so the text in the RGD lacks every value that is taken straight from the spec or a resource.`;

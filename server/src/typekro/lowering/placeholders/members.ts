@@ -89,7 +89,7 @@ function read(target: Value, key: string, node: ts.Node, frame: Frame, self: Val
     case "either":
       return either(target.options.map((option) => member(option, key, node, frame)));
     case "composition":
-      return memberOfComposition(target, key, node);
+      return memberOfComposition(target, key, node, frame);
     case "module":
       return frame.machine.evaluator.exportOf(target.path, key) ?? UNKNOWN;
     case "api":
