@@ -8,12 +8,10 @@ const SETTINGS = {
   // An edit of 300 lines takes 25 ms without the delay and 14 ms with it. The small young heap brings the peak from
   // 90 MB down to 77 MB, at a cost of 2 ms. Baseline code from the start then saves 5 ms.
   memory: { delay: 10, flags: "--semi-space-growth-factor=1 --always-sparkplug" },
-  // On the corpus the delay saves 12%, inlining only small functions 18%, and a young heap that grows at once 3%. The
-  // last flag is V8's default, for a server that turns from YAML to TypeScript.
+  // On the corpus the delay saves 12%, inlining only small functions 18%, and a young heap that grows at once 3%.
   time: {
     delay: 3,
-    flags:
-      "--max-inlined-bytecode-size=80 --max-inlined-bytecode-size-cumulative=200 --semi-space-growth-factor=16 --no-always-sparkplug",
+    flags: "--max-inlined-bytecode-size=80 --max-inlined-bytecode-size-cumulative=200 --semi-space-growth-factor=16",
   },
 };
 

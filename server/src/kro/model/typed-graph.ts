@@ -181,10 +181,12 @@ export abstract class TypedGraph {
 
   /** A syntax error may have taken the name's declaration with it, or it stands for a composition's unknown value. */
   mayBeLost(name: string): boolean {
-    if (this.source.whyUnknown(name)) return true;
+    return !!this.source.whyUnknown(name) || (this.source.file.damage.length > 0 && this.mayBeDamaged(name));
+  }
+
+  private readonly mayBeDamaged = cached((name: string): boolean => {
     const { text, damage } = this.source.file;
-    if (damage.length === 0) return false;
     const declared = text.includes(`id: ${name}`) || text.includes(`- ${name}:`);
     return declared || damage.some(({ start, end }) => text.slice(start, end).includes(name));
-  }
+  });
 }

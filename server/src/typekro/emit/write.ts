@@ -29,19 +29,24 @@ export function write(documents: readonly Draft[]): SourceMap {
   let text = "";
   const spans: Span[] = [];
 
-  function spanning(node: ts.Node | undefined, content: () => void, more?: Partial<Span>): void {
-    const span = { start: text.length, end: 0, place: placeOf(node), ...more };
+  function spanning(node: ts.Node | undefined, content: () => void, piece?: Piece, note = piece?.note): void {
+    const span = {
+      start: text.length,
+      end: 0,
+      place: placeOf(node),
+      isPiece: piece !== undefined,
+      literal: piece && literalOf(piece),
+      call: placeOf(piece?.call),
+      note,
+    };
     spans.push(span);
     content();
     span.end = text.length;
   }
 
-  function string(pieces: readonly Piece[]): void {
+  function string(pieces: readonly Piece[], note?: string): void {
     text += '"';
-    for (const piece of pieces) {
-      const more = { isPiece: true, literal: literalOf(piece), call: placeOf(piece.call), note: piece.note };
-      spanning(piece.node, () => (text += inString(piece.text)), more);
-    }
+    for (const piece of pieces) spanning(piece.node, () => (text += inString(piece.text)), piece, note);
     text += '"';
   }
 
@@ -61,7 +66,7 @@ export function write(documents: readonly Draft[]): SourceMap {
       else if ("items" in draft) collection("[]", draft.items, value);
       else
         collection("{}", draft.entries, ([name, entry]) => {
-          spanning(entry.key ?? entry.value.node, () => string([{ ...pieceOf(name, entry.key), note: entry.note }]));
+          spanning(entry.key ?? entry.value.node, () => string([pieceOf(name, entry.key)], entry.note));
           text += ": ";
           value(entry.value);
         });

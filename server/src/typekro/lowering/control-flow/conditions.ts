@@ -1,4 +1,5 @@
 import ts from "typescript";
+import { memo } from "../../../text/memo";
 import { code } from "../../../text/words";
 import { explicitTrueFix } from "../../fixes/rewrites";
 import { faultsOf, refsBehind, unknownFrom } from "../../values/derived";
@@ -80,16 +81,21 @@ export function optionalFlagFault(ref: Ref, node: ts.Node): Fault {
   return { kind: "optional-flag", node, effect, refs: [ref], fixes: () => explicitTrueFix(node, ref) };
 }
 
+const TESTS = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
+
+const testedNames = memo(
+  (syntax: readonly ts.Node[]) =>
+    new Set<string | undefined>(
+      syntax
+        .filter(ts.isPropertyAccessExpression)
+        .filter((node) => TESTS.some((is) => is(wrapped(node).parent)))
+        .map(({ name }) => name.text),
+    ),
+);
+
 /** Whether the composition's own text tests the field, for which TypeKro renders once more without it. */
-export function isTestedInText({ path }: Ref, { run }: Pick<Frame, "run">): boolean {
-  const tests = [ts.isIfStatement, ts.isConditionalExpression, ts.isBinaryExpression, ts.isPrefixUnaryExpression];
-  return syntaxOf(run?.composition.build).some(
-    (node) =>
-      ts.isPropertyAccessExpression(node) &&
-      node.name.text === path.at(-1) &&
-      tests.some((is) => is(wrapped(node).parent)),
-  );
-}
+export const isTestedInText = ({ path }: Ref, { run }: Pick<Frame, "run">): boolean =>
+  testedNames(syntaxOf(run?.composition.build)).has(path.at(-1));
 
 export const conditionsSince = (start: Conditions, { conditions }: Pick<Frame, "conditions">): Condition[] =>
   conditions.filter((each) => each.category !== "constant" && !start.includes(each));

@@ -20,7 +20,7 @@ export type Placed = Located & { readonly resource: Resource };
 export const placedValues = ({ resources }: Rendering): Placed[] =>
   resources
     .filter(({ role }) => role !== "hoisted")
-    .flatMap((resource) => templateValues(resource).map((located) => ({ ...located, resource })));
+    .flatMap((resource) => templateValues(resource).map(({ value, node, path }) => ({ value, node, path, resource })));
 
 export const fieldsWithDefaults = (placed: readonly Placed[]): Set<string> =>
   new Set(placed.flatMap((each) => fieldWithDefault(each, each.resource) ?? []));

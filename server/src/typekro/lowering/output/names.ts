@@ -76,7 +76,7 @@ export function nameFaults(celText: CelText, position: CelPosition): Fault[] {
 
 /** `.dependsOn('id')` with an id that no resource has. */
 export function unknownDependencies({ dependsOn, run }: Resource, { resources, open, nested }: Rendering): Fault[] {
-  if (open || run?.outer || nested.length > 0) return [];
+  if (dependsOn.length === 0 || open || run?.outer || nested.length > 0) return [];
   const ids = resources.flatMap(({ id }) => id ?? []);
   return dependsOn.flatMap(({ value, node }): Fault[] => {
     const name = value.via ? undefined : stringOf(value);
