@@ -6,6 +6,10 @@ import type { Server } from "./server";
 /** The first letter of a name in an open `${`. After `${` or a dot, the server's own triggers have opened the list. */
 const NAME_BEGINS = /\$\{[^}]*[\s([,!:+*/<>=&|-][A-Za-z]$/;
 
+/** Whether a document seems to hold an RGD or a Graph. */
+export const holdsGraph = (document: vscode.TextDocument): boolean =>
+  /^kind: *["']?(ResourceGraphDefinition|Graph)\b/m.test(document.getText());
+
 export function registerAuthoring(context: vscode.ExtensionContext, server: Server): void {
   context.subscriptions.push(
     vscode.workspace.onDidChangeTextDocument(suggestInExpression),
@@ -42,7 +46,7 @@ function suggestInExpression({ document, contentChanges: [change], reason }: vsc
   if (!typed || document.languageId !== "yaml") return;
   const { line, character } = change.range.start;
   const before = document.lineAt(line).text.slice(Math.max(0, character - 500), character + 1);
-  if (!NAME_BEGINS.test(before) || !/^kind: *["']?(ResourceGraphDefinition|Graph)\b/m.test(document.getText())) return;
+  if (!NAME_BEGINS.test(before) || !holdsGraph(document)) return;
   const wanted =
     vscode.workspace.getConfiguration("kroAnalyzer", document).get("enable") &&
     vscode.workspace.getConfiguration("editor", document).get("suggestOnTriggerCharacters");

@@ -6,6 +6,7 @@ import {
   type PreviewChoices,
   type PreviewSubject,
 } from "../../server/src/lsp/preview-protocol";
+import { holdsGraph } from "./authoring";
 import { notify } from "./notices";
 import type { Server } from "./server";
 
@@ -91,9 +92,7 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
 /** Decides whether the editor's title has the button. */
 function markRgdEditor(): void {
   const document = window.activeTextEditor?.document;
-  const showsRgd =
-    document?.uri.scheme !== SCHEME &&
-    /^kind: *["']?(ResourceGraphDefinition|Graph)\b/m.test(document?.getText() ?? "");
+  const showsRgd = !!document && document.uri.scheme !== SCHEME && holdsGraph(document);
   void commands.executeCommand("setContext", "kroAnalyzer.showsRgd", showsRgd);
 }
 

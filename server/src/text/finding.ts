@@ -9,6 +9,9 @@ export interface Place {
   readonly path?: string;
 }
 
+export const samePlace = (a: Place | undefined, b: Place): boolean =>
+  !!a && a.path === b.path && a.range.start === b.range.start;
+
 export interface Related extends Place {
   readonly message: string;
 }

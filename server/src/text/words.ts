@@ -42,4 +42,6 @@ export function advice(suggestion: string | undefined, candidates: readonly stri
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,6 +1,6 @@
 import { lineEnd, lineStart } from "../text/lines";
 import type { Range } from "../text/range";
-import { code } from "../text/words";
+import { capitalised, code } from "../text/words";
 import type { ParseError } from "./events";
 
 export interface SyntaxProblem {
@@ -35,7 +35,7 @@ function cause(text: string, isValue: boolean, { reason }: ParseError, opener: s
     return `YAML takes the ${code(text.charAt(0))} that starts this value for its own syntax. Quote the value.`;
   }
   if (opener && /deficient indentation|unexpected end/.test(reason)) return `The ${code(opener)} here is never closed.`;
-  if (!/indentation|mapping|end of the stream/.test(reason)) return `${reason[0]?.toUpperCase()}${reason.slice(1)}.`;
+  if (!/indentation|mapping|end of the stream/.test(reason)) return `${capitalised(reason)}.`;
   if (isValue && /^["'[{]/.test(text)) return "More text follows the closing quote or bracket. Quote the whole value.";
   const colons = text.match(/:(\s|$)/g)?.length ?? 0;
   if (colons > (isValue ? 0 : 1)) {

@@ -6,6 +6,7 @@ import { rename } from "../../ide/rename";
 import type { Workspace } from "../../project/workspace";
 import type { TypedEmitted } from "../../rules/engine/analyze-composition";
 import { replace, type TextEdit } from "../../text/edit";
+import { samePlace } from "../../text/finding";
 import type { Range } from "../../text/range";
 import type { SourcePlace } from "../../text/source-map";
 import { code } from "../../text/words";
@@ -30,9 +31,6 @@ function spelling({ map }: TypedEmitted, range: Range): SourcePlace | undefined 
 
 const declarationOf = (emitted: TypedEmitted, { path, range }: Declared) =>
   path === EMITTED ? spelling(emitted, range) : undefined;
-
-const isSamePlace = (a: SourcePlace | undefined, b: SourcePlace): boolean =>
-  a?.path === b.path && a.range.start === b.range.start;
 
 /** The id, or the name in CEL, that a string has at an offset. The keys of the code are TypeScript's to rename. */
 export function nameInScript(script: Script, offset: number): NameInScript | undefined {
@@ -66,10 +64,10 @@ export async function renameInScript(workspace: Workspace, { emitted, declared }
   for (const { emitted: user, file, offset } of copiesAt(scriptAt(home.path), home.range.start)) {
     const { occurrences } = namesOf(file);
     const own = occurrenceAt(namesOf(file), offset)?.declared;
-    if (!own || !isSamePlace(declarationOf(user, own), home)) continue;
+    if (!own || !samePlace(declarationOf(user, own), home)) continue;
     const renamed = rename(file, [], own, name);
     if ("refusal" in renamed) return renamed;
-    const uses = occurrences.filter(({ declared }) => isSamePlace(declarationOf(user, declared), home));
+    const uses = occurrences.filter(({ declared }) => samePlace(declarationOf(user, declared), home));
     places.push(...uses.flatMap(({ range }) => spelling(user, range) ?? []));
     users.add(user);
   }
@@ -95,7 +93,7 @@ export async function renameInScript(workspace: Workspace, { emitted, declared }
 const hasOtherMeaning = (script: Script, offset: number, home: SourcePlace): boolean =>
   copiesAt(script, offset).some(({ emitted, file, offset: at }) => {
     const declared = occurrenceAt(namesOf(file), at)?.declared;
-    return !declared || !isSamePlace(declarationOf(emitted, declared), home);
+    return !declared || !samePlace(declarationOf(emitted, declared), home);
   });
 
 /** The strings that look like CEL on this id, and of which it is not known where they go. */

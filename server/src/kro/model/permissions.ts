@@ -28,9 +28,10 @@ export interface Permission {
   readonly node?: GraphNode;
 }
 
+const KROS_KINDS = [GRAPH_GVK.kind, RGD_KIND].map((kind) => ({ ...GRAPH_GVK, kind, plural: pluralOf(kind) }));
+
 const READ = ["get", "list", "watch"];
 // Server-side apply is a patch, and needs `create` too where the object is new.
-const KROS_KINDS = [GRAPH_GVK.kind, RGD_KIND].map((kind) => ({ ...GRAPH_GVK, kind, plural: pluralOf(kind) }));
 const APPLY = [...READ, "create", "patch", "delete"];
 
 export function permissionsOf(graph: TypedGraph): Permission[] {

@@ -1,4 +1,5 @@
 import { isCelKeyword } from "../../cel/property-names";
+import { capitalised } from "../../text/words";
 import { RGD_GRAMMAR } from "./grammar";
 
 /** Why kro refuses `name` as an id or an iterator, if it does. */
@@ -9,7 +10,7 @@ export function nameProblem(name: string, { names } = RGD_GRAMMAR): "reserved" |
 
 export function lowerCamelCase(name: string): string {
   const words = name.split(/[^a-zA-Z0-9]+/).filter(Boolean);
-  const joined = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  const joined = words.map(capitalised).join("");
   // A leading acronym is lowered whole: `DBCluster` gives `dbCluster`.
   return joined.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (head) => head.toLowerCase());
 }

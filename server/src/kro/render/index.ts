@@ -1,4 +1,4 @@
-import { code, series } from "../../text/words";
+import { capitalised, code, series } from "../../text/words";
 import type { TypedGraph } from "../model/typed-graph";
 import { unknownsIn } from "../read/emitted";
 import type { GraphNode } from "../read/node";
@@ -129,5 +129,5 @@ function unknownsOf({ source }: TypedGraph, run: Run): string[] {
   const shown = [...run.outcomes].flatMap(([{ expressions }, outcome]) => (outcome instanceof Halt ? [] : expressions));
   const inStatus = source.fields.flatMap(({ position, expressions }) => (position === "status" ? expressions : []));
   const reasons = new Set([...shown, ...inStatus].flatMap(({ text }) => unknownsIn(source, text)));
-  return [...source.gaps, ...Array.from(reasons, (why) => `${why.charAt(0).toUpperCase()}${why.slice(1)}.`)];
+  return [...source.gaps, ...Array.from(reasons, (why) => `${capitalised(why)}.`)];
 }

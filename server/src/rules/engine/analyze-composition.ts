@@ -1,7 +1,7 @@
 import type { TypedRgd } from "../../kro/model/typed-rgd";
 import type { Emitted } from "../../kro/read/emitted";
 import type { Topology } from "../../kro/topology/model";
-import type { Finding, Place } from "../../text/finding";
+import { type Finding, samePlace } from "../../text/finding";
 import { emptyAt } from "../../text/range";
 import { type CommentSyntax, withoutSuppressed } from "../../text/suppression";
 import type { Composition, Interpretation } from "../../typekro/lowering/output/model";
@@ -65,9 +65,7 @@ export function analyzeCompositions(
       // Where it is nested, TypeKro resolves its variables in another way, and writes no schema for it.
       const isNested = calls.some(({ place }) => samePlace(place, composition.graph.place));
       const faults = composition.faults.filter(
-        (fault) =>
-          !readsOnlyConstants(fault, composition, calls) &&
-          !(isNested && (fault.onlyAlone || fault.kind === "unsupported-type")),
+        (fault) => !readsOnlyConstants(fault, composition, calls) && !(isNested && fault.onlyAlone),
       );
       // Where it is always given a constant, its RGD reads no such field.
       const constants = constantFields(composition, calls).map((field) => `schema.spec.${field}`);
@@ -109,8 +107,6 @@ function check(
     ...runRules(RULES, "topology", composition.graph, inputs, emptyAt(0)),
   ];
 }
-
-const samePlace = (a: Place, b: Place): boolean => a.path === b.path && a.range.start === b.range.start;
 
 /** A composition that is always nested with a constant for a field never sees a placeholder there. */
 function constantFields({ graph }: Composition, calls: Composition["nested"]): string[] {

@@ -4,6 +4,7 @@ import { replace } from "../../text/edit";
 import type { Fix } from "../../text/finding";
 import { lineEnd, lineStart } from "../../text/lines";
 import type { SourceMap } from "../../text/source-map";
+import { capitalised } from "../../text/words";
 import { doubtUnder } from "../../typekro/lowering/versions";
 import type { Inputs } from "../rule";
 import type { CleanParts } from "./clean-parts";
@@ -61,7 +62,7 @@ function inScripts(
     lowering ??
     cure ??
     (rule.id === "graph/missing-key" && !message.includes("`id`") ? undefined : IN_TYPEKRO[rule.id]);
-  const advice = note ? ` ${note.charAt(0).toUpperCase()}${note.slice(1)}` : "";
+  const advice = note ? ` ${capitalised(note)}` : "";
   const mapped = {
     ...place,
     severity: doubt ? "warning" : severity,

@@ -2,6 +2,7 @@ import ts from "typescript";
 import { replace } from "../../text/edit";
 import { type Fix, unsafeFix } from "../../text/finding";
 import type { Range } from "../../text/range";
+import { capitalised } from "../../text/words";
 import { faultsOf } from "../values/derived";
 import type { Machine } from "../values/frame";
 import type { Located } from "../values/paths";
@@ -28,8 +29,6 @@ function statementOf({ node, run }: Leaf): ts.Node | undefined {
   const inBlock = statement && ts.isReturnStatement(statement) && ts.isBlock(statement.parent) && isReturned(node, run);
   return inBlock && !run.composition.buildStatus ? statement : undefined;
 }
-
-const capitalised = (word: string): string => word.slice(0, 1).toUpperCase() + word.slice(1);
 
 /** The field's new value. In `{ url }`, it needs its key too. */
 function rewritten({ node }: Leaf, text: string) {

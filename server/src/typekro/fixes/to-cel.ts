@@ -3,7 +3,17 @@ import { compileRegex } from "../../cel/regex";
 import { faultsOf } from "../values/derived";
 import type { Machine } from "../values/frame";
 import { fieldShape } from "../values/shape";
-import { bare, calleeText, chainRoot, isFunction, keyText, mentions, operatorOf, resultOf } from "../values/syntax";
+import {
+  bare,
+  calleeText,
+  chainRoot,
+  isFunction,
+  isLength,
+  keyText,
+  mentions,
+  operatorOf,
+  resultOf,
+} from "../values/syntax";
 import type { Ref, Value } from "../values/types";
 import { isPlain, isRef, jsonOf } from "../values/values";
 
@@ -106,8 +116,7 @@ function codeOf(node: ts.Node, { helper }: Context): CelParts | undefined {
 function nameCel(node: ts.Node, context: Context): CelParts | undefined {
   const { values, items, helper } = context;
   const value = values.get(node);
-  const isLength = ts.isPropertyAccessExpression(node) && node.name.text === "length";
-  if (isLength) return all("size(", toCel(keysOwner(node.expression), context), ")");
+  if (isLength(node)) return all("size(", toCel(keysOwner(node.expression), context), ")");
   if (items?.includes(chainRoot(node).getText())) return [node.getText().replaceAll("?.", ".")];
   const argument = helper?.args.get(node.getText());
   if (helper && argument) return operandCel(argument, helper.caller);
@@ -142,7 +151,7 @@ const keysOwner = (node: ts.Node): ts.Node =>
 /** The `has(…)` tests that must hold before the field is read. */
 function guardsOf(source: ts.Node, context: Context): (CelParts | undefined)[] | undefined {
   const node = bare(source);
-  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return guardsOf(node.expression, context);
+  if (isLength(node)) return guardsOf(node.expression, context);
   const ref = refAt(node, context);
   if (!ref?.optional || context.present?.some((path) => `${path}.`.startsWith(`${ref.path.join(".")}.`))) return [];
   if (ref.defaulted) return undefined;
@@ -159,8 +168,7 @@ function knowing(test: ts.Node, context: Context): Context {
   const node = bare(test);
   if (ts.isBinaryExpression(node) && operatorOf(node) === "&&") return knowing(node.right, knowing(node.left, context));
   const isSet = ts.isBinaryExpression(node) && /^!==?$/.test(operatorOf(node) ?? "") && isAbsence(node.right);
-  const isLength = ts.isPropertyAccessExpression(node) && node.name.text === "length";
-  const ref = refAt(isSet ? node.left : isLength ? node.expression : node, context);
+  const ref = refAt(isSet ? node.left : isLength(node) ? node.expression : node, context);
   return ref ? { ...context, present: [...(context.present ?? []), ref.path.join(".")] } : context;
 }
 
@@ -198,7 +206,7 @@ export function testCel(source: ts.Node, context: Context): CelParts | undefined
     return all("(", testCel(node.left, context), ")", ` ${operator} `, "(", right, ")");
   }
   const compared = (suffix: string) => guarded(node, context, (inner) => all(toCel(node, inner), suffix || []));
-  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return compared(" > 0");
+  if (isLength(node)) return compared(" > 0");
   const ref = refAt(node, context);
   if (!ref || ref.resource || ref.defaulted) return toCel(node, context);
   const { kind } = ref.shape;

@@ -1,7 +1,7 @@
 import ts from "typescript";
 import type { Machine } from "../values/frame";
 import type { Shape } from "../values/shape";
-import { bare, calleeText, isFunction, keyText, operatorOf, wrapped } from "../values/syntax";
+import { bare, calleeText, isFunction, isLength, keyText, operatorOf, wrapped } from "../values/syntax";
 import type { Value } from "../values/types";
 import { stringLiteral } from "./rewrites";
 
@@ -86,7 +86,7 @@ function typeOf(source: ts.Node, values: Machine["values"]): string {
       union(node.elements.map((each) => widened(ts.isSpreadElement(each) ? itemType(of(each.expression)) : of(each)))),
     );
   if (ts.isObjectLiteralExpression(node)) return literalType(node, values);
-  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return "number";
+  if (isLength(node)) return "number";
   const table = ts.isElementAccessExpression(node) ? values.get(node.expression) : undefined;
   if (table?.kind === "object") return union([...table.entries.values()].map(({ value }) => valueType(value)));
   if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return valueType(values.get(node));

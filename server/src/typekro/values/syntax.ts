@@ -52,6 +52,9 @@ export function chainRoot(node: ts.Node): ts.Node {
 export const isNamed = (node: ts.Node, name: string | undefined): boolean =>
   ts.isIdentifier(node) && node.text === name;
 
+export const isLength = (node: ts.Node): node is ts.PropertyAccessExpression & { name: { text: "length" } } =>
+  ts.isPropertyAccessExpression(node) && node.name.text === "length";
+
 export const mentions = (node: ts.Node, name: string | undefined): boolean =>
   descendants(node).some((each) => isNamed(each, name));
 

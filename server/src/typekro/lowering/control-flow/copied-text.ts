@@ -11,6 +11,7 @@ import {
   descendants,
   hasLiteralId,
   isInside,
+  isLength,
   isNamed,
   logicalOperands,
   operatorOf,
@@ -75,10 +76,9 @@ export function copiedTextFault(node: ts.Node, condition: Condition, machine: Ma
       return { kind: "javascript-in-cel", node: operand, effect, refs };
     }
     const isMapValue = ref && ts.isPropertyAccessExpression(operand) && isMap(machine.values.get(operand.expression));
-    const isLength =
-      ts.isPropertyAccessExpression(operand) && operand.name.text === "length" && value?.kind === "plain";
+    const isKnownLength = isLength(operand) && value?.kind === "plain";
     if (
-      isLength ||
+      isKnownLength ||
       (ref && (!ref.optional || isMapValue) && ref.shape.kind !== "boolean" && ref.shape.kind !== "unknown")
     ) {
       const effect = `TypeKro makes ${quote(operand)} the test in ${target}. CEL has no truthiness and this is no boolean, so kro refuses the RGD.`;

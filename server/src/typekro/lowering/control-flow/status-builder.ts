@@ -18,6 +18,7 @@ import {
   syntaxOf,
 } from "../../values/syntax";
 import type { Fault, Run } from "../../values/types";
+import { STATUS_CONVERSIONS } from "../versions";
 
 // The second function of `toResourceGraph` is translated from its text as a whole, or else left as it ran. Mirrors
 // `analyzeDeclarativeStatusMappingsStage` in src/core/serialization/status-analysis-pipeline.ts.
@@ -25,15 +26,13 @@ import type { Fault, Run } from "../../values/types";
 const isInvocation = (node: ts.Node): boolean =>
   ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node);
 
-const CONVERSION = /^(String|Number|Boolean|parseInt|parseFloat)$/;
-
 /** The first call in the returned object that makes TypeKro give up on all of the text. */
 export function untranslatedCall(run: Run): ts.Node | undefined {
   const { buildStatus } = run.composition;
   const stops = (node: ts.Node) =>
     !ts.isCallExpression(node) ||
     (ts.isIdentifier(node.expression)
-      ? !CONVERSION.test(node.expression.text)
+      ? !STATUS_CONVERSIONS.has(node.expression.text)
       : node.expression.getText().startsWith("Cel.") ||
         (calleeText(node) === "some" && node.arguments.some(isFunction)));
   return (

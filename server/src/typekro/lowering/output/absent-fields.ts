@@ -7,11 +7,11 @@ import { bare, chainRoot, isInside, isNamed, mentions, operatorOf, syntaxOf } fr
 import type { Entry, Fault, Primitive, Ref, Run, Value } from "../../values/types";
 import { isRef, refName, soleOf, stringOf } from "../../values/values";
 import { isLoop, isTestedInText, testedBy } from "../control-flow/conditions";
-import { fieldsOn, fieldsWithDefaults, hasNoDefault, type Placed, placedValues } from "./fallbacks";
+import { fieldsOn, fieldsWithDefaults, hasNoDefault, type Placed } from "./fallbacks";
 
 /** What goes wrong for an instance that leaves an optional field out. */
-export function absentFieldFaults(run: Run, machine: Machine): Fault[] {
-  const placed = placedValues(run.rendering).filter(({ resource }) => resource.run === run);
+export function absentFieldFaults(all: readonly Placed[], run: Run, machine: Machine): Fault[] {
+  const placed = all.filter(({ resource }) => resource.run === run);
   const defaults = schemaDefaults(run, placed, machine);
   return [
     ...unguardedReads(run, placed, defaults),

@@ -6,7 +6,7 @@ import type { CompositionValue, Fault, Value } from "../../values/types";
 import { contents, fieldOf, stringOf } from "../../values/values";
 import type { render } from "../library/runs";
 import { absentFieldFaults } from "./absent-fields";
-import { lostFallbacks } from "./fallbacks";
+import { lostFallbacks, placedValues } from "./fallbacks";
 import type { Composition } from "./model";
 import { specFieldFaults } from "./spec-fields";
 import { specUsesOf } from "./spec-uses";
@@ -20,11 +20,12 @@ export function describeComposition(
   environment: Environment,
 ): Composition {
   const { rendering } = run;
+  const placed = placedValues(rendering);
   const found: Fault[] = [
     ...specFieldFaults(rendering.spec, composition.node.expression),
     ...rendering.resources.flatMap((resource) => resourceFaults(resource, rendering, machine, environment)),
-    ...lostFallbacks(rendering, machine),
-    ...absentFieldFaults(run, machine),
+    ...lostFallbacks(placed, rendering.spec, machine),
+    ...absentFieldFaults(placed, run, machine),
     ...rendering.faults,
     ...statusFaults(status, run, machine, environment),
   ];

@@ -26,8 +26,7 @@ export const fieldsWithDefaults = (placed: readonly Placed[]): Set<string> =>
   new Set(placed.flatMap((each) => fieldWithDefault(each, each.resource) ?? []));
 
 /** The fallbacks that reach a template and that TypeKro does not find. */
-export function lostFallbacks(rendering: Rendering, machine: Machine): Fault[] {
-  const [placed, { spec }] = [placedValues(rendering), rendering];
+export function lostFallbacks(placed: readonly Placed[], spec: Shape, machine: Machine): Fault[] {
   const defaulted = fieldsWithDefaults(placed);
   return placed.flatMap(({ value, resource }) =>
     (value.kind === "text" ? value.parts : [value]).filter(isRef).flatMap((ref): Fault[] => {

@@ -25,6 +25,16 @@ export function specFieldFaults(spec: Shape, node: ts.Node): Fault[] {
     if (!refusal || (isFreeForm && shape !== NULLABLE)) return [];
     const effect = `Rendering throws, because ${code(path)} ${refusal}`;
     const fixes = () => optionalFix(source);
-    return [{ kind: "unsupported-type", node: source?.node ?? node, effect, refs: [], rejected: true, fixes }];
+    return [
+      {
+        kind: "unsupported-type",
+        node: source?.node ?? node,
+        effect,
+        refs: [],
+        rejected: true,
+        onlyAlone: true,
+        fixes,
+      },
+    ];
   });
 }

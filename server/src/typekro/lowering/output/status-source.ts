@@ -19,6 +19,7 @@ import {
   keyText,
   mentions,
   operatorOf,
+  syntaxOf,
   wrapped,
 } from "../../values/syntax";
 import type { Fault, Resource, Run } from "../../values/types";
@@ -179,7 +180,7 @@ function isForeign(name: ts.Identifier, { run }: Leaf, { values }: Machine): boo
   if (value.kind === "resource") return !isResolved(name, value.resource, build.node, run);
   if (value.kind === "object")
     return !value.entries.has("status") && !value.identity.open && chainRoot(parent) === name;
-  const isDeclared = descendants(build.node).some(
+  const isDeclared = syntaxOf(build).some(
     (each) => (ts.isVariableDeclaration(each) || ts.isBindingElement(each)) && isNamed(each.name, name.text),
   );
   // An operand from outside the function is found in the emitted RGD.

@@ -11,6 +11,7 @@ import type {
 } from "../../../kro/topology/model";
 import { isSelectorKeyAt, labelUseAt } from "../../../kube/ownership/labels";
 import { replace } from "../../../text/edit";
+import { capitalised } from "../../../text/words";
 import { ownLabelsFix, selectPodsFixes } from "../../fixes/labels";
 import { propertyRemoval } from "../../fixes/removal";
 import { stringLiteral } from "../../fixes/rewrites";
@@ -53,7 +54,7 @@ function idOf(resource: Resource, { resources }: Rendering): string {
     (each) => each?.outer && nameOf(each) === nameOf(run),
   );
   const alone = resources.filter((each) => each.run === run).length === 1;
-  return `${nameOf(run)}${runs.indexOf(run) + 1}${alone ? "" : own.slice(0, 1).toUpperCase() + own.slice(1)}`;
+  return `${nameOf(run)}${runs.indexOf(run) + 1}${alone ? "" : capitalised(own)}`;
 }
 
 function describe(id: string, resource: Resource, ids: Ids, environment: Environment): TopologyResource {
